@@ -1,0 +1,59 @@
+/** Why a call that was made did not acknowledge the delivery. */
+export const CALL_ERROR_CLASSES = [
+  'http_4xx',
+  'http_5xx',
+  'redirect_blocked',
+  'rate_limited',
+  'gone',
+  'timeout',
+  'connect_failed',
+  'tls',
+  'dns',
+  'transport',
+] as const;
+
+/** Why a delivery ended with no call. */
+export const GATE_ERROR_CLASSES = [
+  'endpoint_disabled',
+  'ssrf_rejected',
+  'api_key_inactive',
+  'api_key_scope_insufficient',
+  'pii_capability_blocked',
+] as const;
+
+export const ERROR_CLASSES = [...CALL_ERROR_CLASSES, ...GATE_ERROR_CLASSES] as const;
+
+export type GateErrorClass = (typeof GATE_ERROR_CLASSES)[number];
+export type ErrorClass = (typeof ERROR_CLASSES)[number];
+
+/** What came of calling a receiver, before any policy has judged it. */
+export type Answer =
+  | {
+      kind: 'response';
+      status: number;
+      /** Lower-case names; a repeated header is joined with ", ". */
+      headers: Record<string, string>;
+      /** The first 4 KiB, as readable text. */
+      body: string;
+    }
+  | {
+      kind: 'failure';
+      errorClass: 'timeout' | 'connect_failed' | 'tls' | 'dns' | 'transport' | 'ssrf_rejected';
+      /** The cause, in words. Holds no credential. */
+      message: string;
+    };
+
+/** One request and its answer, as the attempt log keeps it. */
+export interface Exchange {
+  answer: Answer;
+  /** The URL that was called, with its password masked. */
+  url: string;
+  remoteIp: string | null;
+  /** As sent, with credentials masked. */
+  requestHeaders: Record<string, string>;
+  /** Epoch milliseconds at which the attempt began. */
+  startedAt: number;
+  /** Epoch milliseconds at which the request went onto a connection, or null if it never did. */
+  sentAt: number | null;
+  durationMs: number;
+}
