@@ -1,0 +1,11 @@
+// Tests are plain CommonJS and load the built code from dist/, so nothing is transformed.
+module.exports = {
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.js'],
+  transform: {},
+  globalSetup: './test/support/global-setup.js',
+  globalTeardown: './test/support/global-teardown.js',
+  // Most tests run a whole service, with a Temporal server of its own, and spend much of their time waiting for it.
+  maxWorkers: 3,
+  testTimeout: 90_000,
+};

@@ -1,0 +1,66 @@
+// Finds the programs that the tests, the benchmark and the chaos run drive, and installs a missing one where it can.
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { findOnPath } = require('../dist/cli/find-on-path');
+const { findTemporalProgram } = require('../dist/cli/temporal-program');
+
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+
+/** Installs a Debian package if that needs no password, and says whether it did. */
+function installFromDebian(name) {
+  if (!findOnPath('apt-get')) return false;
+  const asRoot = process.getuid() === 0 ? [] : ['sudo', '--non-interactive'];
+  const apt = (...args) => {
+    const [command, ...rest] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
+    execFileSync(command, rest, { stdio: ['ignore', 'ignore', 'inherit'] });
+  };
+  console.error(`Installing ${name} with apt-get`);
+  try {
+    apt('update');
+    apt('install', '--yes', '--no-install-recommends', name);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function findTemporal() {
+  return findTemporalProgram({ configuredPath: process.env.TEMPORAL_CLI_PATH || null, report: console.error });
+}
+
+/** The folder with PostgreSQL's server programs, or null. Debian keeps them off PATH, in a folder for each version. */
+function findPostgresFolder() {
+  const versions = fs.existsSync(DEBIAN_POSTGRES) ? fs.readdirSync(DEBIAN_POSTGRES).toSorted((a, b) => b - a) : [];
+  const candidates = [...versions.map((version) => `${DEBIAN_POSTGRES}/${version}/bin/initdb`), findOnPath('initdb')];
+  const initdb = candidates.find((file) => file && fs.existsSync(file));
+  return initdb ? path.dirname(fs.realpathSync(initdb)) : null;
+}
+
+/** The browser's path, or null. */
+function findChromium() {
+  return process.env.CHROMIUM_PATH || findOnPath('chromium');
+}
+
+/** A program that stays missing fails only the tests that need it. */
+function provideFromDebian({ find, debianPackage, advice }) {
+  if (!find() && !installFromDebian(debianPackage)) console.error(advice);
+}
+
+const provide = {
+  temporal: findTemporal,
+  postgres: () =>
+    provideFromDebian({
+      find: findPostgresFolder,
+      debianPackage: 'postgresql',
+      advice: 'The tests on PostgreSQL will fail: install its server, and put `initdb` on PATH.',
+    }),
+  chromium: () =>
+    provideFromDebian({
+      find: findChromium,
+      debianPackage: 'chromium',
+      advice: 'The browser tests will fail: put `chromium` on PATH, or name Chromium or Chrome in CHROMIUM_PATH.',
+    }),
+};
+
+module.exports = { findChromium, findPostgresFolder, findTemporal, provide };
