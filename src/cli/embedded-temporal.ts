@@ -1,13 +1,18 @@
-import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import type { Logger } from 'pino';
 import { StartupError } from './startup-error';
-import { findFault, sealFile, sealFor, setAside, TEMPORAL_FILE_NAME } from './temporal-file';
+import { findFault, finishFile, setAside, TEMPORAL_FILE_NAME } from './temporal-file';
 import { choosePorts, LOOPBACK } from './temporal-ports';
-import { launchTemporal, TEMPORAL_LOG_NAME, type TemporalProcess } from './temporal-process';
+import {
+  describeProgram,
+  launchTemporal,
+  TEMPORAL_LOG_NAME,
+  type TemporalEnd,
+  type TemporalProcess,
+} from './temporal-process';
 
 const FIRST_RESTART_DELAY_MS = 100;
 const LONGEST_RESTART_DELAY_MS = 10_000;
@@ -34,13 +39,6 @@ export interface EmbeddedTemporal {
   stop(): Promise<void>;
 }
 
-async function serverVersionOf(program: string): Promise<string> {
-  const { stdout } = await promisify(execFile)(program, ['--version']).catch(() => ({ stdout: '' }));
-  const version = /\(Server ([^,)]+)/.exec(stdout)?.[1];
-  if (version) return version;
-  throw new StartupError(`${program} does not run as Temporal's CLI: name one that does in TEMPORAL_CLI_PATH.`);
-}
-
 /**
  * Runs a Temporal server with its UI on loopback, and keeps it running until `stop` or the end of this process.
  * Resolves once the namespace answers.
@@ -49,71 +47,71 @@ export async function startEmbeddedTemporal(options: EmbeddedTemporalOptions): P
   const { program, dataDir, namespace, searchAttributes, log } = options;
   const file = path.join(dataDir, TEMPORAL_FILE_NAME);
   const pidFile = path.join(dataDir, 'temporal.pid');
-  const [ports, serverVersion] = await Promise.all([choosePorts(options), serverVersionOf(program)]);
-  const seal = sealFor({ serverVersion, namespace, searchAttributes });
+  const [ports, { serverVersion, hasNewsFeed }] = await Promise.all([choosePorts(options), describeProgram(program)]);
+  const purpose = { serverVersion, namespace, searchAttributes };
   const stopping = new AbortController();
-  let server: TemporalProcess | undefined;
+  let server: TemporalProcess;
 
   function discardFile(fault: string): void {
     log.warn({ file }, `Temporal's file is set aside, as ${fault}; pending deliveries go on from the store`);
     setAside(file);
   }
 
-  /** Resolves with a server that answers, or leaves none running. */
-  async function bringUp(): Promise<TemporalProcess> {
+  async function clearUpAfterEnd(): Promise<TemporalEnd> {
+    const end = await server.ended;
+    rmSync(pidFile, { force: true });
+    if (end.fileIsDamaged) discardFile('it is damaged');
+    return end;
+  }
+
+  /** Resolves with a server that answers, or rejects and leaves none running. */
+  async function bringUp(): Promise<void> {
+    stopping.signal.throwIfAborted();
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    const fault = existsSync(file) ? findFault(file, seal) : null;
+    const fault = existsSync(file) ? findFault(file, purpose) : null;
     if (fault) discardFile(fault);
     const isNewFile = !existsSync(file);
 
-    const launched = (server = launchTemporal({ program, dataDir, ports, namespace, searchAttributes }));
-    try {
-      writeFileSync(pidFile, `${launched.pid}\n`);
-      if (await launched.answered) {
-        if (isNewFile) sealFile(file, seal);
-        return launched;
-      }
-    } catch (error) {
-      await launched.stop();
-      throw error;
+    server = launchTemporal({ program, dataDir, ports, namespace, searchAttributes, hasNewsFeed });
+    if (!(await server.answered)) {
+      const { reason, fileIsDamaged } = await clearUpAfterEnd();
+      if (fileIsDamaged && !isNewFile) return bringUp();
+      throw new StartupError(`Temporal did not start (${reason}): see ${path.join(dataDir, TEMPORAL_LOG_NAME)}.`);
     }
-
-    const { reason, fileIsDamaged } = await launched.ended;
-    rmSync(pidFile, { force: true });
-    if (fileIsDamaged && !isNewFile && !stopping.signal.aborted) {
-      discardFile('it is damaged');
+    if (isNewFile) {
+      await server.kill();
+      finishFile(file, purpose);
       return bringUp();
     }
-    throw new StartupError(`Temporal did not start (${reason}): see ${path.join(dataDir, TEMPORAL_LOG_NAME)}.`);
+    await writeFile(pidFile, `${server.pid}\n`).catch((error: Error) => log.warn(error.message));
   }
 
-  async function watch(running: TemporalProcess): Promise<void> {
-    const { reason, fileIsDamaged } = await running.ended;
-    rmSync(pidFile, { force: true });
-    if (fileIsDamaged) discardFile('it is damaged');
+  async function awaitDeath(): Promise<void> {
+    const { reason } = await clearUpAfterEnd();
     if (!stopping.signal.aborted) log.warn({ reason }, 'Temporal stopped, and is being restarted');
   }
 
-  async function keepRunning(first: TemporalProcess): Promise<void> {
-    let life = watch(first);
+  async function keepRunning(): Promise<void> {
+    let life = awaitDeath();
     for (let delayMs = FIRST_RESTART_DELAY_MS; ; delayMs = Math.min(2 * delayMs, LONGEST_RESTART_DELAY_MS)) {
       const bornMs = Date.now();
       await life.catch((error: Error) => stopping.signal.aborted || log.error(error.message));
       if (Date.now() - bornMs > STEADY_AFTER_MS) delayMs = FIRST_RESTART_DELAY_MS;
       await sleep(delayMs, null, { signal: stopping.signal }).catch(() => null);
       if (stopping.signal.aborted) return;
-      life = bringUp().then(watch);
+      life = bringUp().then(awaitDeath);
     }
   }
 
-  const supervision = keepRunning(await bringUp());
+  await bringUp();
+  const supervision = keepRunning();
   return {
     address: `${LOOPBACK}:${ports.frontend}`,
     uiUrl: `http://${LOOPBACK}:${ports.ui}`,
     ports: Object.values(ports),
     async stop() {
       stopping.abort();
-      await server?.stop();
+      await server.kill();
       await supervision;
     },
   };

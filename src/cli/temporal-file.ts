@@ -1,51 +1,65 @@
 // The embedded server's SQLite file. It holds nothing that Hookline's store cannot rebuild, so a doubtful one is set
 // aside and never repaired. Temporal does not migrate the file, finish a half-made one, or add search attributes to it.
 import { createHash } from 'node:crypto';
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, renameSync, rmSync } from 'node:fs';
 import Database from 'libsql';
 
 export const TEMPORAL_FILE_NAME = 'temporal.db';
 
-/** What SQLite says, here or in Temporal's log, on meeting a damaged file. */
+/** What SQLite says, in Temporal's log, on meeting a damaged file. */
 export const DAMAGE_MESSAGE = /database disk image is malformed|file is not a database|malformed database schema/;
 
-const BUSY_TIMEOUT_MS = 5_000;
+/** Where the header of a SQLite file keeps `PRAGMA user_version`, as four bytes. */
+const SEAL_OFFSET = 60;
 
-/** A number, never 0, for all that is fixed when a file is made. It is kept in the file's header, as `user_version`. */
-export function sealFor(made: { serverVersion: string; namespace: string; searchAttributes: string[] }): number {
-  const facts = JSON.stringify([made.serverVersion, made.namespace, made.searchAttributes.toSorted()]);
+/** All that is fixed when a file is made. */
+export interface FilePurpose {
+  serverVersion: string;
+  namespace: string;
+  searchAttributes: string[];
+}
+
+/** A number for the purpose that is never 0, which is what a file has before it is sealed. */
+function sealFor({ serverVersion, namespace, searchAttributes }: FilePurpose): number {
+  const facts = JSON.stringify([serverVersion, namespace, searchAttributes.toSorted()]);
   return createHash('sha256').update(facts).digest().readInt32BE() | 1;
 }
 
-function withDatabase<T>(file: string, use: (database: Database.Database) => T): T {
-  const database = new Database(file);
-  try {
-    database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
-    return use(database);
-  } finally {
-    database.close();
-  }
+/**
+ * Why an existing file cannot be used, or null. It reads the header alone, since a file may have gigabytes; damage
+ * further in shows in Temporal's log.
+ */
+export function findFault(file: string, purpose: FilePurpose): string | null {
+  const seal = Buffer.alloc(4);
+  const descriptor = openSync(file, 'r');
+  readSync(descriptor, seal, { position: SEAL_OFFSET });
+  closeSync(descriptor);
+  if (seal.readInt32BE() === sealFor(purpose)) return null;
+  return seal.readInt32BE() === 0 ? 'it is half made' : 'it is not one that this version of Temporal and Hookline made';
 }
 
 /**
- * Why an existing file cannot be used, or null. It reads the header and the schema alone, since a file may have
- * gigabytes; damage further in shows in Temporal's log.
+ * Completes a file that Temporal has just made and no longer has open, and seals it as fit for its purpose.
+ *
+ * Temporal's table of searchable workflows comes with some sixty indexes, most on columns that stay empty here, and a
+ * workflow is written to it three times. Keeping them up is nearly half of the server's work, so only those stay that
+ * the UI's list and a search by id, status or Hookline's attributes use. Any other search still works, by a scan.
  */
-export function findFault(file: string, seal: number): string | null {
+export function finishFile(file: string, purpose: FilePurpose): void {
+  const keywordIndexes = purpose.searchAttributes.map((_, at) => `by_keyword_${String(at + 1).padStart(2, '0')}`);
+  const kept = new Set(['default_idx', 'by_workflow_id', 'by_status', ...keywordIndexes]);
+  const database = new Database(file);
   try {
-    const query = 'SELECT user_version, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version';
-    const [found] = withDatabase(file, (database) => database.prepare(query).raw().get() as number[]);
-    if (found === seal) return null;
-    return found === 0 ? 'it is half made' : 'it was made for another version or namespace';
-  } catch (error) {
-    if (DAMAGE_MESSAGE.test((error as Error).message)) return 'it is damaged';
-    throw error;
+    const query = "SELECT name FROM pragma_index_list('executions_visibility') WHERE origin = 'c'";
+    const indexes = database.prepare(query).all() as { name: string }[];
+    const drops = indexes.filter(({ name }) => !kept.has(name)).map(({ name }) => `DROP INDEX ${name};`);
+    // The checkpoint moves the seal from the write-ahead log to the header, where `findFault` looks.
+    database.exec(`
+      BEGIN; ${drops.join(' ')} PRAGMA user_version = ${sealFor(purpose)}; COMMIT;
+      PRAGMA wal_checkpoint(TRUNCATE);`);
+  } finally {
+    database.close();
   }
-}
-
-/** Marks a file as complete, once Temporal has made it and answered from it. */
-export function sealFile(file: string, seal: number): void {
-  withDatabase(file, (database) => database.exec(`PRAGMA user_version = ${seal}; PRAGMA wal_checkpoint(FULL)`));
 }
 
 /** Moves the file and its journals out of the way, in place of the last that were, so that they do not pile up. */

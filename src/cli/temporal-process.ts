@@ -1,7 +1,10 @@
+import { execFile } from 'node:child_process';
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { StartupError } from './startup-error';
 import { DAMAGE_MESSAGE, TEMPORAL_FILE_NAME } from './temporal-file';
 import { LOOPBACK, type TemporalPorts } from './temporal-ports';
 import { TUNING_ARGUMENTS, TUNING_ENVIRONMENT } from './temporal-tuning';
@@ -9,10 +12,10 @@ import { spawnTethered } from './tethered-process';
 
 export const TEMPORAL_LOG_NAME = 'temporal.log';
 
+const NO_NEWS_FLAG = '--ui-disable-news-fetch';
 const LOG_LIMIT_BYTES = 1024 * 1024;
 const ANSWER_POLL_MS = 20;
 const ANSWER_TIMEOUT_MS = 60_000;
-const STOP_GRACE_MS = 1_000;
 
 export interface TemporalLaunch {
   program: string;
@@ -20,6 +23,7 @@ export interface TemporalLaunch {
   ports: TemporalPorts;
   namespace: string;
   searchAttributes: string[];
+  hasNewsFeed: boolean;
 }
 
 export interface TemporalEnd {
@@ -35,10 +39,20 @@ export interface TemporalProcess {
   /** True once the namespace answers; false if the process ends first, or is ended for taking too long. */
   answered: Promise<boolean>;
   ended: Promise<TemporalEnd>;
-  stop(): Promise<void>;
+  /** Ends it at once. Its commits are safe however it ends, and a gentle stop would wait seconds for open polls. */
+  kill(): Promise<void>;
 }
 
-function commandLine({ ports, namespace, searchAttributes }: TemporalLaunch): string[] {
+/** Asks the program what it is. Newer ones have a UI that fetches news from the internet unless told not to. */
+export async function describeProgram(program: string): Promise<{ serverVersion: string; hasNewsFeed: boolean }> {
+  const ask = async (...args: string[]) => (await promisify(execFile)(program, args).catch(() => null))?.stdout ?? '';
+  const [version, help] = await Promise.all([ask('--version'), ask('server', 'start-dev', '--help')]);
+  const serverVersion = /\(Server ([^,)]+)/.exec(version)?.[1];
+  if (serverVersion) return { serverVersion, hasNewsFeed: help.includes(NO_NEWS_FLAG) };
+  throw new StartupError(`${program} does not run as Temporal's CLI: name one that does in TEMPORAL_CLI_PATH.`);
+}
+
+function commandLine({ ports, namespace, searchAttributes, hasNewsFeed }: TemporalLaunch): string[] {
   return [
     'server',
     'start-dev',
@@ -51,6 +65,7 @@ function commandLine({ ports, namespace, searchAttributes }: TemporalLaunch): st
     `--db-filename=${TEMPORAL_FILE_NAME}`,
     `--namespace=${namespace}`,
     '--log-level=error',
+    ...(hasNewsFeed ? [NO_NEWS_FLAG] : []),
     ...searchAttributes.map((name) => `--search-attribute=${name}=Keyword`),
     ...TUNING_ARGUMENTS,
   ];
@@ -112,13 +127,10 @@ export function launchTemporal(launch: TemporalLaunch): TemporalProcess {
     return true;
   }
 
-  async function stop(): Promise<void> {
-    child.kill('SIGTERM');
-    // It would wait for open polls to end. Its commits are safe however it stops.
-    const impatience = setTimeout(() => child.kill('SIGKILL'), STOP_GRACE_MS);
+  async function kill(): Promise<void> {
+    child.kill('SIGKILL');
     await ended;
-    clearTimeout(impatience);
   }
 
-  return { pid: child.pid, answered: awaitAnswer(), ended, stop };
+  return { pid: child.pid, answered: awaitAnswer(), ended, kill };
 }

@@ -37,6 +37,9 @@ const DYNAMIC_CONFIG = {
 
   // System workers for features that Hookline does not use.
   'worker.enableScheduler': false,
+  'system.enableParentClosePolicyWorker': false,
+  'worker.taskQueueScannerEnabled': false,
+  'worker.historyScannerEnabled': false,
 };
 
 /** The collector runs a quarter as often, for a larger heap. */
