@@ -1,0 +1,41 @@
+import { Problem } from './problem';
+
+export const ROLES = ['admin', 'publisher', 'tenant'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Who makes an API call. */
+export interface Caller {
+  role: Role;
+  /** Null for the operator's key from the settings. */
+  key_id: string | null;
+  /** The one tenant that the caller is kept to, if any. */
+  tenant_id: string | null;
+  scopes: string[];
+  /** A portal link acts for its tenant, but owns no endpoint, since it soon expires. */
+  portal: boolean;
+  read_only: boolean;
+  expires_at: number | null;
+}
+
+export const DEFAULT_TENANT = 'default';
+export const OPERATOR_TENANT = 'operator';
+
+export function maySee(caller: Caller, { tenant_id }: { tenant_id: string }): boolean {
+  return caller.tenant_id === null || caller.tenant_id === tenant_id;
+}
+
+export function tenantNotFound(id: string, field = 'tenant_id'): Problem {
+  return new Problem('tenant_not_found', `There is no tenant "${id}". POST /v1/tenants makes one.`, field);
+}
+
+/** The tenant that a call is about; null when it spans all. */
+export function tenantNamedBy(caller: Caller, named: string | null | undefined): string | null {
+  if (named && !maySee(caller, { tenant_id: named })) {
+    throw new Problem('not_found', `This key has no tenant "${named}".`, 'tenant_id');
+  }
+  return named ?? caller.tenant_id;
+}
+
+export function forbidden(detail: string, field?: string): Problem {
+  return new Problem('forbidden', detail, field);
+}

@@ -1,0 +1,75 @@
+import { createContext, Script } from 'node:vm';
+import type { ErrorObject, Options } from 'ajv';
+import { fieldAt } from './input';
+import { invalid, Problem } from './problem';
+
+/** Throws a Problem, naming a field below `field`, when the data breaks the schema. */
+export type DataCheck = (data: unknown, field: string) => void;
+
+const TIME_LIMIT_MS = 1000;
+const timed = { script: new Script('work()'), context: createContext({}) };
+
+/** A small schema can take exponential time, through `$ref`s that fan out. V8 stops the work at the limit. */
+function withinTimeLimit<Result>(work: () => Result): Result {
+  timed.context.work = work;
+  return timed.script.runInContext(timed.context, { timeout: TIME_LIMIT_MS });
+}
+
+/** Loaded on first use, as most installations declare no schema. */
+function newValidator(schema: unknown) {
+  const { RE2JS } = require('re2js') as typeof import('re2js');
+  const linearRegExp = (pattern: string) => {
+    const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
+    return { test: (value: string) => compiled.matcher(value).find(), toString: () => pattern };
+  };
+  const options: Options = {
+    strictTypes: false,
+    strictTuples: false,
+    ownProperties: true,
+    logger: false,
+    code: { regExp: Object.assign(linearRegExp, { code: 'linearRegExp' }) },
+  };
+  const dialect = String((schema as { $schema?: unknown }).$schema);
+  const Ajv: typeof import('ajv').Ajv = dialect.includes('draft-07')
+    ? require('ajv')
+    : dialect.includes('2019-09')
+      ? require('ajv/dist/2019')
+      : require('ajv/dist/2020');
+  // An unknown keyword is refused as a likely slip, but for the annotations of a schema copied from OpenAPI.
+  const annotations = new Set(JSON.stringify(schema).match(/(?<=")(example|x-[\w-]+)(?=":)/g));
+  const ajv = new Ajv(options).addVocabulary([...annotations]);
+  (require('ajv-formats') as typeof import('ajv-formats').default)(ajv);
+  return ajv;
+}
+
+function violation({ instancePath, params, message }: ErrorObject, root: string): Problem {
+  const steps = instancePath.split('/').slice(1);
+  const path = steps.map((step) =>
+    /^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~'),
+  );
+  const property: string | undefined = params.missingProperty ?? params.additionalProperty;
+  const field = fieldAt([root, ...path, ...(property === undefined ? [] : [property])]);
+  return new Problem('schema_violation', `${field} breaks the schema of its event type: ${message}`, field);
+}
+
+/** Throws a Problem for a schema that is malformed, refers to another document, or needs a backtracking pattern. */
+export function compileEventSchema(schema: object | boolean): DataCheck {
+  const ajv = newValidator(schema);
+  let validate: ReturnType<typeof ajv.compile>;
+  try {
+    validate = withinTimeLimit(() => ajv.compile(schema));
+  } catch (error) {
+    throw invalid('schema', (error as Error).message);
+  }
+  if ('$async' in validate) throw invalid('schema', '$async is not part of JSON Schema');
+
+  return (data, field) => {
+    try {
+      if (withinTimeLimit(() => validate(data))) return;
+    } catch (error) {
+      const cause = (error as Error).message;
+      throw new Problem('schema_violation', `${field} could not be checked against its schema: ${cause}`, field);
+    }
+    throw violation(validate.errors![0]!, field);
+  };
+}

@@ -1,0 +1,22 @@
+import { v7 } from 'uuid';
+
+type Prefix = 'tnt' | 'key' | 'ep' | 'evt' | 'dlv' | 'rec' | 'alr' | 'rev' | 'row';
+
+const TIME_DIGITS = 12;
+const bytes = Buffer.alloc(16);
+
+/** A prefixed UUIDv7. Ids of one kind sort by the time of their making. */
+export function newId(prefix: Prefix): string {
+  v7(undefined, bytes);
+  return `${prefix}_${bytes.toString('hex')}`;
+}
+
+/** The epoch millisecond in which an id was made. */
+export function timeOfId(id: string): number {
+  return parseInt(id.slice(-32, TIME_DIGITS - 32), 16);
+}
+
+/** Sorts before every id made at `ms` or later, and after every earlier one: a range of times is a range of ids. */
+export function firstIdAt(prefix: Prefix, ms: number): string {
+  return `${prefix}_${Math.max(0, ms).toString(16).padStart(TIME_DIGITS, '0')}`;
+}
