@@ -1,0 +1,56 @@
+import type { Dialect, Sql } from './sql';
+
+export type ColumnType = 'text' | 'bigint';
+
+/** The columns that one kind of write sets. */
+export interface Table<Row> {
+  name: string;
+  columns: { [Column in keyof Row]-?: ColumnType };
+}
+
+export interface Reader {
+  /** Queries made in one turn of the event loop travel together. */
+  all<Row>(query: Sql): Promise<Row[]>;
+}
+
+/**
+ * Writes are not awaited: they travel with the next read or the commit, in order, and one that fails makes the
+ * transaction fail. Take locks in one order: tenants, then lanes, each by id. A lane's lock covers its endpoint and
+ * its deliveries.
+ */
+export interface Transaction extends Reader {
+  run(statement: Sql): void;
+  insert<Row>(table: Table<Row>, rows: readonly NoInfer<Row>[]): void;
+  /** Finds each row by the table's first column. */
+  update<Row>(table: Table<Row>, rows: readonly NoInfer<Row>[]): void;
+  /** Wakes the loop that waits on `topic`, once this has committed. */
+  wake(topic: Topic): void;
+}
+
+export type Topic = 'turns' | 'unscheduled' | 'news' | 'recoveries' | 'notices';
+
+export interface Database extends Reader {
+  readonly dialect: Dialect;
+  /** Resolves once the commit is synced to disk. `work` may be run again, so it must change nothing outside. */
+  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
+  /** Reads from one unchanging view of the store, without holding up writers. */
+  snapshot<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
+  /** A wake-up can be missed, so listeners also poll. */
+  listen(topic: Topic, listener: () => void): void;
+  close(): Promise<void>;
+}
+
+/** The store is down, full or out of reach: our trouble, and worth another try. */
+export class StoreUnavailable extends Error {
+  constructor(cause: Error) {
+    super(`The store is not available: ${cause.message || (cause as NodeJS.ErrnoException).code}`, { cause });
+  }
+}
+
+export async function first<Row>(reader: Reader, query: Sql): Promise<Row | undefined> {
+  return (await reader.all<Row>(query))[0];
+}
+
+export function columnsOf<Row>(table: Table<Row>) {
+  return Object.keys(table.columns) as (keyof Row & string)[];
+}

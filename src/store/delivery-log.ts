@@ -1,0 +1,87 @@
+import type { ErrorClass } from '../domain/answer';
+import { type Delivery, type DeliveryStatus, UNDELIVERED_STATUSES } from '../domain/delivery';
+import { firstIdAt, timeOfId } from '../domain/ids';
+import type { Reader } from './database';
+import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
+import { allOf, anyOf, equals, raw, sql } from './sql';
+
+export interface DeliveryFilter {
+  tenant_id?: string | null | undefined;
+  endpoint_id?: string | undefined;
+  status?: DeliveryStatus | 'undelivered' | undefined;
+  error_class?: ErrorClass | undefined;
+  event_type?: string | undefined;
+  event_id?: string | undefined;
+  since?: number | undefined;
+  until?: number | undefined;
+  scopes?: string[] | undefined;
+}
+
+/** A column of event types is within these patterns. */
+export function withinScopes(column: string, scopes: string[] | undefined) {
+  if (!scopes || scopes.includes('*')) return null;
+  const matches = scopes.map((pattern) =>
+    pattern.endsWith('*')
+      ? sql`substr(${raw(column)}, 1, length(${pattern}) - 1) = ${pattern.slice(0, -1)}`
+      : sql`${raw(column)} || '' = ${pattern}`,
+  );
+  return anyOf(...matches);
+}
+
+/** The columns of the one index that a query should walk. */
+function leadingColumns(filter: DeliveryFilter): (keyof DeliveryFilter)[] {
+  const owner = filter.endpoint_id ? 'endpoint_id' : filter.tenant_id ? 'tenant_id' : null;
+  if (filter.event_id) return ['event_id'];
+  if (filter.status && filter.status !== 'delivered') return owner ? [owner, 'status'] : ['status'];
+  if (filter.error_class) return ['error_class'];
+  return [owner ?? 'event_type'];
+}
+
+function newestFirst(reader: Reader, filter: DeliveryFilter, page: PageRequest): Promise<Delivery[]> {
+  const leading = leadingColumns(filter);
+  const columns = ['tenant_id', 'endpoint_id', 'status', 'error_class', 'event_type', 'event_id'] as const;
+  // Neither planner can use an index for `column || ''`, which leaves each only the index that we mean.
+  const id = filter.event_id ? `id || ''` : 'id';
+  const conditions = allOf(
+    ...columns.map((column) => equals(leading.includes(column) ? column : `${column} || ''`, filter[column])),
+    leading.includes('status') && sql`status <> 'delivered'`,
+    filter.since !== undefined && sql`${raw(id)} >= ${firstIdAt('dlv', filter.since)}`,
+    filter.until !== undefined && sql`${raw(id)} < ${firstIdAt('dlv', filter.until + 1)}`,
+    withinScopes('event_type', filter.scopes),
+    olderThanCursor(page, id),
+  );
+  return reader.all(sql`select * from deliveries where ${conditions} order by ${raw(id)} desc ${limitOf(page)}`);
+}
+
+function statusesFor({ status, error_class, endpoint_id, tenant_id }: DeliveryFilter) {
+  if (status === 'undelivered') return UNDELIVERED_STATUSES;
+  // A row with an error is not delivered, so one owner's errors are found among its few other rows.
+  const amongFew = !status && error_class && (endpoint_id || tenant_id);
+  return amongFew ? (['pending', ...UNDELIVERED_STATUSES, 'cancelled'] as const) : [status];
+}
+
+export async function listDeliveries(
+  reader: Reader,
+  filter: DeliveryFilter,
+  page: PageRequest,
+): Promise<Page<Delivery>> {
+  const lists = await Promise.all(
+    statusesFor(filter).map((status) => newestFirst(reader, { ...filter, status }, page)),
+  );
+  const rows = lists.flat().toSorted((a, b) => (a.id < b.id ? 1 : -1));
+  return pageOf(rows, page, byId);
+}
+
+/** When the newest delivery with one of these statuses was made, if any was made since `since`. */
+export async function newestMadeAt(
+  reader: Reader,
+  endpointId: string,
+  statuses: DeliveryFilter['status'][],
+  since: number,
+) {
+  const pages = await Promise.all(
+    statuses.map((status) => listDeliveries(reader, { endpoint_id: endpointId, status, since }, { limit: 1 })),
+  );
+  const times = pages.flatMap((page) => page.rows.map((row) => timeOfId(row.id)));
+  return times.length > 0 ? Math.max(...times) : null;
+}

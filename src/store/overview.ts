@@ -1,0 +1,51 @@
+import { AHEAD_OF_BACKLOG } from '../domain/delivery';
+import type { EndpointStatus } from '../domain/endpoint';
+import { alertsMatching } from './alerts';
+import { first, type Reader } from './database';
+import { allOf, equals, sql } from './sql';
+
+export interface OverviewScope {
+  tenant_id: string | null;
+  endpoint_id?: string | undefined;
+}
+
+/** How things stand now. It reads the lanes' counters, so its cost does not grow with the deliveries. */
+export async function readOverview(reader: Reader, scope: OverviewScope) {
+  const owned = (idColumn: string) => allOf(equals('tenant_id', scope.tenant_id), equals(idColumn, scope.endpoint_id));
+  const queuedAt = (condition: ReturnType<typeof sql>) =>
+    sql`(select min(due_at) from deliveries d where stage = 'queued' and due_at > ${AHEAD_OF_BACKLOG} and ${condition})`;
+  const [backlog, statuses, failing, alerts] = await Promise.all([
+    first<{ pending: number; queued: number; in_flight: number; oldest_queued_at: number | null }>(
+      reader,
+      sql`
+        select coalesce(sum(queued + blocked + starting + sending + sleeping + unscheduled), 0) as pending,
+          coalesce(sum(queued + blocked), 0) as queued, coalesce(sum(starting + sending), 0) as in_flight,
+          min(case when queued > 0 then ${queuedAt(sql`d.endpoint_id = lanes.endpoint_id`)} end) as oldest_queued_at
+        from lanes where ${owned('endpoint_id')} and queued + blocked + starting + sending + sleeping + unscheduled > 0`,
+    ),
+    reader.all<{ status: EndpointStatus; count: number }>(
+      sql`select status, count(*) as count from endpoints where ${owned('id')} group by status`,
+    ),
+    first<{ count: number }>(
+      reader,
+      sql`
+        select count(*) as count from lanes where failing_since is not null and ${owned('endpoint_id')}
+        and exists (select 1 from endpoints e where e.id = lanes.endpoint_id and e.status = 'active')`,
+    ),
+    first<{ count: number }>(
+      reader,
+      sql`select count(*) as count from alerts where ${alertsMatching({ ...scope, status: 'open' })}`,
+    ),
+  ]);
+  const inStatus = (status: EndpointStatus) => statuses.find((row) => row.status === status)?.count ?? 0;
+  return {
+    backlog: backlog!,
+    endpoints: {
+      active: inStatus('active'),
+      paused: inStatus('paused'),
+      disabled: inStatus('disabled'),
+      failing: failing!.count,
+    },
+    open_alerts: alerts!.count,
+  };
+}

@@ -1,0 +1,51 @@
+// Runs on a thread of its own, so that a sync to disk or a long query never looks like a slow receiver.
+import { parentPort, workerData } from 'node:worker_threads';
+import Libsql from 'libsql';
+import { LRUCache } from 'lru-cache';
+
+export interface Statement {
+  text: string;
+  /** The statement runs once for each list of values. */
+  runs: unknown[][];
+  reads: boolean;
+}
+
+/** The rows of each statement that reads; or the error that stopped the rest. */
+export type Reply = { results: unknown[][] } | { error: { message: string; code: string } };
+
+const db = new Libsql(workerData.path);
+const prepared = new LRUCache<string, Libsql.Statement>({ max: 500, memoMethod: (text) => db.prepare(text) });
+
+/** After a failed write, nothing may run until the rollback: SQLite may have ended the transaction by itself. */
+let failure: Reply | null = null;
+
+function execute(statements: Statement[]): Reply {
+  if (statements[0]?.text === 'rollback') {
+    failure = null;
+    prepared.clear();
+    if (db.inTransaction) db.exec('rollback');
+    return { results: [] };
+  }
+  if (failure) return failure;
+  const wasInTransaction = db.inTransaction;
+  const results: unknown[][] = [];
+  try {
+    for (const { text, runs, reads } of statements) {
+      const statement = prepared.memo(text);
+      if (reads) results.push(statement.all(runs[0]!));
+      else for (const values of runs) statement.run(values);
+    }
+    return { results };
+  } catch (error) {
+    const { message, code } = error as Error & { code: string };
+    const reply = { error: { message, code } };
+    if (wasInTransaction || statements[0]!.text.startsWith('begin')) failure = reply;
+    return reply;
+  }
+}
+
+parentPort!.on('message', (statements: Statement[] | 'close') => {
+  if (statements !== 'close') return parentPort!.postMessage(execute(statements));
+  db.close();
+  parentPort!.close();
+});

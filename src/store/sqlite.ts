@@ -1,0 +1,118 @@
+import { EventEmitter } from 'node:events';
+import { columnsOf, type Database, type Table, type Topic, type Transaction } from './database';
+import { compile } from './sql';
+import { SqliteConnection } from './sqlite-connection';
+
+const WRITER_PRAGMAS = [
+  'journal_mode = wal',
+  'synchronous = full',
+  'cache_size = -32000',
+  'temp_store = memory',
+  'wal_autocheckpoint = 8000',
+  'journal_size_limit = 67108864',
+  // Erased payloads must not linger in free pages.
+  'secure_delete = on',
+];
+
+/** Bounds how long the first transaction of a group waits for those that share its commit. */
+const MOST_IN_A_GROUP = 8;
+
+interface Waiting {
+  work: (tx: Transaction) => Promise<unknown>;
+  resolve: (result: never) => void;
+  reject: (error: unknown) => void;
+}
+
+function transactionOn(writer: SqliteConnection, topics: Set<Topic>): Transaction {
+  const writeEach = <Row>(text: string, columns: (keyof Row)[], rows: readonly Row[]) => {
+    if (rows.length === 0) return;
+    const runs = rows.map((row) => columns.map((column) => row[column]));
+    writer.write(text, runs);
+  };
+  return {
+    all: (query) => writer.all(query),
+    run(statement) {
+      const { text, params } = compile(statement, 'sqlite');
+      writer.write(text, [params]);
+    },
+    insert<Row>(table: Table<Row>, rows: readonly Row[]) {
+      const columns = columnsOf(table);
+      writeEach(`insert into ${table.name} (${columns}) values (${columns.map(() => '?')})`, columns, rows);
+    },
+    update<Row>(table: Table<Row>, rows: readonly Row[]) {
+      const [key, ...columns] = columnsOf(table);
+      const assignments = columns.map((column) => `${column} = ?`);
+      writeEach(`update ${table.name} set ${assignments} where ${key} = ?`, [...columns, key!], rows);
+    },
+    wake: (topic) => void topics.add(topic),
+  };
+}
+
+/** One writer, whose waiting transactions share a commit, and one reader that never waits for it. */
+export async function openSqlite(path: string): Promise<Database> {
+  const writer = new SqliteConnection(path, WRITER_PRAGMAS);
+  const reader = new SqliteConnection(path, ['query_only = on', 'cache_size = -16000']);
+  const close = async () => void (await Promise.all([reader.close(), writer.close()]));
+  await writer.flush().catch(async (error) => {
+    await close();
+    throw error;
+  });
+  const listeners = new EventEmitter();
+  const waiting: Waiting[] = [];
+  let draining: Promise<void> | null = null;
+
+  async function commitGroup(): Promise<void> {
+    const topics = new Set<Topic>();
+    const tx = transactionOn(writer, topics);
+    const done: [Waiting, unknown][] = [];
+    writer.write('begin immediate');
+    for (let count = 0; count < MOST_IN_A_GROUP && waiting.length > 0; count++) {
+      const member = waiting.shift()!;
+      // Until one member has work to keep, the transaction itself is the point to roll back to.
+      const alone = done.length === 0;
+      if (!alone) writer.write('savepoint member');
+      try {
+        done.push([member, await member.work(tx)]);
+      } catch (error) {
+        member.reject(error);
+        if (alone) return writer.rollback();
+        writer.write('rollback to member');
+      }
+      if (!alone) writer.write('release member');
+    }
+    try {
+      writer.write('commit');
+      await writer.flush();
+    } catch (error) {
+      for (const [member] of done) member.reject(error);
+      return writer.rollback();
+    }
+    for (const [member, result] of done) member.resolve(result as never);
+    for (const topic of topics) listeners.emit(topic);
+  }
+
+  async function drain(): Promise<void> {
+    while (waiting.length > 0) await commitGroup();
+    draining = null;
+  }
+
+  return {
+    dialect: 'sqlite',
+    all: (query) => reader.all(query),
+    transaction: (work) =>
+      new Promise((resolve, reject) => {
+        waiting.push({ work, resolve, reject });
+        draining ??= Promise.resolve().then(drain);
+      }),
+    async snapshot(work) {
+      const connection = new SqliteConnection(path, ['query_only = on']);
+      connection.write('begin');
+      return work(connection).finally(() => connection.close());
+    },
+    listen: (topic, listener) => void listeners.on(topic, listener),
+    async close() {
+      await draining;
+      await close();
+    },
+  };
+}
