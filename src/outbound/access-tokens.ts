@@ -26,6 +26,7 @@ interface Dependencies {
   userAgent: string;
 }
 
+const FORM_HEADERS = ['content-type', 'application/x-www-form-urlencoded', 'accept', 'application/json'];
 const MAX_ANSWER_BYTES = 64 * 1024;
 const ASSUMED_LIFETIME_MS = 3_600_000;
 const RENEW_EARLY_MS = 30_000;
@@ -40,27 +41,17 @@ export function createAccessTokens({ oauth2, identity, transport, userAgent }: D
 
   /** Every server should take the credentials as Basic, but some take them only in the form. */
   async function fetchToken(deadline: Deadline, connectTimeoutMs: number): Promise<Token> {
-    const ask = (credentialHeader: string[], credentialFields: Record<string, string>) => {
-      const form = new URLSearchParams({
-        grant_type: 'client_credentials',
-        ...(scope && { scope }),
-        ...credentialFields,
-      });
-      const headers = () => [
-        ...['content-type', 'application/x-www-form-urlencoded', 'accept', 'application/json'],
-        ...['user-agent', userAgent, ...credentialHeader],
-      ];
-      const body = Buffer.from(form.toString());
-      return transport.post({
+    const grant = { grant_type: 'client_credentials', ...(scope && { scope }) };
+    const ask = (credentialHeader: string[], credentialFields: Record<string, string>) =>
+      transport.post({
         target,
         identity,
-        headers,
-        body,
+        headers: () => [...FORM_HEADERS, 'user-agent', userAgent, ...credentialHeader],
+        body: Buffer.from(new URLSearchParams({ ...grant, ...credentialFields }).toString()),
         keepBytes: MAX_ANSWER_BYTES,
         connectTimeoutMs,
         deadline,
       });
-    };
 
     try {
       let reply = await ask(['authorization', basic(formEncoded(client_id), formEncoded(client_secret))], {});
