@@ -1,0 +1,47 @@
+// A test loads this file for `createStubResolver`. The service loads it by `--require`, and then looks names up in a
+// folder that the test writes: a file for each name.
+const dns = require('node:dns');
+const fs = require('node:fs');
+const { isIP } = require('node:net');
+const os = require('node:os');
+const path = require('node:path');
+
+const isLoopback = (address) => address === '::1' || (isIP(address) === 4 && address.startsWith('127.'));
+
+/**
+ * Give `nodeArgs` and `env` to `startService`. A name then has the addresses last `set` for it, and with none it does
+ * not exist; no name server is ever asked. Only loopback addresses are taken, so that not even a broken address guard
+ * could lead a test off this machine. `::1` serves as a forbidden one, since test services allow only 127.0.0.0/8.
+ */
+function createStubResolver() {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'hookline-names-'));
+  return {
+    nodeArgs: ['--require', __filename],
+    env: { STUB_RESOLVER_FOLDER: folder },
+    set(name, ...addresses) {
+      if (!addresses.every(isLoopback)) throw new Error(`A stubbed name must stay on loopback, not ${addresses}.`);
+      const file = path.join(folder, name);
+      fs.writeFileSync(`${file}~`, JSON.stringify(addresses));
+      fs.renameSync(`${file}~`, file);
+    },
+    close: () => fs.rmSync(folder, { recursive: true, force: true }),
+  };
+}
+
+function stubLookups(folder) {
+  const systemLookup = dns.lookup;
+  dns.lookup = (name, ...rest) => {
+    if (isIP(name) || name === 'localhost') return systemLookup(name, ...rest);
+    const [options, done] = [rest.at(-2), rest.at(-1)];
+    fs.readFile(path.join(folder, name), 'utf8', (unset, saved) => {
+      const found = JSON.parse(unset ? '[]' : saved).map((address) => ({ address, family: isIP(address) }));
+      if (found.length === 0) done(Object.assign(new Error(`getaddrinfo ENOTFOUND ${name}`), { code: 'ENOTFOUND' }));
+      else if (options?.all) done(null, found);
+      else done(null, found[0].address, found[0].family);
+    });
+  };
+}
+
+if (process.env.STUB_RESOLVER_FOLDER) stubLookups(process.env.STUB_RESOLVER_FOLDER);
+
+module.exports = { createStubResolver };
