@@ -1,0 +1,45 @@
+import createClient from 'openapi-fetch';
+import type { paths } from '../../client/api-types';
+import { currentKey } from '../session/credentials';
+import type { Problem } from './resources';
+
+/** A refusal, by the API or by a form before it calls the API. Its message is fit to show. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly about: { status?: number; field?: string } = {},
+  ) {
+    super(message);
+  }
+}
+
+export const statusOf = (error: unknown) => (error instanceof Refusal ? error.about.status : undefined);
+
+export const api = createClient<paths>();
+
+api.use({
+  onRequest({ request }) {
+    if (!request.headers.has('Authorization')) request.headers.set('Authorization', `Bearer ${currentKey()}`);
+  },
+  onError: () => new Error('The server cannot be reached. Check your connection, and that it is running.'),
+});
+
+/** Gives the body of a successful answer, and throws a `Refusal` for any other. */
+export async function answerOf<Body>(call: Promise<{ data?: Body; error?: unknown; response: Response }>) {
+  const { data, error, response } = await call;
+  if (response.ok) return data as Body;
+  // A proxy in front of the API may answer with something that is no problem document.
+  const { detail, field } = (error ?? {}) as Partial<Problem>;
+  throw new Refusal(detail ?? `The server answered HTTP ${response.status}.`, { status: response.status, field });
+}
+
+/** The options of a call whose path names one resource. */
+export const byId = (id: string) => ({ params: { path: { id } } });
+
+/** The options of a call whose `data` must arrive as typed: parsing it would round big numbers and reorder keys. */
+export function withExactData<Fields extends { type: string }>(fields: Fields, dataText: string) {
+  return {
+    body: { ...fields, data: null },
+    bodySerializer: () => `${JSON.stringify(fields).slice(0, -1)},"data":${dataText}}`,
+  };
+}

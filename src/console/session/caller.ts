@@ -1,0 +1,10 @@
+import { createContext, use } from 'react';
+import type { Caller } from '../api/resources';
+
+export const CallerContext = createContext<Caller | null>(null);
+
+/** Who is signed in. Pages use it to leave out what would be refused; the API does the refusing. */
+export function useCaller() {
+  const caller = use(CallerContext)!;
+  return { ...caller, isAdmin: caller.role === 'admin', mayWrite: !caller.read_only };
+}

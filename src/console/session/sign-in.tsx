@@ -1,0 +1,53 @@
+import { answerOf, api, Refusal, statusOf } from '../api/client';
+import logo from '../logo.svg';
+import { Checkbox, TextField } from '../ui/fields';
+import { Form } from '../ui/form';
+import type { FormValues } from '../ui/form-values';
+import { Notice } from '../ui/notice';
+import { keepKey } from './credentials';
+
+export function SignIn({ keyEnded }: { keyEnded: boolean }) {
+  return (
+    <main className="doorway">
+      <title>Sign in · Hookline</title>
+      <div className="card stack">
+        <h1 className="brand">
+          <img src={logo} alt="" /> Sign in to Hookline
+        </h1>
+        {keyEnded && <Notice tone="warning" title="Your key has expired, or was rotated or revoked" />}
+        <Form action="Sign in" submit={signIn}>
+          <TextField
+            name="key"
+            label="API key"
+            type="password"
+            autoComplete="current-password"
+            required
+            autoFocus
+            hint={
+              <>
+                An admin or tenant key. The first admin key is in <code>admin.key</code>, in the data folder.
+              </>
+            }
+          />
+          <Checkbox name="remember" label="Stay signed in on this device" />
+        </Form>
+      </div>
+    </main>
+  );
+}
+
+async function signIn(values: FormValues) {
+  const key = values.text('key').replace(/^Bearer\s+/i, '');
+  const unknownKey = new Refusal('That key is not known. It may have expired or been revoked.', { field: 'key' });
+  if (/[^ -~]/.test(key)) throw unknownKey;
+
+  const caller = await answerOf(api.GET('/v1/me', { headers: { Authorization: `Bearer ${key}` } })).catch((error) => {
+    throw statusOf(error) === 401 ? unknownKey : error;
+  });
+  if (caller.role === 'publisher') {
+    throw new Refusal('A publisher key can only publish. Use an admin or tenant key.', { field: 'key' });
+  }
+  keepKey(key, { beyondThisTab: values.checked('remember') });
+  // A fresh page, so that nothing read with an earlier key is left in memory.
+  location.reload();
+}

@@ -1,0 +1,91 @@
+import { use, useId, type ComponentProps, type ReactNode } from 'react';
+import { FaultContext } from './form';
+
+interface Labelled {
+  name: string;
+  label: string;
+  hint?: ReactNode;
+}
+
+interface Wiring {
+  id: string;
+  name: string;
+  'aria-invalid': boolean;
+  'aria-describedby': string;
+}
+
+/** Ties a control to its label, its hint and, when the form was refused for it, the reason. */
+function Field({ name, label, hint, control }: Labelled & { control: (wiring: Wiring) => ReactNode }) {
+  const id = useId();
+  const fault = use(FaultContext);
+  const atFault = fault?.control === name;
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {control({ id, name, 'aria-invalid': atFault, 'aria-describedby': `${id}-notes` })}
+      <div id={`${id}-notes`} className="field-notes">
+        {atFault && (
+          <p role="alert" className="fault">
+            {fault.message}
+          </p>
+        )}
+        {hint && <p>{hint}</p>}
+      </div>
+    </div>
+  );
+}
+
+export function TextField({ name, label, hint, ...input }: Labelled & ComponentProps<'input'>) {
+  return (
+    <Field
+      {...{ name, label, hint }}
+      control={(wiring) => <input autoComplete="off" spellCheck={false} {...input} {...wiring} />}
+    />
+  );
+}
+
+export function TextArea({ name, label, hint, ...area }: Labelled & ComponentProps<'textarea'>) {
+  return (
+    <Field
+      {...{ name, label, hint }}
+      control={(wiring) => <textarea rows={3} spellCheck={false} {...area} {...wiring} />}
+    />
+  );
+}
+
+export function SelectField({ name, label, hint, ...select }: Labelled & ComponentProps<'select'>) {
+  return <Field {...{ name, label, hint }} control={(wiring) => <select {...select} {...wiring} />} />;
+}
+
+export function Checkbox({ label, hint, ...input }: Labelled & ComponentProps<'input'>) {
+  return (
+    <label className="check">
+      <input type="checkbox" {...input} />
+      <span>
+        {label}
+        {hint && <small>{hint}</small>}
+      </span>
+    </label>
+  );
+}
+
+/** The options of a select, from each value to its label. */
+export function Options({ labels }: { labels: Record<string, string> }) {
+  return Object.entries(labels).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+}
+
+/** A part of a form that most people can leave closed. */
+export function Section(props: { title: string; summary: string; inUse?: boolean; children: ReactNode }) {
+  return (
+    <details className="card section" open={props.inUse}>
+      <summary>
+        <strong>{props.title}</strong> <span className="muted">{props.summary}</span>
+      </summary>
+      <div className="stack">{props.children}</div>
+    </details>
+  );
+}

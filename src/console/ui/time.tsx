@@ -1,0 +1,46 @@
+import { useEffect, useState } from 'react';
+import { formatSpan } from '../words/quantities';
+
+const TO_THE_SECOND = {
+  month: 'short',
+  day: 'numeric',
+  hourCycle: 'h23',
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+} as const;
+const thisYear = new Intl.DateTimeFormat('en', TO_THE_SECOND);
+const otherYear = new Intl.DateTimeFormat('en', { ...TO_THE_SECOND, year: 'numeric' });
+
+/** A moment in the reader's time zone. Pointing at it shows the API's own text, in UTC. */
+export function Time({ at }: { at: string }) {
+  const date = new Date(at);
+  return (
+    <time dateTime={at} title={at}>
+      {(date.getFullYear() === new Date().getFullYear() ? thisYear : otherYear).format(date)}
+    </time>
+  );
+}
+
+/** "in 4m 10s" or "2h ago", kept up to date. A moment that is `awaited` never reads as past. */
+export function RelativeTime({ at, awaited }: { at: string; awaited?: boolean }) {
+  const aheadSeconds = Math.round((Date.parse(at) - useNow()) / 1000);
+  let words = awaited ? 'now' : 'just now';
+  if (aheadSeconds > 0) words = `in ${formatSpan(aheadSeconds * 1000)}`;
+  if (aheadSeconds < 0 && !awaited) words = `${formatSpan(-aheadSeconds * 1000, 1)} ago`;
+  return (
+    <time dateTime={at} title={at}>
+      {words}
+    </time>
+  );
+}
+
+/** The time in epoch milliseconds; the component is drawn again every second. */
+export function useNow() {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}
