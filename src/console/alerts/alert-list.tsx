@@ -1,0 +1,75 @@
+import type { ReactNode } from 'react';
+import { answerOf, api, byId } from '../api/client';
+import type { Alert, QueryOf } from '../api/resources';
+import { useList } from '../api/use-list';
+import { EndpointLink } from '../endpoints/endpoint-name';
+import { useCaller } from '../session/caller';
+import { TenantLink } from '../tenants/tenant-choice';
+import { ActionButton } from '../ui/action-button';
+import { Badge } from '../ui/badge';
+import { LiveList } from '../ui/table';
+import { RelativeTime } from '../ui/time';
+
+export function AlertList({ query, empty }: { query: QueryOf<'/v1/alerts'>; empty: ReactNode }) {
+  const list = useList(['alerts', query], (cursor) =>
+    answerOf(api.GET('/v1/alerts', { params: { query: { ...query, cursor } } })),
+  );
+  return (
+    <LiveList list={list}>
+      {(alerts) =>
+        alerts.length === 0 ? (
+          empty
+        ) : (
+          <ul className="entries">
+            {alerts.map((alert) => (
+              <AlertEntry key={alert.id} alert={alert} />
+            ))}
+          </ul>
+        )
+      }
+    </LiveList>
+  );
+}
+
+function AlertEntry({ alert }: { alert: Alert }) {
+  const { isAdmin, mayWrite } = useCaller();
+  const disabled = alert.kind === 'endpoint_disabled';
+  return (
+    <li>
+      <div className="entry-text">
+        <div className="entry-title">
+          <EndpointLink id={alert.endpoint_id} strong />
+          <Badge tone={alert.acknowledged_at ? 'neutral' : disabled ? 'danger' : 'warning'}>
+            {disabled ? 'Endpoint disabled' : 'Out of retries'}
+            {alert.count > 1 && ` × ${alert.count}`}
+          </Badge>
+        </div>
+        <p>{alert.message}</p>
+        <p className="entry-notes">
+          <RelativeTime at={alert.updated_at} />
+          {isAdmin && <TenantLink id={alert.tenant_id} />}
+          {alert.mail && <span>{mailWords(alert.mail)}</span>}
+          {alert.acknowledged_at && (
+            <span>
+              Acknowledged <RelativeTime at={alert.acknowledged_at} />
+            </span>
+          )}
+        </p>
+      </div>
+      {mayWrite && !alert.acknowledged_at && (
+        <ActionButton
+          look="small"
+          run={() => answerOf(api.POST('/v1/alerts/{id}/acknowledge', byId(alert.id)))}
+          doneMessage="Alert acknowledged"
+        >
+          Acknowledge
+        </ActionButton>
+      )}
+    </li>
+  );
+}
+
+function mailWords({ status, detail }: NonNullable<Alert['mail']>) {
+  const words = { pending: 'Mail is being sent', sent: 'Mail sent', not_sent: 'No mail sent' }[status];
+  return detail ? `${words}: ${detail}` : words;
+}

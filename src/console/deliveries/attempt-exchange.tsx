@@ -1,0 +1,51 @@
+import type { Attempt } from '../api/resources';
+import { Code, headerLines } from '../ui/code';
+import { CopyButton } from '../ui/copy';
+import { Notice } from '../ui/notice';
+import { Card } from '../ui/page';
+import { curlCommand } from '../words/curl';
+import { outcomeOf } from '../words/outcomes';
+import { formatLatency } from '../words/quantities';
+
+/** What came back from one attempt, and what was sent. */
+export function AttemptExchange({ attempt, body }: { attempt: Attempt; body: string | null }) {
+  const { url, remote_ip, request_headers, response_headers, response_body } = attempt;
+  const answerHeaders = headerLines(response_headers ?? {});
+  const curl = body !== null && curlCommand({ url, headers: request_headers, body });
+  return (
+    <>
+      <Card title={`Answer to attempt ${attempt.number}`}>
+        <div className="stack tight">
+          <AttemptVerdict attempt={attempt} />
+          {response_body && <Code label="Answer body" text={response_body} />}
+          {answerHeaders && <Code label="Answer headers" text={answerHeaders} />}
+        </div>
+      </Card>
+      <Card title="Request" actions={curl && <CopyButton text={curl} label="Copy as curl" showLabel />}>
+        <div className="stack tight">
+          <p>
+            <code>POST {url}</code> {remote_ip && <span className="muted">at {remote_ip}</span>}
+          </p>
+          <RequestBody body={body} />
+          <Code label="Request headers" text={headerLines(request_headers)} />
+        </div>
+      </Card>
+    </>
+  );
+}
+
+export function AttemptVerdict({ attempt }: { attempt: Attempt }) {
+  return (
+    <Notice
+      tone={attempt.error_class ? 'danger' : 'success'}
+      title={`${outcomeOf(attempt)} after ${formatLatency(attempt.duration_ms)}`}
+    >
+      {attempt.error_message && <p>{attempt.error_message}</p>}
+    </Notice>
+  );
+}
+
+export function RequestBody({ body }: { body: string | null }) {
+  if (body !== null) return <Code label="Request body" text={body} />;
+  return <Notice tone="neutral" title="The body was erased, or is withheld as personal data" />;
+}

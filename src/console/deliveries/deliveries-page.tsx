@@ -1,0 +1,66 @@
+import { EndpointLink } from '../endpoints/endpoint-name';
+import { EventTypeFilter } from '../event-types/event-type-filter';
+import { TenantFilter } from '../tenants/tenant-choice';
+import { ClearFilters, FilterTag, Segments, SelectFilter, TimeFilter } from '../ui/filters';
+import { Card, Page } from '../ui/page';
+import { Empty } from '../ui/states';
+import { LiveMark } from '../ui/table';
+import { useFilters } from '../ui/use-filters';
+import { CAUSES } from '../words/outcomes';
+import { DELIVERY_STATUSES, DeliveryTable, useDeliveries } from './delivery-table';
+
+const CAUSE_LABELS = Object.fromEntries(Object.entries(CAUSES).map(([errorClass, { label }]) => [errorClass, label]));
+
+export function DeliveriesPage() {
+  const filters = useFilters(
+    'status',
+    'error_class',
+    'event_type',
+    'tenant_id',
+    'endpoint_id',
+    'event_id',
+    'since',
+    'until',
+  );
+  const { endpoint_id, event_id } = filters.values;
+  const list = useDeliveries(filters.values);
+  const empty = filters.anyChosen ? (
+    <Empty title="No delivery matches these filters" />
+  ) : (
+    <Empty title="No deliveries yet">They appear here as events are published.</Empty>
+  );
+
+  return (
+    <Page
+      title="Deliveries"
+      subtitle="Each is one event on its way to one endpoint."
+      actions={<LiveMark live={list.live} />}
+    >
+      <div className="toolbar">
+        <Segments
+          label="Status"
+          labels={{ ...DELIVERY_STATUSES, cancelled: 'Cancelled' }}
+          {...filters.bind('status')}
+        />
+        <SelectFilter label="Cause" any="Any cause" labels={CAUSE_LABELS} {...filters.bind('error_class')} />
+        <EventTypeFilter {...filters.bind('event_type')} />
+        <TenantFilter {...filters.bind('tenant_id')} />
+        <TimeFilter since={filters.bind('since')} until={filters.bind('until')} />
+        {endpoint_id && (
+          <FilterTag label="Endpoint" {...filters.bind('endpoint_id')}>
+            <EndpointLink id={endpoint_id} />
+          </FilterTag>
+        )}
+        {event_id && (
+          <FilterTag label="Event" {...filters.bind('event_id')}>
+            {event_id}
+          </FilterTag>
+        )}
+        <ClearFilters filters={filters} />
+      </div>
+      <Card flush>
+        <DeliveryTable list={list} empty={empty} />
+      </Card>
+    </Page>
+  );
+}

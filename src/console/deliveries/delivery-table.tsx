@@ -1,0 +1,108 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { answerOf, api } from '../api/client';
+import type { Delivery, QueryOf } from '../api/resources';
+import { useList, type List } from '../api/use-list';
+import { EndpointLink } from '../endpoints/endpoint-name';
+import { useCaller } from '../session/caller';
+import { TenantLink } from '../tenants/tenant-choice';
+import { Badge, type Tone } from '../ui/badge';
+import type { IconName } from '../ui/icon';
+import { ListTable } from '../ui/table';
+import { RelativeTime, Time } from '../ui/time';
+import { outcomeOf, WAITS } from '../words/outcomes';
+import { formatLatency } from '../words/quantities';
+
+type Query = QueryOf<'/v1/deliveries'>;
+
+export const DELIVERY_STATUSES = { '': 'All', delivered: 'Delivered', pending: 'Pending', undelivered: 'Undelivered' };
+
+const LOOKS: Record<Delivery['status'] | 'retrying', { label: string; tone: Tone; icon: IconName }> = {
+  pending: { label: 'Pending', tone: 'info', icon: 'clock' },
+  retrying: { label: 'Retrying', tone: 'warning', icon: 'retry' },
+  delivered: { label: 'Delivered', tone: 'success', icon: 'check' },
+  failed: { label: 'Failed', tone: 'danger', icon: 'cross' },
+  dead: { label: 'Dead', tone: 'danger', icon: 'cross' },
+  exhausted: { label: 'Exhausted', tone: 'danger', icon: 'cross' },
+  cancelled: { label: 'Cancelled', tone: 'neutral', icon: 'cross' },
+};
+
+/** Takes any text for a filter, as the address may hold it: the API says what is wrong with a bad one. */
+export const useDeliveries = (query: { [Name in keyof Query]: Query[Name] | string }) =>
+  useList(['deliveries', query], (cursor) =>
+    answerOf(api.GET('/v1/deliveries', { params: { query: { ...(query as Query), cursor } } })),
+  );
+
+export function deliveryLook({ status, error_class, waiting_for }: Delivery) {
+  return LOOKS[status === 'pending' && error_class && waiting_for !== 'endpoint' ? 'retrying' : status];
+}
+
+export function DeliveryBadge({ delivery }: { delivery: Delivery }) {
+  const { label, ...look } = deliveryLook(delivery);
+  return <Badge {...look}>{label}</Badge>;
+}
+
+/** `within` names what all the rows share, which then needs no column. */
+export function DeliveryTable(props: { list: List<Delivery>; within?: 'endpoint' | 'event'; empty: ReactNode }) {
+  const { isAdmin } = useCaller();
+  return (
+    <ListTable
+      label="Deliveries"
+      list={props.list}
+      empty={props.empty}
+      columns={[
+        { header: 'Status', cell: (delivery) => <DeliveryBadge delivery={delivery} /> },
+        {
+          header: 'Event',
+          traits: ['fill'],
+          cell: (delivery) => (
+            <>
+              <Link href={`/deliveries/${delivery.id}`} className="row-link">
+                {delivery.event_type}
+              </Link>
+              {delivery.replay_of && <span className="muted"> · replay</span>}
+            </>
+          ),
+        },
+        props.within !== 'endpoint' && {
+          header: 'Endpoint',
+          traits: props.within ? ['fill'] : ['fill', 'minor'],
+          cell: (delivery) => <EndpointLink id={delivery.endpoint_id} />,
+        },
+        isAdmin &&
+          !props.within && {
+            header: 'Tenant',
+            traits: ['minor'],
+            cell: (delivery) => <TenantLink id={delivery.tenant_id} />,
+          },
+        { header: 'Outcome', traits: ['minor'], cell: (delivery) => <Outcome delivery={delivery} /> },
+        { header: 'Attempts', traits: ['end', 'minor'], cell: (delivery) => delivery.attempt_count },
+        { header: 'Created', traits: ['end'], cell: (delivery) => <Time at={delivery.created_at} /> },
+      ]}
+    />
+  );
+}
+
+/** The last answer, then what follows it: the wait of a pending delivery, or how long a successful call took. */
+function Outcome({ delivery }: { delivery: Delivery }) {
+  const { status, waiting_for, next_attempt_at, duration_ms } = delivery;
+  const outcome = outcomeOf(delivery);
+  let next: ReactNode = null;
+  if (status === 'delivered') next = formatLatency(duration_ms);
+  if (status === 'pending') next = waiting_for ? WAITS[waiting_for].label : 'Sending';
+  if (waiting_for === 'retry' && next_attempt_at)
+    next = (
+      <>
+        Retry <RelativeTime at={next_attempt_at} awaited />
+      </>
+    );
+  return (
+    <>
+      {outcome}
+      <span className="muted">
+        {outcome && next && ' · '}
+        {next}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import type { Endpoint } from '../api/resources';
+import { PolicyLink } from '../policies/policy-field';
+import { useCaller } from '../session/caller';
+import { TenantLink } from '../tenants/tenant-choice';
+import { Chips } from '../ui/badge';
+import { Copyable } from '../ui/copy';
+import { Card, Facts } from '../ui/page';
+import { Time } from '../ui/time';
+import { WorkflowLink } from '../ui/workflow-link';
+import { counted, formatCount, spellDuration } from '../words/quantities';
+
+export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
+  const { isAdmin, temporal_ui_url } = useCaller();
+  const { event_types, filter, rate_limit, oauth2, tls, metadata, backlog } = endpoint;
+  const headerNames = Object.keys(endpoint.headers);
+  return (
+    <Card title="Details">
+      <Facts
+        facts={{
+          Id: <Copyable text={endpoint.id} />,
+          Tenant: isAdmin && <TenantLink id={endpoint.tenant_id} />,
+          Policy: <PolicyLink name={endpoint.policy} />,
+          Receives: event_types ? <Chips values={event_types} /> : 'All events',
+          Filter: filter && <code>{JSON.stringify(filter)}</code>,
+          'Personal data': endpoint.pii_enabled ? 'Allowed' : 'Not sent',
+          'Calls open': `${formatCount(backlog.in_flight)} of at most ${formatCount(endpoint.max_in_flight)}`,
+          'Rate limit': rate_limit && `${counted(rate_limit.count, 'call')} in ${spellDuration(rate_limit.per)}`,
+          Order: endpoint.ordered && 'Kept within each ordering key',
+          Headers: headerNames.length > 0 && <Chips values={headerNames} />,
+          OAuth2: oauth2 && `${oauth2.client_id} at ${oauth2.token_url}`,
+          TLS: tls && [tls.ca && 'Private CA', tls.cert && 'Client certificate'].filter(Boolean).join(', '),
+          'Owner key': endpoint.owner_key_id && <code>{endpoint.owner_key_id}</code>,
+          Metadata: Object.keys(metadata ?? {}).length > 0 && <code>{JSON.stringify(metadata)}</code>,
+          Created: <Time at={endpoint.created_at} />,
+          Workflow: temporal_ui_url && <WorkflowLink id={endpoint.workflow_id} />,
+        }}
+      />
+    </Card>
+  );
+}

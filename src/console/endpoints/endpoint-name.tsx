@@ -1,0 +1,45 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link } from 'wouter';
+import { statusOf } from '../api/client';
+import { endpointQuery, SETTLED_MS } from '../api/queries';
+import type { Endpoint } from '../api/resources';
+import { Badge } from '../ui/badge';
+
+export const endpointName = (endpoint: Endpoint) => endpoint.description || endpoint.url.replace(/^https?:\/\//, '');
+
+/** An endpoint by its name, where only its id is at hand. Rows that share an endpoint share one request. */
+export function EndpointLink({ id, strong }: { id: string; strong?: boolean }) {
+  const { data, error } = useQuery({ ...endpointQuery(id), staleTime: SETTLED_MS, retryOnMount: false });
+  if (statusOf(error) === 404) return <span className="muted">Deleted endpoint</span>;
+  return (
+    <Link href={`/endpoints/${id}`} className={strong ? 'row-link clip' : 'quiet'} title={data?.url}>
+      {data ? endpointName(data) : id}
+    </Link>
+  );
+}
+
+export function EndpointBadge({ endpoint: { status, health } }: { endpoint: Endpoint }) {
+  if (status === 'disabled')
+    return (
+      <Badge tone="danger" icon="cross">
+        Disabled
+      </Badge>
+    );
+  if (status === 'paused')
+    return (
+      <Badge tone="neutral" icon="pause">
+        Paused
+      </Badge>
+    );
+  if (health.failing_since)
+    return (
+      <Badge tone="warning" icon="warning">
+        Failing
+      </Badge>
+    );
+  return (
+    <Badge tone="success" icon="check">
+      Active
+    </Badge>
+  );
+}

@@ -1,0 +1,166 @@
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { Link } from 'wouter';
+import { answerOf, api, byId } from '../api/client';
+import { endpointQuery, LIVE_MS } from '../api/queries';
+import type { Endpoint } from '../api/resources';
+import { DELIVERY_STATUSES, DeliveryTable, useDeliveries } from '../deliveries/delivery-table';
+import { Activity } from '../overview/activity';
+import { RecoverDialog } from '../recoveries/recover-dialog';
+import { RecentRecoveries } from '../recoveries/recovery-progress';
+import { useCaller } from '../session/caller';
+import { ActionButton } from '../ui/action-button';
+import { DialogButton } from '../ui/dialog';
+import { Segments } from '../ui/filters';
+import { Notice } from '../ui/notice';
+import { Card, Page } from '../ui/page';
+import { Empty, Loaded } from '../ui/states';
+import { RelativeTime } from '../ui/time';
+import { pathWith, useFilters } from '../ui/use-filters';
+import { counted } from '../words/quantities';
+import { EndpointDetails } from './endpoint-details';
+import { EndpointBadge, endpointName } from './endpoint-name';
+import { Health, troubleOf } from './health';
+import { Signing } from './signing';
+import { TestForm } from './test-send';
+
+export function EndpointPage({ id }: { id: string }) {
+  const { mayWrite } = useCaller();
+  const query = useQuery({ ...endpointQuery(id), refetchInterval: LIVE_MS });
+  // Kept here because the notice that opens the dialog goes away, half way through, when the endpoint is resumed.
+  const [recovering, setRecovering] = useState(false);
+  const recover = () => setRecovering(true);
+
+  return (
+    <Loaded query={query}>
+      {(endpoint) => (
+        <Page
+          title={endpointName(endpoint)}
+          parent={{ label: 'Endpoints', href: '/endpoints' }}
+          badge={<EndpointBadge endpoint={endpoint} />}
+          subtitle={endpoint.description && endpoint.url}
+          actions={mayWrite && <Actions endpoint={endpoint} recover={recover} />}
+        >
+          <StatusNotice endpoint={endpoint} recover={recover} />
+          <div className="with-aside">
+            <div className="stack">
+              <Activity scope={{ endpoint_id: id }} />
+              <RecentDeliveries endpointId={id} />
+            </div>
+            <div className="stack">
+              {endpoint.status === 'active' && <Health endpoint={endpoint} />}
+              <RecentRecoveries endpointId={id} />
+              <Signing endpoint={endpoint} />
+              <EndpointDetails endpoint={endpoint} />
+            </div>
+          </div>
+          {recovering && <RecoverDialog endpoint={endpoint} onClose={() => setRecovering(false)} />}
+        </Page>
+      )}
+    </Loaded>
+  );
+}
+
+function Actions({ endpoint, recover }: { endpoint: Endpoint; recover: () => void }) {
+  return (
+    <>
+      {endpoint.status === 'active' && (
+        <>
+          <ActionButton
+            run={() => answerOf(api.POST('/v1/webhook-endpoints/{id}/pause', byId(endpoint.id)))}
+            doneMessage="Endpoint paused"
+          >
+            Pause
+          </ActionButton>
+          <button className="button" onClick={recover}>
+            Recover
+          </button>
+        </>
+      )}
+      <Link href={`/endpoints/${endpoint.id}/edit`} className="button">
+        Edit
+      </Link>
+      <DialogButton label="Send a test" title="Send a test">
+        <TestForm endpoint={endpoint} />
+      </DialogButton>
+    </>
+  );
+}
+
+/** What is wrong with the endpoint, if anything, and the way back. */
+function StatusNotice({ endpoint, recover }: { endpoint: Endpoint; recover: () => void }) {
+  const { isAdmin, mayWrite } = useCaller();
+  const { status, health, backlog, locked } = endpoint;
+  if (status === 'active') {
+    if (!health.failing_since) return null;
+    return (
+      <Notice
+        tone="warning"
+        title={
+          <>
+            Began to fail <RelativeTime at={health.failing_since} />
+          </>
+        }
+      >
+        <p>{troubleOf(endpoint)} Open a delivery below to see the cause. Retries go on by themselves.</p>
+      </Notice>
+    );
+  }
+
+  const mayResume = mayWrite && (isAdmin || !locked);
+  const resume = (
+    <>
+      <ActionButton
+        run={() => answerOf(api.POST('/v1/webhook-endpoints/{id}/resume', byId(endpoint.id)))}
+        doneMessage="Endpoint resumed"
+      >
+        Resume only
+      </ActionButton>
+      <button className="button primary" onClick={recover}>
+        Resume and catch up
+      </button>
+    </>
+  );
+  return (
+    <Notice
+      tone={status === 'paused' ? 'neutral' : 'danger'}
+      title={
+        <>
+          {status === 'paused' ? 'Paused' : 'Disabled'} <RelativeTime at={endpoint.status_changed_at} />
+        </>
+      }
+      actions={mayResume && resume}
+    >
+      <p>
+        {status === 'disabled' && `${troubleOf(endpoint)} `}
+        Nothing is sent to it, but its events are kept
+        {backlog.pending > 0 && ` (${counted(backlog.pending, 'delivery', 'deliveries')} pending)`}.{' '}
+        {locked && !isAdmin ? 'Only the sender can resume it.' : 'When the receiver is ready, resume and catch up.'}
+      </p>
+    </Notice>
+  );
+}
+
+function RecentDeliveries({ endpointId }: { endpointId: string }) {
+  const filters = useFilters('status');
+  const query = { ...filters.values, endpoint_id: endpointId };
+  const list = useDeliveries({ ...query, limit: 15 });
+  return (
+    <Card
+      title="Deliveries"
+      flush
+      actions={
+        <>
+          <Link href={pathWith('/deliveries', query)}>More filters</Link>
+          <Segments label="Status" labels={DELIVERY_STATUSES} {...filters.bind('status')} />
+        </>
+      }
+    >
+      <DeliveryTable
+        list={list}
+        within="endpoint"
+        empty={<Empty title={filters.anyChosen ? 'None with this status' : 'No deliveries yet'} />}
+      />
+    </Card>
+  );
+}

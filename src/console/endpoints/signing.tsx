@@ -1,0 +1,73 @@
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { answerOf, api, byId } from '../api/client';
+import type { Endpoint } from '../api/resources';
+import { WIRE_NAMES } from '../policies/policy-rules';
+import { useCaller } from '../session/caller';
+import { Copyable } from '../ui/copy';
+import { DialogButton } from '../ui/dialog';
+import { Options, SelectField, TextField } from '../ui/fields';
+import { Form } from '../ui/form';
+import type { FormValues } from '../ui/form-values';
+import { Card, Facts } from '../ui/page';
+import { Loaded } from '../ui/states';
+
+const OVERLAPS = { '24h': 'For 24 hours', '1h': 'For 1 hour', '7d': 'For 7 days', '0s': 'No longer: it has leaked' };
+
+/** What a receiver needs to check signatures: the shared secret, or for ed25519 the public key. */
+export function Signing({ endpoint }: { endpoint: Endpoint }) {
+  const { mayWrite } = useCaller();
+  const [revealed, setRevealed] = useState(false);
+  const shared = endpoint.signing === 'hmac';
+  const actions = (
+    <>
+      {shared && (
+        <button className="button small" onClick={() => setRevealed(!revealed)}>
+          {revealed ? 'Hide' : 'Reveal'}
+        </button>
+      )}
+      <DialogButton label="Rotate" title={shared ? 'Rotate the secret' : 'Rotate the key pair'} look="small">
+        <RotateForm endpoint={endpoint} onRotated={() => setRevealed(true)} />
+      </DialogButton>
+    </>
+  );
+  return (
+    <Card title="Signing" actions={mayWrite && actions}>
+      <Facts
+        facts={{
+          Scheme: WIRE_NAMES[endpoint.wire] + (shared ? '' : ', ed25519'),
+          Secret: shared && (revealed ? <Secret endpointId={endpoint.id} /> : <span className="muted">Hidden</span>),
+          'Public key': endpoint.public_key && <Copyable text={endpoint.public_key} name="public key" />,
+        }}
+      />
+    </Card>
+  );
+}
+
+function Secret({ endpointId }: { endpointId: string }) {
+  const query = useQuery({
+    queryKey: ['secret', endpointId],
+    queryFn: () => answerOf(api.GET('/v1/webhook-endpoints/{id}/secret', byId(endpointId))),
+    gcTime: 0,
+  });
+  return <Loaded query={query}>{({ secret }) => <Copyable text={secret} name="secret" />}</Loaded>;
+}
+
+function RotateForm({ endpoint, onRotated }: { endpoint: Endpoint; onRotated: () => void }) {
+  async function submit(values: FormValues) {
+    const body = { overlap: values.text('overlap'), secret: values.optional('secret') };
+    await answerOf(api.POST('/v1/webhook-endpoints/{id}/secret/rotate', { ...byId(endpoint.id), body }));
+    onRotated();
+  }
+  return (
+    <Form action="Rotate" submit={submit} doneMessage="Rotated">
+      <p>Requests carry both signatures for a while, so that the receiver can change over and miss none.</p>
+      <SelectField name="overlap" label="The old one goes on signing">
+        <Options labels={OVERLAPS} />
+      </SelectField>
+      {endpoint.signing === 'hmac' && (
+        <TextField name="secret" label="New secret" hint="Leave blank to have one made." />
+      )}
+    </Form>
+  );
+}

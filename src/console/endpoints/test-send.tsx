@@ -1,0 +1,33 @@
+import { useState } from 'react';
+import { answerOf, api, byId, withExactData } from '../api/client';
+import type { Attempt, Endpoint } from '../api/resources';
+import { AttemptVerdict } from '../deliveries/attempt-exchange';
+import { SampleFields } from '../event-types/sample-fields';
+import { Code } from '../ui/code';
+import { Form } from '../ui/form';
+import type { FormValues } from '../ui/form-values';
+
+export function TestForm({ endpoint }: { endpoint: Endpoint }) {
+  const [attempt, setAttempt] = useState<Attempt>();
+  async function submit(values: FormValues) {
+    const sample = withExactData({ type: values.text('type') }, values.jsonText('data'));
+    setAttempt(undefined);
+    setAttempt(await answerOf(api.POST('/v1/webhook-endpoints/{id}/test', { ...byId(endpoint.id), ...sample })));
+  }
+  return (
+    <Form action="Send test" submit={submit}>
+      <p>One signed request, with no retry. It counts toward no disabling rule.</p>
+      <SampleFields patterns={endpoint.event_types} />
+      <TestAnswer attempt={attempt} />
+    </Form>
+  );
+}
+
+export function TestAnswer({ attempt }: { attempt: Attempt | undefined }) {
+  return (
+    <div role="status" className="stack tight">
+      {attempt && <AttemptVerdict attempt={attempt} />}
+      {attempt?.response_body && <Code label="Answer body" text={attempt.response_body} />}
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import { useQuery } from '@tanstack/react-query';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { statsQuery } from '../api/queries';
+import type { QueryOf, Stats } from '../api/resources';
+import { Segments } from '../ui/filters';
+import { Card } from '../ui/page';
+import { Empty, Loaded } from '../ui/states';
+import { RelativeTime } from '../ui/time';
+import { useFilters } from '../ui/use-filters';
+import { durationMs, formatCount, formatLatency } from '../words/quantities';
+
+const Charts = lazy(() => import('./charts'));
+
+type Scope = Omit<QueryOf<'/v1/stats'>, 'range'>;
+
+const RANGES = ['1h', '24h', '7d', '30d'] as const;
+
+/** What was delivered, retried and lost over time, and how fast the receivers answered. */
+export function Activity({ scope, withLatency }: { scope: Scope; withLatency?: boolean }) {
+  const { range, setRange } = useRange(scope);
+  const stats = useQuery({ ...statsQuery({ ...scope, range }), enabled: range !== undefined });
+  const labels = Object.fromEntries(RANGES.map((choice) => [choice, choice]));
+  return (
+    <Card title="Activity" actions={<Segments label="Range" labels={labels} value={range ?? ''} onChange={setRange} />}>
+      <Loaded query={stats} quietWhenStale>
+        {(found) => (
+          <>
+            <Totals stats={found} />
+            <div className="charts">
+              {isQuiet(found.totals) ? (
+                <Empty title="Nothing was sent in this time" />
+              ) : (
+                <Suspense>
+                  <Charts stats={found} withLatency={withLatency} />
+                </Suspense>
+              )}
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+const isQuiet = ({ delivered, retried, failed }: Stats['totals']) => delivered + retried + failed === 0;
+
+/** The range in the address. Without one it is a day, or an hour when the day's traffic all lies within that. */
+function useRange(scope: Scope) {
+  const filter = useFilters('range').bind('range');
+  const chosen = RANGES.find((range) => range === filter.value);
+  const [openedAt] = useState(Date.now);
+  const day = useQuery({ ...statsQuery({ ...scope, range: '24h' }), refetchInterval: false, enabled: !chosen });
+
+  const firstBusy = day.data?.series.find((bucket) => !isQuiet(bucket));
+  const firstBusyEnd = firstBusy && Date.parse(firstBusy.at) + day.data!.bucket_seconds * 1000;
+  const fitting = firstBusyEnd && firstBusyEnd > openedAt - durationMs('1h') ? '1h' : '24h';
+  return { range: chosen ?? (day.isPending ? undefined : fitting), setRange: filter.onChange } as const;
+}
+
+function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
+  const ended = totals.delivered + totals.failed;
+  // Rounded down, so that one failure in a million never reads as 100%.
+  const share = `${Math.floor((1000 * totals.delivered) / ended) / 10}% of those ended`;
+  return (
+    <dl className="totals">
+      <Total name="Delivered" swatch="success" value={formatCount(totals.delivered)} note={ended > 0 && share} />
+      <Total name="Retried" swatch="warning" value={formatCount(totals.retried)} note="failed attempts" />
+      <Total name="Failed" swatch="danger" value={formatCount(totals.failed)} note="ended undelivered" />
+      <Total
+        name="Median answer"
+        value={formatLatency(totals.p50_ms)}
+        note={totals.p95_ms !== null && `95% within ${formatLatency(totals.p95_ms)}`}
+      />
+      <Total
+        name="Pending now"
+        value={formatCount(backlog.pending)}
+        note={
+          backlog.oldest_queued_at ? (
+            <>
+              {formatCount(backlog.queued)} queued, first <RelativeTime at={backlog.oldest_queued_at} />
+            </>
+          ) : (
+            'none queued'
+          )
+        }
+      />
+    </dl>
+  );
+}
+
+function Total(props: { name: string; swatch?: string; value: string; note: ReactNode }) {
+  return (
+    <div>
+      <dt>
+        {props.swatch && <span className={`swatch ${props.swatch}`} />}
+        {props.name}
+      </dt>
+      <dd className="figure">{props.value}</dd>
+      <dd className="note">{props.note}</dd>
+    </div>
+  );
+}

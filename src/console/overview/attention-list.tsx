@@ -1,0 +1,48 @@
+import { Link } from 'wouter';
+import { EndpointBadge, endpointName } from '../endpoints/endpoint-name';
+import { useEndpoints } from '../endpoints/endpoint-table';
+import { troubleOf } from '../endpoints/health';
+import { useCaller } from '../session/caller';
+import { TenantLink } from '../tenants/tenant-choice';
+import { Empty } from '../ui/states';
+import { LiveList } from '../ui/table';
+import { RelativeTime } from '../ui/time';
+import { formatCount } from '../words/quantities';
+
+/** The endpoints that are disabled or failing, each with what is wrong. */
+export function AttentionList({ scope }: { scope: { tenant_id?: string } }) {
+  const { isAdmin } = useCaller();
+  const list = useEndpoints({ ...scope, attention: 'true', limit: 5 });
+  return (
+    <LiveList list={list}>
+      {(endpoints) =>
+        endpoints.length === 0 ? (
+          <Empty title="No endpoint is failing or disabled" />
+        ) : (
+          <ul className="entries">
+            {endpoints.map((endpoint) => (
+              <li key={endpoint.id}>
+                <div className="entry-text">
+                  <div className="entry-title">
+                    <Link href={`/endpoints/${endpoint.id}`} className="row-link clip">
+                      {endpointName(endpoint)}
+                    </Link>
+                    <EndpointBadge endpoint={endpoint} />
+                  </div>
+                  <p>{troubleOf(endpoint)}</p>
+                  <p className="entry-notes">
+                    <span>
+                      Since <RelativeTime at={endpoint.health.failing_since ?? endpoint.status_changed_at} />
+                    </span>
+                    {isAdmin && <TenantLink id={endpoint.tenant_id} />}
+                    {endpoint.backlog.pending > 0 && <span>{formatCount(endpoint.backlog.pending)} pending</span>}
+                  </p>
+                </div>
+              </li>
+            ))}
+          </ul>
+        )
+      }
+    </LiveList>
+  );
+}
