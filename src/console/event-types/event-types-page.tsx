@@ -1,0 +1,117 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link, useLocation } from 'wouter';
+import { answerOf, api } from '../api/client';
+import { eventTypesQuery } from '../api/queries';
+import type { EventType } from '../api/resources';
+import { useCaller } from '../session/caller';
+import { Code } from '../ui/code';
+import { ConfirmButton } from '../ui/confirm-button';
+import { DialogButton } from '../ui/dialog';
+import { TextArea, TextField } from '../ui/fields';
+import { Form } from '../ui/form';
+import { editableJson, type FormValues } from '../ui/form-values';
+import { NamedItems } from '../ui/named-items';
+import { Card, Page } from '../ui/page';
+import { Empty, Loaded } from '../ui/states';
+import { pathWith } from '../ui/use-filters';
+
+const byName = (name: string) => ({ params: { path: { name } } });
+
+export function EventTypesPage() {
+  const { isAdmin } = useCaller();
+  return (
+    <Page
+      title="Event types"
+      subtitle="What an endpoint can receive, and what each event holds."
+      actions={
+        isAdmin && (
+          <DialogButton label="Add event type" title="Add an event type" look="primary">
+            <EventTypeForm />
+          </DialogButton>
+        )
+      }
+    >
+      <Loaded query={useQuery(eventTypesQuery)}>
+        {(types) =>
+          types.length === 0 ? (
+            <Card flush>
+              <Empty title="No event types are described yet">
+                Events of any type are sent all the same. A description adds a schema, and an example for tests.
+              </Empty>
+            </Card>
+          ) : (
+            <NamedItems label="Event types" items={types} summary={(type) => type.description}>
+              {(type) => <EventTypeDetail type={type} />}
+            </NamedItems>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function EventTypeDetail({ type }: { type: EventType }) {
+  const { isAdmin } = useCaller();
+  const changes = (
+    <>
+      <ConfirmButton
+        small
+        label="Delete"
+        question={`Delete ${type.name}?`}
+        action="Delete event type"
+        run={() => answerOf(api.DELETE('/v1/event-types/{name}', byName(type.name)))}
+        doneMessage="Event type deleted"
+      >
+        It leaves the catalogue. Events of this type can still be published, and are no longer checked against a schema.
+      </ConfirmButton>
+      <DialogButton label="Edit" title={`Edit ${type.name}`} look="small">
+        <EventTypeForm type={type} />
+      </DialogButton>
+    </>
+  );
+  return (
+    <Card title={type.name} actions={isAdmin && changes}>
+      <div className="stack">
+        <p>
+          {type.description} <Link href={pathWith('/events', { type: type.name })}>See recent events</Link>
+        </p>
+        {type.example != null && <Code label="Example" text={JSON.stringify(type.example)} />}
+        {type.schema != null && <Code label="JSON Schema" text={JSON.stringify(type.schema)} />}
+      </div>
+    </Card>
+  );
+}
+
+function EventTypeForm({ type }: { type?: EventType }) {
+  const [, navigate] = useLocation();
+  async function submit(values: FormValues) {
+    const name = type?.name ?? values.text('name');
+    const body = {
+      description: values.text('description'),
+      example: values.json('example'),
+      schema: values.json<Record<string, unknown>>('schema'),
+    };
+    await answerOf(api.PUT('/v1/event-types/{name}', { ...byName(name), body }));
+    navigate(pathWith('/event-types', { name }));
+  }
+  return (
+    <Form action="Save" submit={submit} doneMessage="Event type saved">
+      {!type && <TextField name="name" label="Name" placeholder="invoice.paid" required />}
+      <TextField name="description" label="Description" defaultValue={type?.description} required />
+      <TextArea
+        name="example"
+        label="Example"
+        rows={6}
+        defaultValue={editableJson(type?.example)}
+        hint="JSON. Test sends use it."
+      />
+      <TextArea
+        name="schema"
+        label="JSON Schema"
+        rows={6}
+        defaultValue={editableJson(type?.schema)}
+        hint="Optional. An event whose data breaks it is refused."
+      />
+    </Form>
+  );
+}

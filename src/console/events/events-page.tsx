@@ -1,0 +1,60 @@
+import { Link } from 'wouter';
+import { answerOf, api } from '../api/client';
+import { useList } from '../api/use-list';
+import { EventTypeFilter } from '../event-types/event-type-filter';
+import { useCaller } from '../session/caller';
+import { TenantFilter, TenantLink } from '../tenants/tenant-choice';
+import { ClearFilters } from '../ui/filters';
+import { Card, Page } from '../ui/page';
+import { Empty } from '../ui/states';
+import { ListTable, LiveMark } from '../ui/table';
+import { Time } from '../ui/time';
+import { pathWith, useFilters } from '../ui/use-filters';
+import { ContentBadge } from './event-page';
+import { PublishButton } from './publish-button';
+
+export function EventsPage() {
+  const { isAdmin } = useCaller();
+  const filters = useFilters('type', 'tenant_id');
+  const list = useList(['events', filters.values], (cursor) =>
+    answerOf(api.GET('/v1/events', { params: { query: { ...filters.values, include_data: 'false', cursor } } })),
+  );
+  return (
+    <Page
+      title="Events"
+      subtitle="Each is published once, and makes a delivery for every endpoint that it matches."
+      actions={isAdmin && <PublishButton tenantId={filters.values.tenant_id} />}
+    >
+      <div className="toolbar">
+        <EventTypeFilter {...filters.bind('type')} />
+        <TenantFilter {...filters.bind('tenant_id')} />
+        <ClearFilters filters={filters} />
+        <LiveMark live={list.live} />
+      </div>
+      <Card flush>
+        <ListTable
+          label="Events"
+          list={list}
+          empty={<Empty title={filters.anyChosen ? 'No event matches these filters' : 'No events yet'} />}
+          columns={[
+            {
+              header: 'Type',
+              traits: ['fill'],
+              cell: (event) => (
+                <>
+                  <Link href={pathWith(`/events/${event.id}`, { tenant_id: event.tenant_id })} className="row-link">
+                    {event.type}
+                  </Link>{' '}
+                  <ContentBadge event={event} />
+                </>
+              ),
+            },
+            { header: 'Id', traits: ['fill', 'minor'], cell: (event) => <code className="muted">{event.id}</code> },
+            isAdmin && { header: 'Tenant', traits: ['minor'], cell: (event) => <TenantLink id={event.tenant_id} /> },
+            { header: 'Published', traits: ['end'], cell: (event) => <Time at={event.created_at} /> },
+          ]}
+        />
+      </Card>
+    </Page>
+  );
+}

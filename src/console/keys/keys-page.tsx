@@ -1,0 +1,99 @@
+import { answerOf, api, byId } from '../api/client';
+import type { ApiKey } from '../api/resources';
+import { useList } from '../api/use-list';
+import { TenantFilter, TenantLink } from '../tenants/tenant-choice';
+import { Badge, Chips } from '../ui/badge';
+import { ConfirmButton } from '../ui/confirm-button';
+import { DialogButton } from '../ui/dialog';
+import { Card, Page } from '../ui/page';
+import { Empty } from '../ui/states';
+import { ListTable } from '../ui/table';
+import { RelativeTime } from '../ui/time';
+import { useFilters } from '../ui/use-filters';
+import { EditKeyForm, NewKeyForm, ROLES, RotateKeyForm } from './key-forms';
+
+export function KeysPage() {
+  const filters = useFilters('tenant_id');
+  const list = useList(['keys', filters.values], (cursor) =>
+    answerOf(api.GET('/v1/api-keys', { params: { query: { ...filters.values, cursor } } })),
+  );
+  return (
+    <Page
+      title="API keys"
+      subtitle="A key is shown once, when it is made or rotated. Only its hash is kept."
+      actions={
+        <DialogButton label="Make a key" title="Make an API key" look="primary">
+          <NewKeyForm tenantId={filters.values.tenant_id} />
+        </DialogButton>
+      }
+    >
+      <div className="toolbar">
+        <TenantFilter {...filters.bind('tenant_id')} />
+      </div>
+      <Card flush>
+        <ListTable
+          label="API keys"
+          list={list}
+          empty={<Empty title="No keys yet">Give each program that publishes a publisher key of its own.</Empty>}
+          columns={[
+            {
+              header: 'Key',
+              traits: ['fill'],
+              cell: (key) => (
+                <>
+                  <strong>{key.name || 'Unnamed'}</strong>
+                  <code className="second-line">{key.id}</code>
+                </>
+              ),
+            },
+            { header: 'Role', traits: ['minor'], cell: (key) => ROLES[key.role].label },
+            {
+              header: 'Tenant',
+              traits: ['minor'],
+              cell: (key) => (key.tenant_id ? <TenantLink id={key.tenant_id} /> : 'All'),
+            },
+            { header: 'Scopes', traits: ['minor'], cell: (key) => <Chips values={key.scopes} /> },
+            { header: 'Status', cell: (key) => <KeyStatus apiKey={key} /> },
+            { header: 'Actions', traits: ['end'], cell: (key) => !key.revoked_at && <KeyActions apiKey={key} /> },
+          ]}
+        />
+      </Card>
+    </Page>
+  );
+}
+
+function KeyStatus({ apiKey: { revoked_at, expires_at } }: { apiKey: ApiKey }) {
+  if (revoked_at) return <Badge tone="neutral">Revoked</Badge>;
+  if (!expires_at) return <Badge tone="success">Active</Badge>;
+  if (Date.parse(expires_at) <= Date.now()) return <Badge tone="neutral">Expired</Badge>;
+  return (
+    <Badge tone="success">
+      Expires <RelativeTime at={expires_at} />
+    </Badge>
+  );
+}
+
+function KeyActions({ apiKey }: { apiKey: ApiKey }) {
+  const name = apiKey.name || 'this key';
+  return (
+    <div className="actions">
+      <DialogButton label="Edit" title={`Edit ${name}`} look="small">
+        <EditKeyForm apiKey={apiKey} />
+      </DialogButton>
+      <DialogButton label="Rotate" title={`Rotate ${name}?`} look="small">
+        <RotateKeyForm apiKey={apiKey} />
+      </DialogButton>
+      <ConfirmButton
+        small
+        label="Revoke"
+        question={`Revoke ${name}?`}
+        action="Revoke key"
+        run={() => answerOf(api.DELETE('/v1/api-keys/{id}', byId(apiKey.id)))}
+        doneMessage="Key revoked"
+      >
+        It stops working at once, and deliveries to the endpoints that it owns will fail. To replace a leaked key and
+        keep its endpoints, rotate it instead.
+      </ConfirmButton>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import type { Policy } from '../api/resources';
+import { Facts } from '../ui/page';
+import { counted, spellDuration } from '../words/quantities';
+import { PolicyLink } from './policy-field';
+
+export const WIRE_NAMES: Record<Policy['wire'], string> = {
+  standard: 'Standard Webhooks (webhook-signature)',
+  omi: 'OmiCloud (Omi-Signature)',
+  officehero: 'OfficeHero (OH-Signature)',
+};
+
+/** Everything in a policy but its schedule, in sentences. */
+export function PolicyRules({ policy }: { policy: Policy }) {
+  const { on_429 } = policy;
+  const disabling = disablingRules(policy.disable);
+  return (
+    <Facts
+      facts={{
+        Extends: policy.extends && <PolicyLink name={policy.extends} />,
+        Signature: WIRE_NAMES[policy.wire],
+        Body: policy.envelope ? 'The event’s id, type, time and data' : 'The event’s data alone',
+        Timeouts: `${spellDuration(policy.connect_timeout)} to connect, ${spellDuration(policy.timeout)} in all`,
+        'On HTTP 429': on_429
+          ? `Waits as Retry-After asks (${spellDuration(on_429.default_wait)} if absent, at most ${spellDuration(on_429.max_wait)}) and uses no attempt. Gives up after ${spellDuration(on_429.give_up_after)}.`
+          : 'Retried like any failure',
+        'On HTTP 410': policy.on_410 === 'stop' ? 'The delivery fails, with no retry' : 'Retried like any failure',
+        'While not active':
+          policy.while_inactive === 'hold'
+            ? 'Deliveries wait for up to 7 days, and go out on resume'
+            : 'Deliveries fail, and can be replayed',
+        'Disables after': disabling.length === 0 ? 'Never' : disabling.map((rule) => <div key={rule}>{rule}</div>),
+        'Then mails': policy.notify === 'admins' ? 'The tenant’s admin contacts' : 'The tenant’s technical contacts',
+        'First attempt':
+          policy.first_attempt === 'direct' ? 'Straight from the store; only retries get a workflow' : 'In a workflow',
+      }}
+    />
+  );
+}
+
+function disablingRules({ no_success_for, consecutive_failures, gone, all_dead_within }: Policy['disable']) {
+  return [
+    no_success_for && `${spellDuration(no_success_for)} of failures with no success`,
+    consecutive_failures && `${counted(consecutive_failures, 'failure')} in a row`,
+    gone && `${counted(gone.count, 'answer')} of 410 Gone within ${spellDuration(gone.within)}`,
+    all_dead_within && `${spellDuration(all_dead_within)} in which every delivery ended undelivered`,
+  ].filter((rule) => typeof rule === 'string');
+}

@@ -1,0 +1,102 @@
+import { useQuery } from '@tanstack/react-query';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import { statsQuery } from '../api/queries';
+import logo from '../logo.svg';
+import { useCaller } from '../session/caller';
+import { forgetKey, inPortal } from '../session/credentials';
+import { Badge } from '../ui/badge';
+import { Icon, type IconName } from '../ui/icon';
+import { Toast } from '../ui/toast';
+import { Search } from './search';
+
+const SECTIONS: { path: string; label: string; icon: IconName; adminOnly?: boolean }[] = [
+  { path: '/', label: 'Overview', icon: 'chart' },
+  { path: '/endpoints', label: 'Endpoints', icon: 'target' },
+  { path: '/deliveries', label: 'Deliveries', icon: 'send' },
+  { path: '/events', label: 'Events', icon: 'bolt' },
+  { path: '/alerts', label: 'Alerts', icon: 'bell' },
+  { path: '/event-types', label: 'Event types', icon: 'book' },
+  { path: '/policies', label: 'Policies', icon: 'clock', adminOnly: true },
+  { path: '/tenants', label: 'Tenants', icon: 'people', adminOnly: true },
+  { path: '/keys', label: 'API keys', icon: 'key', adminOnly: true },
+];
+
+/** The frame around every page: a sidebar in the console, and unbranded tabs in the portal, which sits in another site. */
+export function Layout({ children }: { children: ReactNode }) {
+  const [path] = useLocation();
+  const { read_only } = useCaller();
+  const main = useRef<HTMLElement>(null);
+  const shownPath = useRef(path);
+
+  // Does what loading a new document would do for the keyboard and for screen readers.
+  useEffect(() => {
+    if (shownPath.current === path) return;
+    shownPath.current = path;
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [path]);
+
+  return (
+    <div className={inPortal ? 'shell' : 'shell with-sidebar'}>
+      <header className="masthead">
+        <button className="button skip" onClick={() => main.current?.focus()}>
+          Skip to content
+        </button>
+        {!inPortal && (
+          <Link href="/" className="brand">
+            <img src={logo} alt="" /> Hookline
+          </Link>
+        )}
+        <Search />
+        <Sections path={path} />
+        {read_only && <Badge tone="neutral">Read-only</Badge>}
+        {!inPortal && <Account />}
+      </header>
+      <main key={path} ref={main} tabIndex={-1}>
+        {children}
+      </main>
+      <Toast />
+    </div>
+  );
+}
+
+function Sections({ path }: { path: string }) {
+  const { isAdmin } = useCaller();
+  const openAlerts = useQuery(statsQuery({ range: '1h' })).data?.open_alerts ?? 0;
+  const current = `/${path.split('/')[1]}`;
+  return (
+    <nav aria-label="Sections" className="sections">
+      {SECTIONS.filter((section) => isAdmin || !section.adminOnly).map((section) => (
+        <Link key={section.path} href={section.path} aria-current={section.path === current ? 'page' : undefined}>
+          <Icon name={section.icon} />
+          {section.label}
+          {section.path === '/alerts' && openAlerts > 0 && <span className="count">{openAlerts}</span>}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+function Account() {
+  const { tenant_id, temporal_ui_url } = useCaller();
+  function signOut() {
+    forgetKey();
+    location.assign('/');
+  }
+  return (
+    <div className="account">
+      <a href="/docs" target="_blank" rel="noreferrer">
+        <Icon name="external" /> API reference
+      </a>
+      {temporal_ui_url && (
+        <a href={`${temporal_ui_url}/workflows`} target="_blank" rel="noreferrer">
+          <Icon name="external" /> Temporal
+        </a>
+      )}
+      <button onClick={signOut}>
+        <Icon name="leave" /> Sign out <span className="muted clip">{tenant_id ?? 'admin'}</span>
+      </button>
+    </div>
+  );
+}

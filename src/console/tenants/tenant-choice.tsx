@@ -1,0 +1,45 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link } from 'wouter';
+import { tenantsQuery } from '../api/queries';
+import { useCaller } from '../session/caller';
+import { Options, SelectField, TextField } from '../ui/fields';
+import { SelectFilter, TextFilter, type Bound } from '../ui/filters';
+
+/** Each tenant's name by its id; null while unknown, or when there are too many to choose from a list. */
+function useTenantLabels() {
+  const tenants = useQuery({ ...tenantsQuery, enabled: useCaller().isAdmin }).data;
+  if (!tenants || tenants.next_cursor) return null;
+  const labels = tenants.data.map((tenant) => [tenant.id, tenant.name || tenant.id] as const);
+  return Object.fromEntries(labels.toSorted((a, b) => a[1].localeCompare(b[1])));
+}
+
+/** Narrows an admin's view to one tenant. Others see only their own, and get no control. */
+export function TenantFilter(bound: Bound) {
+  const labels = useTenantLabels();
+  if (!useCaller().isAdmin) return null;
+  return labels ? (
+    <SelectFilter label="Tenant" any="All tenants" labels={labels} {...bound} />
+  ) : (
+    <TextFilter label="Tenant id" {...bound} />
+  );
+}
+
+export function TenantField({ initial = 'default' }: { initial?: string }) {
+  const labels = useTenantLabels();
+  return labels ? (
+    <SelectField name="tenant_id" label="Tenant" defaultValue={initial}>
+      <Options labels={labels} />
+    </SelectField>
+  ) : (
+    <TextField name="tenant_id" label="Tenant id" defaultValue={initial} required />
+  );
+}
+
+export function TenantLink({ id }: { id: string }) {
+  const labels = useTenantLabels();
+  return (
+    <Link href={`/tenants/${id}`} className="quiet">
+      {labels && Object.hasOwn(labels, id) ? labels[id] : id}
+    </Link>
+  );
+}

@@ -1,0 +1,60 @@
+import { useLocation } from 'wouter';
+import { answerOf, api, byId } from '../api/client';
+import type { Tenant } from '../api/resources';
+import { PolicyField } from '../policies/policy-field';
+import { TextField } from '../ui/fields';
+import { Form } from '../ui/form';
+import type { FormValues } from '../ui/form-values';
+
+/** Changes `tenant`, or without one makes a new tenant and opens it. */
+export function TenantForm({ tenant }: { tenant?: Tenant }) {
+  const [, navigate] = useLocation();
+
+  async function submit(values: FormValues) {
+    const fields = {
+      contacts: { technical: values.list('contacts.technical'), admins: values.list('contacts.admins') },
+      endpoint_quota: values.number('endpoint_quota'),
+      name: values.optional('name') ?? null,
+      default_policy: values.optional('default_policy') ?? null,
+    };
+    if (tenant) return answerOf(api.PATCH('/v1/tenants/{id}', { ...byId(tenant.id), body: fields }));
+    const created = await answerOf(api.POST('/v1/tenants', { body: { ...fields, id: values.optional('id') } }));
+    navigate(`/tenants/${created.id}`);
+  }
+
+  return (
+    <Form action={tenant ? 'Save' : 'Add tenant'} submit={submit} doneMessage={tenant ? 'Saved' : 'Tenant added'}>
+      <TextField name="name" label="Name" defaultValue={tenant?.name ?? ''} />
+      {!tenant && (
+        <TextField name="id" label="Id" hint="Your own id for this customer. Leave blank to have one made." />
+      )}
+      <TextField
+        name="contacts.technical"
+        label="Technical contacts"
+        defaultValue={tenant?.contacts.technical.join(', ')}
+      />
+      <TextField
+        name="contacts.admins"
+        label="Admin contacts"
+        defaultValue={tenant?.contacts.admins.join(', ')}
+        hint="Mail addresses, parted by commas. An endpoint’s policy says which list hears that it was disabled."
+      />
+      <div className="field-row">
+        <TextField
+          name="endpoint_quota"
+          label="Most active endpoints"
+          type="number"
+          min={0}
+          placeholder="100"
+          defaultValue={tenant?.endpoint_quota}
+        />
+        <PolicyField
+          name="default_policy"
+          label="Default policy"
+          initial={tenant?.default_policy}
+          none="The service’s default"
+        />
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,107 @@
+import { useQuery } from '@tanstack/react-query';
+import { Link, useLocation } from 'wouter';
+import { answerOf, api, byId } from '../api/client';
+import type { Tenant } from '../api/resources';
+import { EndpointTable, useEndpoints } from '../endpoints/endpoint-table';
+import { Activity } from '../overview/activity';
+import { PolicyLink } from '../policies/policy-field';
+import { useCaller } from '../session/caller';
+import { ConfirmButton } from '../ui/confirm-button';
+import { Copyable } from '../ui/copy';
+import { DialogButton } from '../ui/dialog';
+import { Card, Facts, Page } from '../ui/page';
+import { Empty, Loaded } from '../ui/states';
+import { Time } from '../ui/time';
+import { pathWith } from '../ui/use-filters';
+import { counted } from '../words/quantities';
+import { PortalLinkForm } from './portal-link-form';
+import { TenantForm } from './tenant-form';
+
+const PERMANENT_TENANTS = ['default', 'operator'];
+
+export function TenantPage({ id }: { id: string }) {
+  const query = useQuery({ queryKey: ['tenant', id], queryFn: () => answerOf(api.GET('/v1/tenants/{id}', byId(id))) });
+  const endpoints = useEndpoints({ tenant_id: id });
+  return (
+    <Loaded query={query}>
+      {(tenant) => (
+        <Page
+          title={tenant.name || id}
+          parent={{ label: 'Tenants', href: '/tenants' }}
+          actions={<Actions tenant={tenant} />}
+        >
+          <div className="with-aside">
+            <div className="stack">
+              <Activity scope={{ tenant_id: id }} />
+              <Card
+                title="Endpoints"
+                flush
+                actions={
+                  <Link href={pathWith('/endpoints/new', { tenant_id: id })} className="button small">
+                    Add endpoint
+                  </Link>
+                }
+              >
+                <EndpointTable list={endpoints} hideTenant empty={<Empty title="No endpoints yet" />} />
+              </Card>
+            </div>
+            <Details tenant={tenant} />
+          </div>
+        </Page>
+      )}
+    </Loaded>
+  );
+}
+
+function Actions({ tenant }: { tenant: Tenant }) {
+  const [, navigate] = useLocation();
+  return (
+    <>
+      {!PERMANENT_TENANTS.includes(tenant.id) && (
+        <ConfirmButton
+          label="Delete"
+          question={`Delete ${tenant.name || tenant.id}?`}
+          action="Delete tenant"
+          run={() => answerOf(api.DELETE('/v1/tenants/{id}', byId(tenant.id))).then(() => navigate('/tenants'))}
+          doneMessage="Tenant deleted"
+        >
+          Its pending deliveries are cancelled, its keys are revoked, and its endpoints, events and logs are erased.
+          This cannot be undone.
+        </ConfirmButton>
+      )}
+      <DialogButton label="Edit" title="Edit tenant">
+        <TenantForm tenant={tenant} />
+      </DialogButton>
+      <DialogButton label="Make a portal link" title="Make a portal link" look="primary">
+        <PortalLinkForm tenantId={tenant.id} />
+      </DialogButton>
+    </>
+  );
+}
+
+function Details({ tenant }: { tenant: Tenant }) {
+  const { default_policy } = useCaller();
+  const scope = { tenant_id: tenant.id };
+  return (
+    <Card title="Details">
+      <Facts
+        facts={{
+          Id: <Copyable text={tenant.id} />,
+          'Default policy': <PolicyLink name={tenant.default_policy ?? default_policy} />,
+          Quota: counted(tenant.endpoint_quota, 'active endpoint'),
+          'Technical contacts': tenant.contacts.technical.join(', ') || 'None',
+          'Admin contacts': tenant.contacts.admins.join(', ') || 'None',
+          Created: <Time at={tenant.created_at} />,
+          'See its': (
+            <span className="actions">
+              <Link href={pathWith('/deliveries', scope)}>Deliveries</Link>
+              <Link href={pathWith('/events', scope)}>Events</Link>
+              <Link href={pathWith('/alerts', scope)}>Alerts</Link>
+              <Link href={pathWith('/keys', scope)}>Keys</Link>
+            </span>
+          ),
+        }}
+      />
+    </Card>
+  );
+}
