@@ -22,7 +22,7 @@ export type Stage = (typeof STAGES)[number];
 /** The part of a delivery that changes. Times are epoch milliseconds. */
 export interface DeliveryState {
   status: DeliveryStatus;
-  /** Null once the delivery has ended. */
+  /** Null once the delivery has ended, and any call that was open for it has ended too. */
   stage: Stage | null;
   /** In the queue, the row's place in it. In a stage that has an owner, when to presume that owner dead. */
   due_at: number | null;

@@ -5,7 +5,7 @@ import { type Endpoint, isLive } from './endpoint';
 import type { Rules } from './policy';
 import { allows } from './scopes';
 
-const LONGEST_HOLD_MS = 7 * DAY;
+export const LONGEST_HOLD_MS = 7 * DAY;
 
 export type Gate =
   | { kind: 'open' }

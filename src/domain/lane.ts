@@ -33,6 +33,8 @@ export interface Lane extends Record<Stage, number> {
   wake_at: number | null;
   /** When to signal the endpoint's workflow. */
   news_at: number | null;
+  /** When the newest delivery that arrived was made. Retention may remove its row while a rule still needs it. */
+  newest_delivered_at: number | null;
   rate_window: RateWindow;
   tally: Tally;
 }

@@ -31,6 +31,7 @@ const CHANGING: Table<Omit<Row, 'tenant_id'>> = {
     turn_at: 'bigint',
     wake_at: 'bigint',
     news_at: 'bigint',
+    newest_delivered_at: 'bigint',
     failing_since: 'bigint',
     rate_window: 'text',
     tally: 'text',

@@ -18,7 +18,8 @@ function deleteDeliveries(tx: Transaction, ids: string[]): void {
 /** One step of a walk through the deliveries made before `cutoff`. Returns where to go on from, or null at the end. */
 export async function removeEndedDeliveries(db: Database, cutoff: number, afterId = ''): Promise<string | null> {
   const rows = await db.all<{ id: string; ended_at: number | null }>(sql`
-    select id, ended_at from deliveries where id > ${afterId} and id < ${firstIdAt('dlv', cutoff)} order by id limit ${AT_ONCE}`);
+    select id, case when stage is null then ended_at end as ended_at from deliveries
+    where id > ${afterId} and id < ${firstIdAt('dlv', cutoff)} order by id limit ${AT_ONCE}`);
   const expired = rows.filter(({ ended_at }) => ended_at !== null && ended_at < cutoff).map(({ id }) => id);
   if (expired.length > 0) await db.transaction(async (tx) => deleteDeliveries(tx, expired));
   return rows.length === AT_ONCE ? rows.at(-1)!.id : null;

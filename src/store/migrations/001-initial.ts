@@ -34,7 +34,7 @@ create table lanes (
   queued bigint not null, blocked bigint not null, starting bigint not null, sending bigint not null,
   sleeping bigint not null, unscheduled bigint not null, interruptions bigint not null,
   pace text not null, progress_at bigint not null, turn_class text, turn_at bigint, wake_at bigint, news_at bigint,
-  failing_since bigint, rate_window text, tally text
+  newest_delivered_at bigint, failing_since bigint, rate_window text, tally text
 );
 create index lanes_by_tenant on lanes (tenant_id);
 create index lanes_in_line on lanes (turn_class, tenant_id, turn_at) where turn_class is not null;
