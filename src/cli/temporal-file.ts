@@ -46,10 +46,9 @@ export function findFault(file: string, purpose: FilePurpose): string | null {
  * the UI's list and a search by id, status or Hookline's attributes use. Any other search still works, by a scan.
  */
 export function finishFile(file: string, purpose: FilePurpose): void {
-  const keywordIndexes = purpose.searchAttributes.map((_, at) => `by_keyword_${String(at + 1).padStart(2, '0')}`);
-  const kept = new Set(['default_idx', 'by_workflow_id', 'by_status', ...keywordIndexes]);
   const database = new Database(file);
   try {
+    const kept = new Set(['default_idx', 'by_workflow_id', 'by_status', ...attributeIndexes(database, purpose)]);
     const query = "SELECT name FROM pragma_index_list('executions_visibility') WHERE origin = 'c'";
     const indexes = database.prepare(query).all() as { name: string }[];
     const drops = indexes.filter(({ name }) => !kept.has(name)).map(({ name }) => `DROP INDEX ${name};`);
@@ -60,6 +59,18 @@ export function finishFile(file: string, purpose: FilePurpose): void {
   } finally {
     database.close();
   }
+}
+
+/** Temporal picks a column at random for each search attribute, and names it in the namespace's Protobuf record. */
+function attributeIndexes(database: Database.Database, { namespace }: FilePurpose): string[] {
+  const { data } = database.prepare('SELECT data FROM namespaces WHERE name = ?').get([namespace]) as {
+    data: ArrayBuffer;
+  };
+  return [
+    ...Buffer.from(data)
+      .toString('latin1')
+      .matchAll(/Keyword(\d\d)/g),
+  ].map(([, column]) => `by_keyword_${column}`);
 }
 
 /** Moves the file and its journals out of the way, in place of the last that were, so that they do not pile up. */
