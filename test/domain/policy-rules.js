@@ -1,0 +1,9 @@
+const { rulesOf } = require('../../dist/domain/policy');
+const { resolvePolicies } = require('../../dist/domain/policy-definition');
+
+/** The rules, in milliseconds, of a built-in policy with any changes. */
+function rulesLike(base, changes = {}) {
+  return rulesOf(resolvePolicies(new Map([['changed', { extends: base, ...changes }]])).get('changed'));
+}
+
+module.exports = { rulesLike };
