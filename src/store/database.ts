@@ -47,6 +47,29 @@ export class StoreUnavailable extends Error {
   }
 }
 
+/**
+ * Runs `work`, and then takes the transaction away from it. When one branch of a `Promise.all` throws, the others go
+ * on, and their writes would land after the rollback, in no transaction or in somebody else's.
+ */
+export async function lend<Result>(tx: Transaction, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  let ended = false;
+  const open = () => {
+    if (ended) throw new Error('The transaction has ended.');
+    return tx;
+  };
+  try {
+    return await work({
+      all: (query) => open().all(query),
+      run: (statement) => open().run(statement),
+      insert: (table, rows) => open().insert(table, rows),
+      update: (table, rows) => open().update(table, rows),
+      wake: (topic) => open().wake(topic),
+    });
+  } finally {
+    ended = true;
+  }
+}
+
 export async function first<Row>(reader: Reader, query: Sql): Promise<Row | undefined> {
   return (await reader.all<Row>(query))[0];
 }

@@ -1,6 +1,7 @@
 import type { Endpoint, EndpointStatus, Subscription } from '../domain/endpoint';
 import type { Cipher } from './cipher';
 import { first, type Reader, type Transaction } from './database';
+import { sealedIfCurrent } from './encryption-key';
 import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
 import { allOf, equals, isOneOf, type Sql, sql } from './sql';
 
@@ -58,7 +59,7 @@ export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoin
       ${id}, ${endpoint.tenant_id}, ${endpoint.status}, ${endpoint.disabled_reason}, ${Number(endpoint.locked)},
       ${endpoint.epoch}, ${endpoint.status_changed_at}, ${endpoint.policy}, ${endpoint.owner_key_id},
       ${JSON.stringify(settings)}, ${`${id} ${shownUrl} ${settings.description}`.toLowerCase()},
-      ${cipher.seal(JSON.stringify(endpoint.receiver), id)}
+      ${sealedIfCurrent(cipher, JSON.stringify(endpoint.receiver), id)}
     ) on conflict (id) do update set status = excluded.status, disabled_reason = excluded.disabled_reason,
       locked = excluded.locked, epoch = excluded.epoch, status_changed_at = excluded.status_changed_at,
       policy = excluded.policy, owner_key_id = excluded.owner_key_id, settings = excluded.settings,

@@ -1,6 +1,6 @@
-import { type Database, first, type Reader } from './database';
+import { type Database, first, type Reader, type Transaction } from './database';
 import { initial } from './migrations/001-initial';
-import { byDialect, raw, sql } from './sql';
+import { byDialect, sql } from './sql';
 
 /** Migration n is at index n - 1. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [initial];
@@ -26,22 +26,30 @@ export function refuseNewer(version: number, known = MIGRATIONS.length): void {
   );
 }
 
-/** Applies what is missing in one transaction. Any number of processes may call this at once. */
-export async function migrate(db: Database, migrations = MIGRATIONS): Promise<void> {
-  const statementsOf = (script: string) =>
-    script
-      .replaceAll(/\bname\b/g, db.dialect === 'postgres' ? 'text collate "C"' : 'text')
-      .replaceAll('$now', String(Date.now()))
-      .split(';')
-      .map(raw);
+function runScript(tx: Transaction, script: string): void {
+  const statements = script.replaceAll('$now', String(Date.now())).split(';');
+  for (const statement of statements.filter((text) => text.trim() !== '')) {
+    const withNames = (type: string) => statement.replaceAll(/\bname\b/g, type);
+    tx.run(byDialect({ sqlite: withNames('text'), postgres: withNames('text collate "C"') }));
+  }
+}
 
-  await db.transaction(async (tx) => {
-    await tx.all(ONE_AT_A_TIME);
-    statementsOf(CREATE_META).forEach(tx.run);
-    const version = Number((await readMeta(tx, 'format_version')) ?? 0);
-    refuseNewer(version, migrations.length);
-    if (version === migrations.length) return;
-    migrations.slice(version).flatMap(statementsOf).forEach(tx.run);
-    tx.run(writeMeta('format_version', String(migrations.length)));
-  });
+/** The store's format; 0 when it has no tables yet. Others who ask wait until this transaction ends. */
+export async function lockFormat(tx: Transaction): Promise<number> {
+  await tx.all(ONE_AT_A_TIME);
+  runScript(tx, CREATE_META);
+  return Number((await readMeta(tx, 'format_version')) ?? 0);
+}
+
+export async function applyMigrations(tx: Transaction, migrations = MIGRATIONS): Promise<void> {
+  const version = await lockFormat(tx);
+  refuseNewer(version, migrations.length);
+  if (version === migrations.length) return;
+  for (const script of migrations.slice(version)) runScript(tx, script);
+  tx.run(writeMeta('format_version', String(migrations.length)));
+}
+
+/** Applies what is missing in one transaction. Any number of processes may call this at once. */
+export function migrate(db: Database, migrations = MIGRATIONS): Promise<void> {
+  return db.transaction((tx) => applyMigrations(tx, migrations));
 }

@@ -16,13 +16,14 @@ export function createWakeUps(config: ClientConfig, pool: Pool) {
 
   function connect(): void {
     const own = (client = new Client(config));
-    own.on('error', () => void own.end());
+    const drop = () => void own.connection.stream.destroy();
+    own.on('error', drop);
     own.on('end', () => (reconnect = closed ? undefined : setTimeout(connect, RECONNECT_MS)));
     own.on('notification', ({ payload }) => listeners.emit(payload ?? ''));
     own
       .connect()
       .then(() => own.query(`listen ${CHANNEL}`))
-      .catch(() => own.end());
+      .catch(drop);
   }
 
   async function notify(topic: Topic): Promise<void> {
@@ -43,10 +44,11 @@ export function createWakeUps(config: ClientConfig, pool: Pool) {
       listeners.on(topic, listener);
       if (!client) connect();
     },
-    async close(): Promise<void> {
+    close(): void {
       closed = true;
       clearTimeout(reconnect);
-      await client?.end();
+      // A goodbye would wait for a server that hangs, and this connection has nothing to lose.
+      client?.connection.stream.destroy();
     },
   };
 }

@@ -1,14 +1,20 @@
-import { DatabaseError, Pool, type PoolClient, type QueryConfig, types } from 'pg';
-import { columnsOf, type Database, StoreUnavailable, type Table, type Topic, type Transaction } from './database';
+import { DatabaseError, Pool, type PoolClient, type QueryConfig, type QueryResult, types } from 'pg';
+import { columnsOf, type Database, lend, StoreUnavailable, type Table, type Topic, type Transaction } from './database';
 import { createWakeUps } from './postgres-wake-ups';
+import { createWatchdog } from './postgres-watchdog';
+import { StoreRefused } from './migrate';
 import { compile, type Sql } from './sql';
 
 // Every query is written for an index. A plan made while a table was empty would scan it, and be kept as it grows.
 const SESSION = `
   set enable_seqscan = off; set enable_hashjoin = off; set enable_mergejoin = off; set enable_bitmapscan = off;
-  set jit = off; set idle_in_transaction_session_timeout = '30s'`;
+  set jit = off; set idle_in_transaction_session_timeout = '30s'; select pg_backend_pid() as pid`;
 
-const CONNECT_TIMEOUT_MS = 3000;
+/** A snapshot holds no row locks, so its reader may take its time. */
+const BEGIN_SNAPSHOT = `
+  begin isolation level repeatable read read only; set local idle_in_transaction_session_timeout = 0`;
+
+const CONNECT_TIMEOUT_MS = 5000;
 const MOST_PREPARED = 500;
 const DEADLOCK = '40P01';
 /** The classes of SQLSTATE for a lost connection, a refused login, a full disk, a shutdown or a standby. */
@@ -25,9 +31,9 @@ function rethrow(error: Error): never {
   throw error instanceof DatabaseError && !TROUBLE.test(error.code ?? '') ? error : new StoreUnavailable(error);
 }
 
-async function select<Row>(client: Pool | PoolClient, query: Sql): Promise<Row[]> {
+function send(client: Pool | PoolClient, query: Sql) {
   const { text, params } = compile(query, 'postgres');
-  return (await client.query(prepared(text, params)).catch(rethrow)).rows;
+  return client.query(prepared(text, params));
 }
 
 /** Any number of rows as one array a column, so that one prepared statement writes them all. */
@@ -41,14 +47,15 @@ function unnested<Row>(table: Table<Row>, rows: readonly Row[]) {
 async function transact<Result>(client: PoolClient, begin: string, work: (tx: Transaction) => Promise<Result>) {
   const topics = new Set<Topic>();
   let firstError: Error | null = null;
-  const write = (text: string, values: unknown[] = []) =>
-    client.query(prepared(text, values)).catch((error) => void (firstError ??= error));
+  const note = (error: Error) => void (firstError ??= error);
+  const write = (text: string, values: unknown[] = []) => client.query(prepared(text, values)).catch(note);
   const tx: Transaction = {
-    all: (query) => select(client, query),
-    run(statement) {
-      const { text, params } = compile(statement, 'postgres');
-      void write(text, params);
-    },
+    all: (query) =>
+      send(client, query).then(
+        ({ rows }) => rows,
+        (error) => rethrow((firstError ??= error)),
+      ),
+    run: (statement) => void send(client, statement).catch(note),
     insert(table, rows) {
       if (rows.length === 0) return;
       const { source, values } = unnested(table, rows);
@@ -65,10 +72,9 @@ async function transact<Result>(client: PoolClient, begin: string, work: (tx: Tr
   };
 
   void write(begin);
-  const result = await work(tx).catch(async (error) => {
-    const cause = firstError;
+  const result = await lend(tx, work).catch(async (error) => {
     await write('rollback');
-    throw cause && error instanceof DatabaseError ? rethrow(cause) : error;
+    throw error;
   });
   // After a failed statement PostgreSQL answers a commit by rolling back, with no error of its own.
   await write('commit');
@@ -81,6 +87,7 @@ export async function openPostgres(connectionString: string): Promise<Database> 
     connectionString,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     application_name: 'hookline',
   };
   const getTypeParser = (oid: number) =>
@@ -88,12 +95,33 @@ export async function openPostgres(connectionString: string): Promise<Database> 
   const pool = new Pool({ ...config, max: 10, pipeline: true, types: { getTypeParser } } as object);
   // A broken connection fails its queries, and the pool drops it. Unheard, the event would end the process.
   pool.on('error', () => {});
+  const watchdog = createWatchdog(config);
   pool.on('connect', (client) => {
     client.on('error', () => {});
-    client.query(SESSION).catch(() => {});
+    const results = client.query(SESSION) as Promise<unknown> as Promise<QueryResult<{ pid: number }>[]>;
+    watchdog.watch(
+      client,
+      results.then((all) => all.at(-1)!.rows[0]!.pid),
+    );
   });
   const wakeUps = createWakeUps(config, pool);
-  await pool.query('select 1').catch(rethrow);
+  async function close(): Promise<void> {
+    wakeUps.close();
+    await pool.end();
+    watchdog.close();
+  }
+
+  try {
+    const [{ server_encoding }] = (await pool.query('show server_encoding').catch(rethrow)).rows;
+    if (!['UTF8', 'SQL_ASCII'].includes(server_encoding)) {
+      throw new StoreRefused(
+        `The database's encoding is ${server_encoding}, which cannot hold every event. Create it with ENCODING 'UTF8'.`,
+      );
+    }
+  } catch (error) {
+    await close();
+    throw error;
+  }
 
   async function run<Result>(
     begin: string,
@@ -116,13 +144,10 @@ export async function openPostgres(connectionString: string): Promise<Database> 
 
   return {
     dialect: 'postgres',
-    all: (query) => select(pool, query),
+    all: (query) => send(pool, query).then(({ rows }) => rows, rethrow),
     transaction: (work) => run('begin isolation level read committed', work),
-    snapshot: (work) => run('begin isolation level repeatable read read only', work, 1),
+    snapshot: (work) => run(BEGIN_SNAPSHOT, work, 1),
     listen: wakeUps.listen,
-    async close() {
-      await wakeUps.close();
-      await pool.end();
-    },
+    close,
   };
 }

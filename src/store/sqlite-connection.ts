@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { type Reader, StoreUnavailable } from './database';
@@ -19,11 +18,23 @@ export class SqliteConnection implements Reader {
   private unsent: Statement[] = [];
   private unsentReads = 0;
   private nextFlush: Promise<unknown[][]> | null = null;
+  private readonly exited: Promise<void>;
+  /** The answer to everything once the thread has ended, as it does when the file cannot be opened. */
+  private lastReply: Reply | null = null;
 
   constructor(path: string, pragmas: string[]) {
     const resourceLimits = { maxYoungGenerationSizeMb: 8 };
     this.thread = new Worker(join(__dirname, 'sqlite-thread.js'), { workerData: { path }, resourceLimits });
     this.thread.on('message', (reply: Reply) => this.awaitingReply.shift()!(reply));
+    let message = `${path} is closed`;
+    this.thread.on('error', (error) => (message = error.message));
+    this.exited = new Promise((resolve) => {
+      this.thread.on('exit', () => {
+        this.lastReply = { error: { message, code: 'SQLITE_CANTOPEN' } };
+        for (const answer of this.awaitingReply.splice(0)) answer(this.lastReply);
+        resolve();
+      });
+    });
     for (const pragma of ['busy_timeout = 5000', ...pragmas]) this.write(`pragma ${pragma}`);
   }
 
@@ -43,7 +54,8 @@ export class SqliteConnection implements Reader {
     return (this.nextFlush ??= new Promise((resolve, reject) => {
       process.nextTick(() => {
         this.awaitingReply.push((reply) => ('error' in reply ? reject(errorOf(reply.error)) : resolve(reply.results)));
-        this.thread.postMessage(this.unsent);
+        if (this.lastReply) this.awaitingReply.shift()!(this.lastReply);
+        else this.thread.postMessage(this.unsent);
         this.unsent = [];
         this.unsentReads = 0;
         this.nextFlush = null;
@@ -55,11 +67,12 @@ export class SqliteConnection implements Reader {
     await this.nextFlush?.catch(() => {});
     this.unsent = [];
     this.write('rollback');
-    await this.flush();
+    // It fails only when the thread has ended, and the transaction with it.
+    await this.flush().catch(() => {});
   }
 
   async close(): Promise<void> {
     this.thread.postMessage('close');
-    await once(this.thread, 'exit');
+    await this.exited;
   }
 }

@@ -19,10 +19,13 @@ const prepared = new LRUCache<string, Libsql.Statement>({ max: 500, memoMethod: 
 /** After a failed write, nothing may run until the rollback: SQLite may have ended the transaction by itself. */
 let failure: Reply | null = null;
 
+function runEach(statement: Libsql.Statement, runs: unknown[][]): void {
+  for (const values of runs) statement.run(values);
+}
+
 function execute(statements: Statement[]): Reply {
   if (statements[0]?.text === 'rollback') {
     failure = null;
-    prepared.clear();
     if (db.inTransaction) db.exec('rollback');
     return { results: [] };
   }
@@ -31,12 +34,15 @@ function execute(statements: Statement[]): Reply {
   const results: unknown[][] = [];
   try {
     for (const { text, runs, reads } of statements) {
-      const statement = prepared.memo(text);
-      if (reads) results.push(statement.all(runs[0]!));
-      else for (const values of runs) statement.run(values);
+      if (reads) results.push(prepared.memo(text).all(runs[0]!));
+      // `run` stops at the row that a pragma answers with, and no commit works while a statement is under way.
+      else if (text.startsWith('pragma')) db.exec(text);
+      else runEach(prepared.memo(text), runs);
     }
     return { results };
   } catch (error) {
+    // A statement that has failed is not reset, and would fail again.
+    prepared.clear();
     const { message, code } = error as Error & { code: string };
     const reply = { error: { message, code } };
     if (wasInTransaction || statements[0]!.text.startsWith('begin')) failure = reply;

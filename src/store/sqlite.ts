@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { columnsOf, type Database, type Table, type Topic, type Transaction } from './database';
+import { columnsOf, type Database, lend, StoreUnavailable, type Table, type Topic, type Transaction } from './database';
 import { compile } from './sql';
 import { SqliteConnection } from './sqlite-connection';
 
@@ -21,6 +21,8 @@ interface Waiting {
   work: (tx: Transaction) => Promise<unknown>;
   resolve: (result: never) => void;
   reject: (error: unknown) => void;
+  /** It was in a group in which a statement failed, and now gets a commit of its own. */
+  suspect?: true;
 }
 
 function transactionOn(writer: SqliteConnection, topics: Set<Topic>): Transaction {
@@ -61,34 +63,40 @@ export async function openSqlite(path: string): Promise<Database> {
   const waiting: Waiting[] = [];
   let draining: Promise<void> | null = null;
 
+  /** No member hears how it went before the commit, since it may have read what an earlier one wrote. */
   async function commitGroup(): Promise<void> {
-    const topics = new Set<Topic>();
-    const tx = transactionOn(writer, topics);
-    const done: [Waiting, unknown][] = [];
+    const group: Waiting[] = [];
+    const afterCommit: (() => void)[] = [];
     writer.write('begin immediate');
-    for (let count = 0; count < MOST_IN_A_GROUP && waiting.length > 0; count++) {
+    do {
       const member = waiting.shift()!;
-      // Until one member has work to keep, the transaction itself is the point to roll back to.
-      const alone = done.length === 0;
-      if (!alone) writer.write('savepoint member');
+      const topics = new Set<Topic>();
+      // For the first member, the transaction itself is the point to roll back to.
+      const isFirst = group.push(member) === 1;
+      if (!isFirst) writer.write('savepoint member');
       try {
-        done.push([member, await member.work(tx)]);
+        const result = await lend(transactionOn(writer, topics), member.work);
+        afterCommit.push(() => {
+          member.resolve(result as never);
+          for (const topic of topics) listeners.emit(topic);
+        });
       } catch (error) {
-        member.reject(error);
-        if (alone) return writer.rollback();
+        if (isFirst) return writer.rollback().then(() => member.reject(error));
         writer.write('rollback to member');
+        afterCommit.push(() => member.reject(error));
       }
-      if (!alone) writer.write('release member');
-    }
+      if (!isFirst) writer.write('release member');
+    } while (waiting.length > 0 && group.length < MOST_IN_A_GROUP && !group[0]!.suspect);
     try {
       writer.write('commit');
       await writer.flush();
     } catch (error) {
-      for (const [member] of done) member.reject(error);
-      return writer.rollback();
+      await writer.rollback();
+      if (group.length === 1 || error instanceof StoreUnavailable) for (const { reject } of group) reject(error);
+      else waiting.unshift(...group.map((member) => ({ ...member, suspect: true as const })));
+      return;
     }
-    for (const [member, result] of done) member.resolve(result as never);
-    for (const topic of topics) listeners.emit(topic);
+    for (const tell of afterCommit) tell();
   }
 
   async function drain(): Promise<void> {

@@ -1,0 +1,141 @@
+// The queries by which the background loops find their work.
+const deliveries = require('../../dist/store/deliveries');
+const { readLanes, reconsiderLanes, updateLanes } = require('../../dist/store/lanes');
+const news = require('../../dist/store/news');
+const notices = require('../../dist/store/notices');
+const { readOverview } = require('../../dist/store/overview');
+const { FOR_UPDATE, raw, sql } = require('../../dist/store/sql');
+const turns = require('../../dist/store/turns');
+const { addDeliveries, addEndpoint, idsOf } = require('./rows');
+const { DIALECTS, useStores, write } = require('./stores');
+
+const stores = useStores();
+
+describe.each(DIALECTS)('%s', (dialect) => {
+  let store, db;
+  beforeAll(async () => ({ db } = store = await stores.store(await stores.newLocation(dialect))));
+  beforeEach(() =>
+    write(db, (tx) => ['lanes', 'endpoints', 'deliveries'].forEach((it) => tx.run(sql`delete from ${raw(it)}`))),
+  );
+
+  async function addLane(fields, endpointFields) {
+    const endpoint = await addEndpoint(store, endpointFields);
+    await db.transaction(async (tx) => {
+      const { lane } = (await readLanes(store, tx, [endpoint.id], FOR_UPDATE)).get(endpoint.id);
+      updateLanes(tx, [{ ...lane, ...fields }]);
+    });
+    return endpoint;
+  }
+  const newsAt = async (now) => (await news.dueNews(db, now, 10)).map((it) => it.endpoint_id);
+
+  test('a lane comes back with its endpoint and policy, and an unknown one is left out', async () => {
+    const fields = { queued: 2, pace: 'slow', rate_window: [[5, 1]], tally: { failing_since: 3, gone_at: [4] } };
+    const endpoint = await addLane(fields, { policy: 'omi' });
+    const views = await readLanes(store, db, [endpoint.id, endpoint.id, 'unknown']);
+    expect([...views.values()]).toMatchObject([{ lane: fields, endpoint, policy: { name: 'omi' } }]);
+  });
+
+  test('tenants take turns in order, and their lanes by how long they have waited', async () => {
+    const inLine = (tenant_id, turn_at, turn_class = 'quick') => addLane({ turn_class, turn_at }, { tenant_id });
+    const [late, early] = [await inLine('a', 2), await inLine('a', 1)];
+    await Promise.all([inLine('b', 1, 'slow'), inLine('c', 1), inLine('d', 1)]);
+    expect(await turns.tenantsInLine(db, 'quick', '', 10)).toEqual(['a', 'c', 'd']);
+    expect(await turns.tenantsInLine(db, 'quick', '', 2)).toEqual(['a', 'c']);
+    expect(await turns.tenantsInLine(db, 'quick', 'd', 2)).toEqual([]);
+    expect(await turns.lanesInLine(db, 'quick', 'a', 10)).toEqual([early.id, late.id]);
+  });
+
+  test('lanes wake on time, and at once after a change of policy', async () => {
+    expect(await turns.nextWakeAt(db)).toBeNull();
+    const [soon, failing] = [
+      await addLane({ wake_at: 10 }),
+      await addLane({ wake_at: 20, tally: { failing_since: 1 } }),
+    ];
+    expect(await turns.nextWakeAt(db)).toBe(10);
+    expect(await turns.lanesToWake(db, 19, 10)).toEqual([soon.id]);
+    await write(db, (tx) => reconsiderLanes(tx, 5));
+    expect(await turns.lanesToWake(db, 5, 10)).toHaveLength(2);
+    expect(await newsAt(5)).toEqual([failing.id]);
+  });
+
+  test("an endpoint's queue is in order of due time, and leases fall due", async () => {
+    const endpoint = await addEndpoint(store);
+    const [second, head, sending, starting] = await addDeliveries(store, endpoint, [
+      { due_at: 2 },
+      { due_at: 0 },
+      { stage: 'sending', due_at: 50 },
+      { stage: 'starting', due_at: 50 },
+      { due_at: 3 },
+    ]);
+    expect(await deliveries.headOfQueue(db, endpoint.id, 2)).toEqual([head, second]);
+    expect(await deliveries.dueInStage(db, 'sending', 50, 10)).toEqual([]);
+    await write(db, deliveries.expireLeases);
+    expect(idsOf(await deliveries.dueInStage(db, 'sending', 1, 10))).toEqual([sending.id]);
+    expect(idsOf(await deliveries.dueInStage(db, 'starting', 1, 10))).toEqual([starting.id]);
+  });
+
+  test('ordering takes in the pending deliveries, replays aside, and lets them go again', async () => {
+    const endpoint = await addEndpoint(store);
+    const event = { ordering_key: 'k' };
+    const [, , keyed, blocked, keyless] = await addDeliveries(store, endpoint, [
+      { event, status: 'dead' },
+      { event, replay_of: 'dlv_0' },
+      { event },
+      { event, stage: 'blocked' },
+      {},
+    ]);
+    await write(db, (tx) => deliveries.startOrdering(tx, endpoint.id));
+    expect((await deliveries.firstWithKey(db, endpoint.id, 'k')).id).toBe(keyed.id);
+    expect((await deliveries.firstWithKey(db, endpoint.id, '')).id).toBe(keyless.id);
+    await write(db, (tx) => deliveries.stopOrdering(tx, endpoint.id));
+    expect(await deliveries.findDelivery(db, blocked.id)).toMatchObject({ stage: 'queued', ordering_key: null });
+  });
+
+  test('news goes to one relay, urgent news first, and comes up again later', async () => {
+    const [ordinary, urgent] = [await addLane({ news_at: 5 }), await addLane({})];
+    await write(db, (tx) => news.markNews(tx, [urgent.id]));
+    await write(db, (tx) => news.markNews(tx, [urgent.id, ordinary.id], 99));
+    expect(await newsAt(10)).toEqual([urgent.id, ordinary.id]);
+    const due = await news.dueNews(db, 10, 10);
+    const taken = await Promise.all([news.takeNews(db, due, 10, 30), news.takeNews(db, due, 10, 30)]);
+    expect(taken.flat()).toHaveLength(2);
+    expect([await newsAt(29), (await newsAt(30)).length]).toEqual([[], 2]);
+  });
+
+  test('when Temporal has lost its workflows, endpoints that wait for something come first', async () => {
+    const [well, paused] = [await addLane({}), await addLane({}, { status: 'paused' })];
+    await addLane({}, { status: 'deleted' });
+    const witness = { workflowId: 'w', runId: 'r' };
+    await write(db, (tx) => news.writeWitness(tx, witness));
+    expect(await news.readWitness(db)).toEqual(witness);
+    await write(db, (tx) => news.markAllAsNews(tx, Date.now()));
+    expect(await newsAt(Date.now())).toEqual([paused.id, well.id]);
+    expect(await news.readWitness(db)).toBeNull();
+  });
+
+  test("notices wait in order until they are deleted, and the operator's own make none", async () => {
+    const subjects = ['a', 'operator', 'b'].map((tenant_id) => ({ tenant_id }));
+    await write(db, (tx) => notices.addNotices(tx, 'hookline.endpoint.disabled', subjects));
+    const oldest = await notices.oldestNotices(db, 1);
+    await write(db, (tx) => notices.deleteNotices(tx, oldest));
+    const all = [...oldest, ...(await notices.oldestNotices(db, 10))];
+    expect(all.map(({ data }) => JSON.parse(data).tenant_id)).toEqual(['a', 'b']);
+  });
+
+  test('the overview sums the lanes of all, of a tenant or of an endpoint', async () => {
+    const busy = await addLane({ queued: 2, sending: 1, sleeping: 4, tally: { failing_since: 1 } }, { tenant_id: 'a' });
+    const idle = await addLane({}, { tenant_id: 'a', status: 'paused' });
+    await addLane({ blocked: 1 }, { status: 'disabled' });
+    await addDeliveries(store, busy, [{ due_at: 0 }, { due_at: 77 }]);
+    expect(await readOverview(db, { tenant_id: null })).toEqual({
+      backlog: { pending: 8, queued: 3, in_flight: 1, oldest_queued_at: 77 },
+      endpoints: { active: 1, paused: 1, disabled: 1, failing: 1 },
+      open_alerts: 0,
+    });
+    expect(await readOverview(db, { tenant_id: 'a' })).toMatchObject({ backlog: { pending: 7 } });
+    expect(await readOverview(db, { tenant_id: 'a', endpoint_id: idle.id })).toMatchObject({
+      backlog: { pending: 0, oldest_queued_at: null },
+      endpoints: { active: 0, paused: 1, failing: 0 },
+    });
+  });
+});
