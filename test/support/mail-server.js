@@ -1,3 +1,4 @@
+const { randomUUID } = require('node:crypto');
 const { once } = require('node:events');
 const { text } = require('node:stream/consumers');
 const { SMTPServer } = require('smtp-server');
@@ -66,4 +67,10 @@ async function startMailServer() {
   };
 }
 
-module.exports = { startMailServer };
+/** Contacts for a tenant, with addresses that no other has. */
+function newContacts() {
+  const domain = `${randomUUID()}.example`;
+  return { technical: [`oncall@${domain}`], admins: [`owner@${domain}`, `finance@${domain}`] };
+}
+
+module.exports = { newContacts, startMailServer };
