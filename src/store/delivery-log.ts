@@ -2,7 +2,7 @@ import type { ErrorClass } from '../domain/answer';
 import { type Delivery, type DeliveryStatus, UNDELIVERED_STATUSES } from '../domain/delivery';
 import { firstIdAt, timeOfId } from '../domain/ids';
 import type { Reader } from './database';
-import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
+import { byId, leading, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
 import { allOf, anyOf, equals, raw, sql } from './sql';
 
 export interface DeliveryFilter {
@@ -28,8 +28,11 @@ export function withinScopes(column: string, scopes: string[] | undefined) {
   return anyOf(...matches);
 }
 
+const COLUMNS = ['tenant_id', 'endpoint_id', 'status', 'error_class', 'event_type', 'event_id'] as const;
+type Column = (typeof COLUMNS)[number];
+
 /** The columns of the one index that a query should walk. */
-function leadingColumns(filter: DeliveryFilter): (keyof DeliveryFilter)[] {
+function indexedColumns(filter: DeliveryFilter): [Column, ...Column[]] {
   const owner = filter.endpoint_id ? 'endpoint_id' : filter.tenant_id ? 'tenant_id' : null;
   if (filter.event_id) return ['event_id'];
   if (filter.status && filter.status !== 'delivered') return owner ? [owner, 'status'] : ['status'];
@@ -38,19 +41,23 @@ function leadingColumns(filter: DeliveryFilter): (keyof DeliveryFilter)[] {
 }
 
 function newestFirst(reader: Reader, filter: DeliveryFilter, page: PageRequest): Promise<Delivery[]> {
-  const leading = leadingColumns(filter);
-  const columns = ['tenant_id', 'endpoint_id', 'status', 'error_class', 'event_type', 'event_id'] as const;
+  const indexed = indexedColumns(filter);
+  const first = leading(indexed[0], filter[indexed[0]]);
+  const others = COLUMNS.filter((column) => column !== indexed[0]);
   // Neither planner can use an index for `column || ''`, which leaves each only the index that we mean.
   const id = filter.event_id ? `id || ''` : 'id';
   const conditions = allOf(
-    ...columns.map((column) => equals(leading.includes(column) ? column : `${column} || ''`, filter[column])),
-    leading.includes('status') && sql`status <> 'delivered'`,
+    first.condition,
+    ...others.map((column) => equals(indexed.includes(column) ? column : `${column} || ''`, filter[column])),
+    indexed.includes('status') && sql`status <> 'delivered'`,
     filter.since !== undefined && sql`${raw(id)} >= ${firstIdAt('dlv', filter.since)}`,
     filter.until !== undefined && sql`${raw(id)} < ${firstIdAt('dlv', filter.until + 1)}`,
     withinScopes('event_type', filter.scopes),
     olderThanCursor(page, id),
   );
-  return reader.all(sql`select * from deliveries where ${conditions} order by ${raw(id)} desc ${limitOf(page)}`);
+  return reader.all(
+    sql`select * from deliveries where ${conditions} order by ${first.order()} ${raw(id)} desc ${limitOf(page)}`,
+  );
 }
 
 function statusesFor({ status, error_class, endpoint_id, tenant_id }: DeliveryFilter) {

@@ -2,7 +2,7 @@ import type { Endpoint, EndpointStatus, Subscription } from '../domain/endpoint'
 import type { Cipher } from './cipher';
 import { first, type Reader, type Transaction } from './database';
 import { sealedIfCurrent } from './encryption-key';
-import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
+import { byId, leading, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
 import { allOf, equals, isOneOf, type Sql, sql } from './sql';
 
 interface SubscriptionRow {
@@ -46,8 +46,10 @@ export async function loadEndpoints(reader: Reader, cipher: Cipher, ids: string[
 }
 
 export async function loadSubscriptions(reader: Reader, tenantId: string): Promise<Subscription[]> {
+  const lead = leading('e.tenant_id', tenantId);
   const rows = await reader.all<SubscriptionRow>(sql`
-    ${withOwner(sql`e.id, e.settings`)} where e.tenant_id = ${tenantId} and e.status <> 'deleted' order by e.id`);
+    ${withOwner(sql`e.id, e.settings`)} where ${lead.condition} and e.status <> 'deleted'
+    order by ${lead.order(sql`asc`)} e.id`);
   return rows.map(subscriptionFrom);
 }
 
@@ -67,7 +69,7 @@ export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoin
 }
 
 export async function countActiveEndpoints(reader: Reader, tenantId: string): Promise<number> {
-  const query = sql`select count(*) as count from endpoints where tenant_id = ${tenantId} and status = 'active'`;
+  const query = sql`select count(*) as count from endpoints where tenant_id = ${tenantId} and status || '' = 'active'`;
   return (await first<{ count: number }>(reader, query))!.count;
 }
 
@@ -90,15 +92,18 @@ export async function listEndpointIds(
   page: PageRequest,
 ): Promise<Page<{ id: string }>> {
   const pattern = filter.text && `%${filter.text.toLowerCase().replace(/[!%_]/g, '!$&')}%`;
+  const lead = filter.tenantId ? leading('tenant_id', filter.tenantId) : leading('status', filter.status);
+  // Few need attention, so it is cheaper to find them all and sort them than to walk all endpoints in order.
+  const order = filter.needsAttention ? sql`id || ''` : sql`${lead.order()} id`;
   const conditions = allOf(
-    equals('tenant_id', filter.tenantId),
-    equals('status', filter.status) || sql`status <> 'deleted'`,
+    lead.condition,
+    filter.status ? !!filter.tenantId && equals('status', filter.status) : sql`status <> 'deleted'`,
     filter.needsAttention && NEEDING_ATTENTION,
     !!pattern && sql`search_text like ${pattern} escape '!'`,
     olderThanCursor(page),
   );
   return pageOf(
-    await reader.all(sql`select id from endpoints where ${conditions} order by id desc ${limitOf(page)}`),
+    await reader.all(sql`select id from endpoints where ${conditions} order by ${order} desc ${limitOf(page)}`),
     page,
     byId,
   );

@@ -1,7 +1,7 @@
 import { type Event, firstSeqAt } from '../domain/event';
 import { first, type Reader, type Table, type Transaction } from './database';
 import { withinScopes } from './delivery-log';
-import { limitOf, type Page, pageOf, type PageRequest, splitKey } from './page';
+import { leading, limitOf, type Page, pageOf, type PageRequest, splitKey } from './page';
 import { allOf, byDialect, equals, isOneOf, raw, sql } from './sql';
 
 export const EVENTS: Table<Event> = {
@@ -80,9 +80,11 @@ export interface EventFilter {
 export async function listEventHeads(reader: Reader, filter: EventFilter, page: PageRequest): Promise<Page<EventHead>> {
   const [direction, beyond] = filter.since === undefined ? [raw('desc'), raw('<')] : [raw('asc'), raw('>')];
   const after = page.after === undefined ? null : splitKey(page.after);
+  const lead = filter.tenantId ? leading('tenant_id', filter.tenantId) : leading('type', filter.type);
+  const lastKey = filter.tenantId ? sql`` : sql`, tenant_id ${direction}`;
   const conditions = allOf(
-    equals('tenant_id', filter.tenantId),
-    equals(filter.tenantId ? `type || ''` : 'type', filter.type),
+    lead.condition,
+    !!filter.tenantId && equals(`type || ''`, filter.type),
     withinScopes('type', filter.scopes),
     // A cursor is always past `since`, and two lower bounds might start the walk at the wrong one.
     !after && filter.since !== undefined && sql`seq >= ${firstSeqAt(Math.min(filter.since, 9e12))}`,
@@ -90,7 +92,8 @@ export async function listEventHeads(reader: Reader, filter: EventFilter, page: 
       (filter.tenantId ? sql`seq ${beyond} ${after[0]}` : sql`(seq, tenant_id) ${beyond} (${after[0]}, ${after[1]})`),
   );
   const rows = await reader.all<EventHead>(sql`
-    select ${HEAD} from events where ${conditions} order by seq ${direction}, tenant_id ${direction} ${limitOf(page)}`);
+    select ${HEAD} from events where ${conditions}
+    order by ${lead.order(direction)} seq ${direction}${lastKey} ${limitOf(page)}`);
   return pageOf(rows, page, (event) => eventKey(event.tenant_id, event.seq));
 }
 

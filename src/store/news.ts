@@ -21,7 +21,8 @@ export function takeNews(db: Database, news: News[], now: number, retryAt: numbe
   return db.transaction(async (tx) => {
     const taken = await tx.all<News>(sql`
       select endpoint_id, tenant_id, news_at from lanes
-      where endpoint_id ${isOneOf(news.map((it) => it.endpoint_id))} and news_at + 0 <= ${now} order by endpoint_id ${FOR_UPDATE}`);
+      where endpoint_id ${isOneOf(news.map((it) => it.endpoint_id))} and coalesce(news_at <= ${now}, false)
+      order by endpoint_id ${FOR_UPDATE}`);
     tx.run(sql`update lanes set news_at = ${retryAt} where endpoint_id ${isOneOf(taken.map((it) => it.endpoint_id))}`);
     return taken;
   });

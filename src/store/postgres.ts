@@ -8,7 +8,8 @@ import { compile, type Sql } from './sql';
 // Every query is written for an index. A plan made while a table was empty would scan it, and be kept as it grows.
 const SESSION = `
   set enable_seqscan = off; set enable_hashjoin = off; set enable_mergejoin = off; set enable_bitmapscan = off;
-  set jit = off; set idle_in_transaction_session_timeout = '30s'; select pg_backend_pid() as pid`;
+  set enable_sort = off; set enable_incremental_sort = off; set jit = off;
+  set idle_in_transaction_session_timeout = '30s'; select pg_backend_pid() as pid`;
 
 /** A snapshot holds no row locks, so its reader may take its time. */
 const BEGIN_SNAPSHOT = `

@@ -2,8 +2,8 @@ import { type Delivery, UNDELIVERED_STATUSES } from '../domain/delivery';
 import { firstIdAt } from '../domain/ids';
 import { first, type Reader, type Table, type Transaction } from './database';
 import { withinScopes } from './delivery-log';
-import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
-import { allOf, isOneOf, sql } from './sql';
+import { byId, leading, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
+import { allOf, byDialect, isOneOf, sql } from './sql';
 
 /** Which deliveries a recovery is about: those made for the endpoint from `since` to `until`. */
 export interface RecoveryRange {
@@ -68,18 +68,13 @@ export function postponeRecoveries(tx: Transaction, ids: string[], dueAt: number
   tx.run(sql`update recoveries set due_at = ${dueAt} where id ${isOneOf(ids)} and status = 'running'`);
 }
 
-function inRange(range: RecoveryRange, status: string, afterId = '') {
-  const from = firstIdAt('dlv', range.since);
-  return sql`
-    from deliveries d where d.endpoint_id = ${range.endpoint_id} and d.status = ${status} and d.status <> 'delivered'
-    and d.id > ${afterId > from ? afterId : from} and d.id < ${firstIdAt('dlv', range.until + 1)}
-    and ${allOf(withinScopes('d.event_type', JSON.parse(range.scopes)))}`;
-}
+/** For an endpoint that its statistics do not know yet, PostgreSQL would walk all its deliveries for each one. */
+const OTHER_ENDPOINT = byDialect({ sqlite: 'other.endpoint_id', postgres: `other.endpoint_id || ''` });
 
 /** Every delivery of its event to the endpoint ended undelivered, it is the first of them in range, and the data is there. */
 const isMissed = (range: RecoveryRange) => sql`
   not exists (
-    select 1 from deliveries other where other.event_id = d.event_id and other.endpoint_id = d.endpoint_id and (
+    select 1 from deliveries other where other.event_id = d.event_id and ${OTHER_ENDPOINT} = d.endpoint_id and (
       other.status in ('pending', 'delivered', 'cancelled')
       or (other.id || '' < d.id and other.id || '' > ${firstIdAt('dlv', range.since)})
     )
@@ -87,13 +82,23 @@ const isMissed = (range: RecoveryRange) => sql`
 
 const IS_WAITING_TO_RETRY = sql`d.stage || '' in ('sleeping', 'unscheduled')`;
 
+/** The deliveries with one status that a recovery would act on, oldest first. */
+function inRange(range: RecoveryRange, status: string, afterId = '') {
+  const lead = leading('d.endpoint_id', range.endpoint_id);
+  const from = firstIdAt('dlv', range.since);
+  return sql`
+    from deliveries d where ${lead.condition} and d.status = ${status} and d.status <> 'delivered'
+    and d.id > ${afterId > from ? afterId : from} and d.id < ${firstIdAt('dlv', range.until + 1)}
+    and ${allOf(withinScopes('d.event_type', JSON.parse(range.scopes)))}
+    and ${status === 'pending' ? IS_WAITING_TO_RETRY : isMissed(range)} order by ${lead.order(sql`asc`)} d.id`;
+}
+
 export async function countRecoverable(reader: Reader, range: RecoveryRange) {
-  const count = async (rows: ReturnType<typeof sql>) =>
-    (await first<{ count: number }>(reader, sql`select count(*) as count ${rows}`))!.count;
-  const [pending, ...missed] = await Promise.all([
-    count(sql`${inRange(range, 'pending')} and ${IS_WAITING_TO_RETRY}`),
-    ...UNDELIVERED_STATUSES.map((status) => count(sql`${inRange(range, status)} and ${isMissed(range)}`)),
-  ]);
+  const count = async (status: string) => {
+    const query = sql`select count(*) as count from (select 1 ${inRange(range, status)}) found`;
+    return (await first<{ count: number }>(reader, query))!.count;
+  };
+  const [pending, ...missed] = await Promise.all([count('pending'), ...UNDELIVERED_STATUSES.map(count)]);
   return { total: missed.reduce((sum, more) => sum + more), pending };
 }
 
@@ -102,9 +107,7 @@ export async function nextToRecover(reader: Reader, recovery: Recovery, limit: n
   const statuses = [...UNDELIVERED_STATUSES, ...(recovery.include_pending ? ['pending'] : [])];
   const lists = await Promise.all(
     statuses.map((status) =>
-      reader.all<Delivery>(sql`
-        select d.* ${inRange(recovery, status, recovery.cursor_id)}
-        and ${status === 'pending' ? IS_WAITING_TO_RETRY : isMissed(recovery)} order by d.id limit ${limit}`),
+      reader.all<Delivery>(sql`select d.* ${inRange(recovery, status, recovery.cursor_id)} limit ${limit}`),
     ),
   );
   return lists

@@ -76,7 +76,7 @@ export async function removeExpiredRecords(db: Database, cutoff: number, now: nu
 export async function closeTenant(tx: Transaction, id: string, now: number): Promise<string[]> {
   const endpointIds = await idsOf(
     tx,
-    sql`select endpoint_id as id from lanes where tenant_id = ${id} order by endpoint_id ${FOR_UPDATE}`,
+    sql`select endpoint_id as id from lanes where tenant_id = ${id} order by endpoint_id || '' ${FOR_UPDATE}`,
   );
   tx.run(sql`update tenants set deleted_at = ${now}, display_name = null, contacts = '{}' where id = ${id}`);
   tx.run(sql`delete from recoveries where endpoint_id ${isOneOf(endpointIds)}`);

@@ -16,6 +16,9 @@ export type Reply = { results: unknown[][] } | { error: { message: string; code:
 const db = new Libsql(workerData.path);
 const prepared = new LRUCache<string, Libsql.Statement>({ max: 500, memoMethod: (text) => db.prepare(text) });
 
+/** `run` does not finish a statement that gives a row or finds the file locked, and no commit works until it has. */
+const LEFT_UNDER_WAY_BY_RUN = /^(pragma|begin)/;
+
 /** After a failed write, nothing may run until the rollback: SQLite may have ended the transaction by itself. */
 let failure: Reply | null = null;
 
@@ -35,8 +38,7 @@ function execute(statements: Statement[]): Reply {
   try {
     for (const { text, runs, reads } of statements) {
       if (reads) results.push(prepared.memo(text).all(runs[0]!));
-      // `run` stops at the row that a pragma answers with, and no commit works while a statement is under way.
-      else if (text.startsWith('pragma')) db.exec(text);
+      else if (LEFT_UNDER_WAY_BY_RUN.test(text)) db.exec(text);
       else runEach(prepared.memo(text), runs);
     }
     return { results };

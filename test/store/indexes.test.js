@@ -1,0 +1,143 @@
+// Each list and queue must walk the index made for it, or its cost grows with the store.
+const alerts = require('../../dist/store/alerts');
+const keys = require('../../dist/store/api-keys');
+const attempts = require('../../dist/store/attempts');
+const deliveries = require('../../dist/store/deliveries');
+const { listDeliveries } = require('../../dist/store/delivery-log');
+const endpoints = require('../../dist/store/endpoints');
+const events = require('../../dist/store/events');
+const { insertLane, readLanes } = require('../../dist/store/lanes');
+const news = require('../../dist/store/news');
+const recoveries = require('../../dist/store/recoveries');
+const removal = require('../../dist/store/removal');
+const { readRollups } = require('../../dist/store/rollups');
+const { sql } = require('../../dist/store/sql');
+const tenants = require('../../dist/store/tenants');
+const turns = require('../../dist/store/turns');
+const { indexesUsedBy } = require('./query-plans');
+const rows = require('./rows');
+const { useStores, write } = require('./stores');
+
+const stores = useStores();
+const page = { limit: 50 };
+const at = { tenant_id: 't1' };
+const to = { endpoint_id: 'ep_1' };
+const range = rows.aRecovery({ id: 'ep_1' }, { include_pending: 1 });
+
+/** The first page and a later one. */
+const paged =
+  (list, filter, after = 'dlv_1') =>
+  (db) =>
+    Promise.all([list(db, filter, page), list(db, filter, { ...page, after })]);
+const log = (filter) => paged(listDeliveries, filter);
+const eventList = (filter) => paged(events.listEventHeads, { tenantId: null, scopes: ['*'], ...filter }, '5 t1');
+const endpointList = (filter) => paged(endpoints.listEndpointIds, { tenantId: null, ...filter }, 'ep_5');
+
+/** `a|b` stands for two indexes that serve a query equally well. */
+const QUERIES = [
+  ['the log', log({ since: 1, until: Date.now() }), 'deliveries_pkey'],
+  ["a tenant's log", log({ ...at, scopes: ['invoice.*'] }), 'deliveries_by_tenant'],
+  ["an endpoint's log", log({ ...at, ...to, status: 'delivered' }), 'deliveries_by_endpoint'],
+  ['the log by status', log({ status: 'undelivered' }), 'deliveries_by_status'],
+  ["a tenant's log by status", log({ ...at, status: 'pending' }), 'deliveries_by_tenant_status'],
+  ["an endpoint's log by status", log({ ...at, ...to, status: 'dead' }), 'deliveries_by_endpoint_status'],
+  ["an endpoint's log by error", log({ ...to, error_class: 'dns' }), 'deliveries_by_endpoint_status'],
+  ['the log by error', log({ error_class: 'dns' }), 'deliveries_by_error'],
+  ['the log by type', log({ event_type: 'type.1' }), 'deliveries_by_type'],
+  ['the log by event', log({ ...at, ...to, event_id: 'e' }), 'deliveries_by_event sort'],
+  ["an event's deliveries", (db) => deliveries.deliveriesOfEvent(db, 't1', 'e'), 'deliveries_by_event sort'],
+  ['deliveries by id', (db) => deliveries.findDeliveries(db, ['a', 'b']), 'deliveries_pkey'],
+  ['the head of a queue', (db) => deliveries.headOfQueue(db, 'ep_1', 64), 'deliveries_queued'],
+  ['the first with a key', (db) => deliveries.firstWithKey(db, 'ep_1', 'k'), 'deliveries_ordered'],
+  ['overdue deliveries', (db) => deliveries.dueInStage(db, 'sleeping', 5, 100), 'deliveries_due'],
+  ['leases', deliveries.expireLeases, 'deliveries_due'],
+  ["an endpoint's pending", (db) => deliveries.stopOrdering(db, 'ep_1'), 'deliveries_by_endpoint_status'],
+  ['attempts', (db) => attempts.attemptsOf(db, 'd'), 'attempts_pkey'],
+  ['all events', eventList({}), 'events_by_age'],
+  ["a tenant's events", eventList({ tenantId: 't1', type: 'type.1', since: 1 }), 'events_pkey'],
+  ['events by type', eventList({ type: 'type.1' }), 'events_by_type'],
+  ['events by id', (db) => events.findEventHeads(db, 't1', ['a', 'b']), 'events_by_id'],
+  ['an event by id', (db) => events.findEventsById(db, 't1', 'a'), 'events_by_id'],
+  ['events by number', (db) => events.findEvents(db, [{ ...at, seq: 1 }]), 'events_pkey|events_by_age'],
+  ['all endpoints', endpointList({}), 'endpoints_pkey'],
+  ["a tenant's endpoints", endpointList({ tenantId: 't1' }), 'endpoints_by_tenant'],
+  ['endpoints by status', endpointList({ status: 'disabled' }), 'endpoints_by_status'],
+  [
+    'endpoints in trouble',
+    (db) => endpoints.listEndpointIds(db, { tenantId: null, needsAttention: true }, page),
+    'endpoints_by_status endpoints_pkey lanes_failing sort',
+  ],
+  ["a tenant's subscriptions", (db) => endpoints.loadSubscriptions(db, 't1'), 'api_keys_pkey endpoints_by_tenant'],
+  ['the quota', (db) => endpoints.countActiveEndpoints(db, 't1'), 'endpoints_by_tenant_status|endpoints_by_tenant'],
+  ['lanes by id', (db) => readLanes(null, db, ['a', 'b']), 'lanes_pkey meta_pkey'],
+  ['tenants in line', (db) => turns.tenantsInLine(db, 'quick', '', 10), 'lanes_in_line'],
+  ['lanes in line', (db) => turns.lanesInLine(db, 'quick', 't1', 10), 'lanes_in_line'],
+  ['lanes to wake', (db) => Promise.all([turns.lanesToWake(db, 5, 10), turns.nextWakeAt(db)]), 'lanes_asleep'],
+  ['news', (db) => news.dueNews(db, 5, 10), 'lanes_with_news'],
+  ['taking news', (db) => news.takeNews(db, [to], 5, 10), 'lanes_pkey'],
+  ['tenants', (db) => tenants.listTenants(db, { ...page, after: '5 t' }), 'tenants_by_age'],
+  ['closed tenants', removal.closedTenantIds, 'tenants_deleted'],
+  ['keys by hash', (db) => keys.findKeysByHash(db, ['a']), 'api_keys_by_hash'],
+  ["a tenant's keys", paged(keys.listKeys, 't1', 'key_1'), 'api_keys_by_tenant'],
+  ["a tenant's alerts", paged(alerts.listAlerts, at), 'alerts_by_tenant'],
+  ["an endpoint's alerts", paged(alerts.listAlerts, to), 'alerts_by_endpoint'],
+  ['open alerts', paged(alerts.listAlerts, { status: 'open' }), 'alerts_open'],
+  ['recoveries', paged(recoveries.listRecoveries, 'ep_1'), 'recoveries_by_endpoint'],
+  ['recoveries that are due', (db) => recoveries.dueRecoveries(db, 5), 'recoveries_due'],
+  [
+    'what to recover',
+    (db) => recoveries.nextToRecover(db, range, 100),
+    'deliveries_by_endpoint_status deliveries_by_event events_pkey|events_by_age',
+  ],
+  [
+    'how much to recover',
+    (db) => recoveries.countRecoverable(db, range),
+    'deliveries_by_endpoint_status deliveries_by_event events_pkey|events_by_age',
+  ],
+  ['a chart', (db) => readRollups(db, '*', 'hour', 5), 'rollups_pkey'],
+  ['expired deliveries', (db) => removal.removeEndedDeliveries(db, Date.now()), 'deliveries_pkey'],
+  ['expired events', (db) => removal.removeUnusedEvents(db, Date.now()), 'deliveries_by_event events_by_age'],
+];
+
+/** A few large tenants and common types: a planner that trusts such statistics scans a table for a rare one. */
+async function fill({ db, cipher }) {
+  const made = Array.from({ length: 1000 }, (_, n) =>
+    rows.anEndpoint({ id: `ep_${n}`, tenant_id: `t${n % 4}`, status: n % 50 ? 'active' : 'disabled' }),
+  );
+  const published = Array.from({ length: 6000 }, (_, n) =>
+    rows.anEvent({ tenant_id: `t${n % 4}`, type: `type.${n % 3}` }),
+  );
+  const troubled = [{}, { stage: 'sleeping', error_class: 'timeout' }, { status: 'dead', error_class: 'dns' }];
+  await write(db, (tx) => {
+    for (const endpoint of made) {
+      endpoints.writeEndpoint(tx, cipher, endpoint, '');
+      insertLane(tx, endpoint);
+    }
+    tx.insert(events.EVENTS, published);
+    tx.insert(
+      deliveries.DELIVERIES,
+      published.map((event, n) => rows.aDelivery(made[n % 1000], event, troubled[n % 31] ?? { status: 'delivered' })),
+    );
+    tx.run(sql`analyze deliveries, events, endpoints, lanes`);
+  });
+}
+
+describe.each([
+  ['sqlite', 'which keeps no statistics'],
+  ['postgres', 'while it is empty'],
+  ['postgres', 'with statistics', fill],
+])('%s, %s', (dialect, _, ...[prepare]) => {
+  let store;
+  beforeAll(async () => {
+    store = await stores.store(await stores.newLocation(dialect));
+    await prepare?.(store);
+  });
+
+  test.each(QUERIES)('%s', async (_name, use, indexes) => {
+    const wanted = indexes.split(' ').map((choice) => choice.split('|'));
+    const used = (await indexesUsedBy(store.db, use)).map(
+      (name) => wanted.find((it) => it.includes(name))?.join('|') ?? name,
+    );
+    expect([...new Set(used)].join(' ')).toBe(indexes);
+  });
+});
