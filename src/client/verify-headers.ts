@@ -25,9 +25,15 @@ const SIGNATURE_HEADERS: Record<Wire, string> = {
   officehero: 'OH-Signature',
 };
 
-/** Reads the headers of `wire`, or of whichever wire's signature header is there. */
-export function readClaim(headers: WebhookHeaders, wire: Wire | undefined): Claim {
-  const wires = wire ? [wire] : (Object.keys(SIGNATURE_HEADERS) as Wire[]);
+/** The one wire that is named, or else all. */
+export function acceptedWires(wire: Wire | undefined): Wire[] {
+  if (!wire) return Object.keys(SIGNATURE_HEADERS) as Wire[];
+  if (Object.hasOwn(SIGNATURE_HEADERS, wire)) return [wire];
+  throw new TypeError(`There is no wire "${wire}": use standard, omi or officehero`);
+}
+
+/** Reads the headers of the first of `wires` whose signature header is there. */
+export function readClaim(headers: WebhookHeaders, wires: Wire[]): Claim {
   const found = wires.find((candidate) => valueOf(headers, SIGNATURE_HEADERS[candidate]));
   if (!found) throw missing(wires.map((candidate) => SIGNATURE_HEADERS[candidate]).join(' or '));
 

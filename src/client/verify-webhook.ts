@@ -1,6 +1,6 @@
 import { types } from 'node:util';
 import { WebhookVerificationError } from './verify-error';
-import { readClaim, type WebhookHeaders, type Wire } from './verify-headers';
+import { acceptedWires, readClaim, type WebhookHeaders, type Wire } from './verify-headers';
 import { signatureCheckFor } from './verify-secrets';
 
 export interface VerifyOptions {
@@ -36,12 +36,13 @@ export type Verifier<Payload = unknown> = (
 /** Reads the secrets once, and throws at once if one is missing or malformed. */
 export function createVerifier<Payload = unknown>(options: VerifyOptions): Verifier<Payload> {
   const { secret, wire, toleranceSeconds = 300, now = Date.now } = options;
+  const wires = acceptedWires(wire);
   const secrets = [secret].flat();
   const checks = (secrets.length > 0 ? secrets : [undefined]).map(signatureCheckFor);
 
   return (body, headers) => {
     const bytes = bytesOf(body);
-    const claim = readClaim(headers, wire);
+    const claim = readClaim(headers, wires);
     if (!checks.some((check) => check(claim, bytes))) {
       const hint = "check that the secret is this endpoint's, and that the body is exactly as it arrived";
       throw new WebhookVerificationError('invalid_signature', `No signature matches: ${hint}`);

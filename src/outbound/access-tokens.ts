@@ -8,6 +8,8 @@ import type { Transport } from './transport';
 
 /** One endpoint's OAuth2 access tokens, got with the client credentials grant (RFC 6749, section 4.4). */
 export interface AccessTokens {
+  /** The token from an earlier call, if it is still good. */
+  cached(): string | null;
   /** The cached token, or a new one. Throws a `CallFailure` that says that it was the token that failed. */
   get(deadline: Deadline, connectTimeoutMs: number): Promise<string>;
   /** Drops a token that the receiver turned down, unless another call has replaced it already. */
@@ -36,7 +38,7 @@ const ERROR_CODES = /^(invalid_(request|client|grant|scope)|unauthorized_client|
 export function createAccessTokens({ oauth2, identity, transport, userAgent }: Dependencies): AccessTokens {
   const { client_id, client_secret, scope } = oauth2;
   const target = parseTarget(oauth2.token_url);
-  let cached: Token | null = null;
+  let latest: Token | null = null;
   let underWay: Promise<Token> | null = null;
 
   /** Every server should take the credentials as Basic, but some take them only in the form. */
@@ -56,7 +58,7 @@ export function createAccessTokens({ oauth2, identity, transport, userAgent }: D
     try {
       let reply = await ask(['authorization', basic(formEncoded(client_id), formEncoded(client_secret))], {});
       if (reply.status === 400 || reply.status === 401) reply = await ask([], { client_id, client_secret });
-      return (cached = tokenIn(reply));
+      return (latest = tokenIn(reply));
     } catch (error) {
       throw error instanceof CallFailure ? tokenFailure(error) : error;
     } finally {
@@ -68,16 +70,21 @@ export function createAccessTokens({ oauth2, identity, transport, userAgent }: D
     return new CallFailure(errorClass, `Could not get an OAuth2 token from ${target.origin}. ${message}`);
   }
 
+  const cached = () => (latest && Date.now() < latest.renewAt ? latest.value : null);
+
   return {
+    cached,
+
     async get(deadline, connectTimeoutMs) {
-      if (cached && Date.now() < cached.renewAt) return cached.value;
+      const known = cached();
+      if (known !== null) return known;
       const outOfTime = () => tokenFailure(new CallFailure('timeout', `None came within ${deadline.limitMs} ms`));
       const token = underWay ? deadline.race(underWay, outOfTime) : (underWay = fetchToken(deadline, connectTimeoutMs));
       return (await token).value;
     },
 
     discard(token) {
-      if (cached?.value === token) cached = null;
+      if (latest?.value === token) latest = null;
     },
   };
 }

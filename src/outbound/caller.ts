@@ -76,12 +76,15 @@ export function createCaller({ guard, proxyUrl, userAgent }: CallerOptions): Cal
       return transport.post(request, trace);
     }
 
-    async function postWithToken({ get, discard }: AccessTokens): Promise<Reply> {
-      const token = await get(deadline, connectTimeoutMs);
-      const reply = await post(token);
-      if (reply.status !== 401) return reply;
-      discard(token);
-      return deadline.expired ? reply : post(await get(deadline, connectTimeoutMs));
+    /** A cached token may have been revoked, so its 401 earns a second request. A new token's 401 is the answer. */
+    async function postWithToken({ cached, get, discard }: AccessTokens): Promise<Reply> {
+      for (let known = cached(); ; known = null) {
+        const token = known ?? (await get(deadline, connectTimeoutMs));
+        const reply = await post(token);
+        if (reply.status !== 401) return reply;
+        discard(token);
+        if (known === null || deadline.expired) return reply;
+      }
     }
 
     return tokens ? postWithToken(tokens) : post(null);

@@ -5,7 +5,7 @@ export interface IdleConnections {
   /** The most recently used one that goes to one of `addresses`. Any that go elsewhere are closed on the way. */
   take(key: string, addresses: string[]): Connection | undefined;
   /** Call once for a new connection, so that it is forgotten when it closes. */
-  track(connection: Connection): void;
+  track(key: string, connection: Connection): void;
   put(key: string, connection: Connection): void;
   /** Closes those that are idle now, and from then on each one that is put back. */
   close(): void;
@@ -15,36 +15,37 @@ export interface IdleConnections {
 const MAX_IDLE = 1024;
 
 export function createIdleConnections(): IdleConnections {
+  /** Each in the order in which they fell idle. A key stays while its connections are in use, and goes as one closes. */
   const stacks = new Map<string, Connection[]>();
-  /** In the order in which they fell idle. */
-  const keys = new Map<Connection, string>();
+  let count = 0;
   let closed = false;
 
-  function forget(connection: Connection): void {
-    const key = keys.get(connection);
-    if (key === undefined) return;
-    keys.delete(connection);
+  function forget(key: string, connection: Connection): void {
     const stack = stacks.get(key) ?? [];
-    stack.splice(stack.lastIndexOf(connection), 1);
+    const at = stack.indexOf(connection);
+    if (at !== -1) count -= stack.splice(at, 1).length;
     if (stack.length === 0) stacks.delete(key);
   }
 
-  function discard(connection: Connection): void {
-    forget(connection);
-    connection.close();
+  function closeOneOfOldestKey(): void {
+    for (const [key, [oldest]] of stacks) {
+      if (!oldest) continue;
+      forget(key, oldest);
+      return oldest.close();
+    }
   }
 
   return {
     take(key, addresses) {
-      for (let newest; (newest = stacks.get(key)?.at(-1)); newest.close()) {
-        forget(newest);
+      for (let newest; (newest = stacks.get(key)?.pop()); newest.close()) {
+        count--;
         if (!newest.socket.destroyed && addresses.includes(newest.address)) return newest;
       }
       return undefined;
     },
 
-    track(connection) {
-      connection.socket.once('close', () => forget(connection));
+    track(key, connection) {
+      connection.socket.once('close', () => forget(key, connection));
     },
 
     put(key, connection) {
@@ -52,13 +53,12 @@ export function createIdleConnections(): IdleConnections {
       const stack = stacks.get(key);
       if (stack) stack.push(connection);
       else stacks.set(key, [connection]);
-      keys.set(connection, key);
-      if (keys.size > MAX_IDLE) discard(keys.keys().next().value as Connection);
+      if (++count > MAX_IDLE) closeOneOfOldestKey();
     },
 
     close() {
       closed = true;
-      for (const connection of keys.keys()) discard(connection);
+      for (const connection of [...stacks.values()].flat()) connection.close();
     },
   };
 }

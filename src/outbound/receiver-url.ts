@@ -22,9 +22,9 @@ export function normalizeUrl(text: string): string {
   return url.href + query;
 }
 
-/** Shows the password as `***`. */
+/** Shows the password as `***`, or the user where there is no password, since that is how an API key is written. */
 export function maskUrl(url: string): string {
-  return url.replace(/^(\s*[a-z]+:\/\/[^:/?#]*):[^/?#]+@/i, '$1:***@');
+  return url.replace(/^(\s*[a-z]+:\/\/(?:[^:/?#]*:)?)[^/?#]+@/i, '$1***@');
 }
 
 export function parseTarget(text: string): Target {

@@ -51,7 +51,7 @@ export class ReplyReader implements Dispatcher.DispatchHandler {
     if (status < 200) return;
     this.partial = { status, headers, body: NO_BYTES };
     // Nearly every answer ends in the packet that began it, and needs no second timer.
-    queueMicrotask(() => {
+    void Promise.resolve().then(() => {
       if (this.settled) return;
       this.bodyLimit = new Deadline(MAX_READ_MS);
       this.bodyLimit.onExpiry = () => this.hangUp();

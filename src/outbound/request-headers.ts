@@ -30,11 +30,11 @@ export function createHeaderWriter(
   if (basicAuthorization) byName.set('authorization', ['Authorization', basicAuthorization, `Basic ${MASK}`]);
   for (const [name, value] of Object.entries(receiver.headers)) byName.set(name.toLowerCase(), [name, value, MASK]);
   if (receiver.oauth2) byName.delete('authorization');
-  const fixed = [...byName.values()];
+  const fixed: RequestHeaders = { sent: [], logged: {} };
+  for (const header of byName.values()) add(fixed, ...header);
 
   return (message, body, accessToken) => {
-    const headers: RequestHeaders = { sent: [], logged: {} };
-    for (const header of fixed) add(headers, ...header);
+    const headers = { sent: fixed.sent.slice(), logged: Object.assign({}, fixed.logged) };
     if (accessToken !== null) add(headers, 'Authorization', `Bearer ${accessToken}`, `Bearer ${MASK}`);
     const signed: Record<string, string> = wireHeaders(message, body, keys, Date.now());
     for (const name in signed) add(headers, name, signed[name] ?? '');

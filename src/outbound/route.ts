@@ -45,7 +45,8 @@ export function proxyRoute(proxyUrl: string): Route {
 export async function startTls(socket: Socket, host: string, secureContext?: tls.SecureContext): Promise<Socket> {
   const servername = net.isIP(host) ? undefined : host.replace(/\.$/, '');
   const secured = tls.connect({ socket, host, servername, secureContext, ALPNProtocols: ['http/1.1'] });
-  secured.on('error', leaveToCurrentUser);
+  // An alert that follows the handshake leaves the socket open, and undici would report only the close after it.
+  secured.on('error', (error) => secured.destroy(error));
   await once(secured, 'secureConnect');
   return secured;
 }

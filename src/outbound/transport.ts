@@ -41,11 +41,11 @@ const PROMPT_CLOSE_MS = 250;
 export function createTransport({ guard, route }: { guard: AddressGuard; route: Route }): Transport {
   const idle = createIdleConnections();
 
-  async function open(request: Post, addresses: string[], progress: Progress): Promise<Connection> {
+  async function open(request: Post, key: string, addresses: string[], progress: Progress): Promise<Connection> {
     const startedAt = performance.now();
     const dialled = await dial({ ...request, route, addresses, onReached: (address) => (progress.remoteIp = address) });
     const connection = new Connection(request.target.origin, dialled, performance.now() - startedAt);
-    idle.track(connection);
+    idle.track(key, connection);
     return connection;
   }
 
@@ -56,7 +56,7 @@ export function createTransport({ guard, route }: { guard: AddressGuard; route: 
 
     // At most two turns: one on a kept-alive connection, if there is any, and one on a fresh connection.
     for (let reused = idle.take(key, addresses); ; reused = undefined) {
-      const connection = reused ?? (await open(request, addresses, progress));
+      const connection = reused ?? (await open(request, key, addresses, progress));
       const reader = new ReplyReader(connection, request.keepBytes, deadline);
       progress.remoteIp = connection.address;
       try {
