@@ -12,7 +12,10 @@ const RESEALED_AT_ONCE = 500;
 
 export class WrongKey extends StoreRefused {
   constructor() {
-    super('HOOKLINE_ENCRYPTION_KEY is not the key that this data was encrypted with.');
+    super(
+      'HOOKLINE_ENCRYPTION_KEY is not the key that this data was encrypted with. ' +
+        'Use that key or, if `hookline change-key` was interrupted, run it again.',
+    );
   }
 }
 
@@ -22,22 +25,26 @@ function adoptKey(tx: Transaction, encryptionKey: string): Cipher {
   return cipher;
 }
 
-export function cipherFor(encryptionKey: string, keyCheck: string): Cipher {
+function cipherFor(keyCheck: string, encryptionKey: string): Cipher | null {
   const [salt, sealed] = keyCheck.split(':') as [string, string];
   const cipher = createCipher(encryptionKey, salt);
   try {
     cipher.open(sealed, KEY_CHECK);
+    return cipher;
   } catch {
-    throw new WrongKey();
+    return null;
   }
-  return cipher;
 }
+
+export const isKeyOf = (keyCheck: string, encryptionKey: string) => cipherFor(keyCheck, encryptionKey) !== null;
 
 /** A new store takes the first key that it is opened with. The lock makes processes that start together agree. */
 async function lockCipher(tx: Transaction, encryptionKey: string): Promise<Cipher> {
   await lockFormat(tx);
   const keyCheck = await readMeta(tx, KEY_CHECK);
-  return keyCheck ? cipherFor(encryptionKey, keyCheck) : adoptKey(tx, encryptionKey);
+  const cipher = keyCheck ? cipherFor(keyCheck, encryptionKey) : adoptKey(tx, encryptionKey);
+  if (!cipher) throw new WrongKey();
+  return cipher;
 }
 
 export const unlock = (db: Database, encryptionKey: string) => db.transaction((tx) => lockCipher(tx, encryptionKey));

@@ -1,0 +1,55 @@
+const { raiseExhausted } = require('../../dist/store/alerts');
+const { saveKey } = require('../../dist/store/api-keys');
+const { insertAttempts } = require('../../dist/store/attempts');
+const { savePolicyDefinition } = require('../../dist/store/catalog');
+const { saveEventType } = require('../../dist/store/event-types');
+const { MIGRATIONS } = require('../../dist/store/migrate');
+const { addNotices } = require('../../dist/store/notices');
+const { RECOVERIES } = require('../../dist/store/recoveries');
+const { foldCounts, logCounts } = require('../../dist/store/rollups');
+const { raw } = require('../../dist/store/sql');
+const { tablesOf } = require('../../dist/store/tables');
+const { addDeliveries, addEndpoint, aKey, anAttempt, aRecovery } = require('../store/rows');
+const { write } = require('../store/stores');
+
+const AWKWARD = '{"n":9007199254740993,\r\n"s":"😀 \u2028\u2029 \\u0000 \\ud800 NULL {a,b}"}';
+
+/** Puts rows in every table, with more deliveries than a backup reads at once, and gives the endpoint. */
+async function fill(store, { deliveries = 1100, largeEvents = 0 } = {}) {
+  const endpoint = await addEndpoint(store);
+  const large = JSON.stringify('é'.repeat(500_000));
+  const dataAt = (at) => (at < largeEvents ? large : at % 2 ? AWKWARD : null);
+  const made = await addDeliveries(
+    store,
+    endpoint,
+    Array.from({ length: deliveries }, (_, at) => ({ event: { data: dataAt(at) } })),
+  );
+  const count = (tx) => logCounts(tx, [[endpoint.tenant_id, endpoint.id, { failed: 1 }]]);
+  await write(store.db, count);
+  await foldCounts(store.db);
+  await write(store.db, (tx) => {
+    insertAttempts(
+      tx,
+      [1, 2].map((claim) => ({ deliveryId: made[0].id, claim, attempt: anAttempt({ response_body: '\0' }) })),
+    );
+    raiseExhausted(tx, endpoint, 1, 1);
+    saveKey(tx, aKey());
+    savePolicyDefinition(tx, 'mine', { extends: 'omi' });
+    saveEventType(tx, { id: 'a', description: '', json_schema: null, example: AWKWARD });
+    tx.insert(RECOVERIES, [aRecovery(endpoint)]);
+    addNotices(tx, 'hookline.endpoint.disabled', [{ tenant_id: 'default' }]);
+    count(tx);
+  });
+  return endpoint;
+}
+
+/** Every row of every table as JSON, by table. */
+async function contentsOf(db) {
+  const read = async ({ name, key }) => [
+    name,
+    (await db.all(raw(`select * from ${name} order by ${key}`))).map((row) => JSON.stringify(row)),
+  ];
+  return Object.fromEntries(await Promise.all((await tablesOf(db, MIGRATIONS)).map(read)));
+}
+
+module.exports = { contentsOf, fill };
