@@ -7,5 +7,6 @@ module.exports = {
   globalTeardown: './test/support/global-teardown.js',
   // Most tests run a whole service, with a Temporal server of its own, and spend much of their time waiting for it.
   maxWorkers: 3,
+  maxConcurrency: 16,
   testTimeout: 90_000,
 };

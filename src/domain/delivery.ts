@@ -1,4 +1,7 @@
 import type { ErrorClass } from './answer';
+import type { Event } from './event';
+import { newId } from './ids';
+import type { Rules } from './policy';
 
 export const UNDELIVERED_STATUSES = ['failed', 'dead', 'exhausted'] as const;
 export const DELIVERY_STATUSES = ['pending', 'delivered', ...UNDELIVERED_STATUSES, 'cancelled'] as const;
@@ -79,6 +82,40 @@ export function initialState(now: number): DeliveryState {
     has_workflow: 0,
     ended_at: null,
   };
+}
+
+type Source = Pick<Event, 'tenant_id' | 'seq' | 'id' | 'type' | 'contains_pii' | 'data'>;
+
+/** A delivery of the event, at the end of the endpoint's queue. */
+export function newDelivery(
+  event: Source,
+  endpointId: string,
+  policy: { version: string; rules: Rules },
+  now: number,
+): Delivery {
+  return {
+    id: newId('dlv'),
+    tenant_id: event.tenant_id,
+    endpoint_id: endpointId,
+    event_seq: event.seq,
+    event_id: event.id,
+    event_type: event.type,
+    contains_pii: event.contains_pii,
+    data_length: event.data?.length ?? 0,
+    envelope: policy.rules.envelope ? 1 : 0,
+    policy_version: policy.version,
+    replay_of: null,
+    ordering_key: null,
+    ...initialState(now),
+  };
+}
+
+/** The same event again with the same body, under the endpoint's policy as it is now. */
+export function newReplay(of: Delivery, policy: { version: string; rules: Rules }, now: number): Delivery {
+  const { tenant_id, contains_pii, data_length, envelope } = of;
+  const event = { tenant_id, seq: of.event_seq, id: of.event_id, type: of.event_type, contains_pii, data: null };
+  const fresh = newDelivery(event, of.endpoint_id, policy, now);
+  return { ...fresh, data_length, envelope, replay_of: of.id, retry_reason: 'manual_replay' };
 }
 
 /** A `due_at` that puts a row at the head of its endpoint's queue. */

@@ -4,11 +4,11 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 const UNITS = [
-  { ms: DAY, word: 'day', spelling: /^(d|days?)$/ },
-  { ms: HOUR, word: 'hour', spelling: /^(h|hrs?|hours?)$/ },
-  { ms: MINUTE, word: 'minute', spelling: /^(m|mins?|minutes?)$/ },
-  { ms: SECOND, word: 'second', spelling: /^(s|secs?|seconds?)$/ },
-  { ms: 1, word: 'millisecond', spelling: /^(ms|milliseconds?)$/ },
+  { ms: DAY, word: 'day', symbol: 'd', spelling: /^(d|days?)$/ },
+  { ms: HOUR, word: 'hour', symbol: 'h', spelling: /^(h|hrs?|hours?)$/ },
+  { ms: MINUTE, word: 'minute', symbol: 'm', spelling: /^(m|mins?|minutes?)$/ },
+  { ms: SECOND, word: 'second', symbol: 's', spelling: /^(s|secs?|seconds?)$/ },
+  { ms: 1, word: 'millisecond', symbol: 'ms', spelling: /^(ms|milliseconds?)$/ },
 ];
 
 export const DURATION_HINT = 'a duration with its unit, such as 250ms, 10s, 5m, 72h or 7d';
@@ -24,6 +24,14 @@ export function durationMs(text: string): number {
     return '';
   });
   return rest.trim() === '' ? Math.round(total) : NaN;
+}
+
+/** One whole number and one unit, so that a program that reads a duration back needs no lenient parser. */
+export function plainDuration(text: string): string {
+  if (/^\d+(ms|s|m|h|d)$/.test(text)) return text;
+  const ms = durationMs(text);
+  const unit = UNITS.find((it) => ms % it.ms === 0);
+  return unit ? `${ms / unit.ms}${unit.symbol}` : text;
 }
 
 /** "2 minutes", "1 hour 3 minutes": the two largest units, for people. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DURATION_HINT, durationMs } from './duration';
+import { DURATION_HINT, durationMs, plainDuration } from './duration';
 import { invalid, type Problem } from './problem';
 import { parseTime, TIME_HINT } from './time';
 
@@ -26,6 +26,7 @@ export const duration = (min: string, max: string) =>
       (value) => durationMs(value) >= durationMs(min) && durationMs(value) <= durationMs(max),
       `must be from ${min} to ${max}`,
     )
+    .overwrite(plainDuration)
     .meta({ description: `A duration from ${min} to ${max}.`, example: max });
 
 /** Read as epoch milliseconds. */

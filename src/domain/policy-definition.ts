@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { durationMs } from './duration';
 import { duration, identifier, parseInput } from './input';
 import { BUILT_IN_POLICIES, type Policy } from './policy';
 import { invalid, Problem } from './problem';
@@ -63,7 +64,11 @@ function extend(base: Policy, { extends: _base, ...changes }: PolicyDefinition):
   if (changes.retry === null) changes.retry = NO_RETRIES;
   if (changes.retry?.jitter === null) changes.retry = { ...changes.retry, jitter: 0 };
   if (changes.disable === null) changes.disable = NEVER_DISABLE;
-  return parseInput(policySchema, merge(base, changes));
+  const policy = parseInput(policySchema, merge(base, changes));
+  if (policy.retry.window !== null && durationMs(policy.retry.delays.at(-1) ?? '1s') === 0) {
+    throw invalid('retry.delays', 'must not end in 0s while retry.window is set, since the last delay repeats');
+  }
+  return policy;
 }
 
 /** Every policy, merged with those that it extends. Throws a Problem for a missing base, a cycle or a gap. */

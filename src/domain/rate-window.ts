@@ -48,3 +48,8 @@ export function nextCallAt(window: RateWindow, limit: RateLimit, now: number): n
   const oldest = current(window, limit, now)[0];
   return oldest ? oldest[0] + spanMs(limit) + 1 : null;
 }
+
+/** A call that goes out long after it was counted may meet the calls that were let go once it had left the window. */
+export function hasMissedItsSlot(limit: RateLimit | null, claimedAt: number, now: number): boolean {
+  return limit !== null && now - claimedAt > Math.max(SECOND, durationMs(limit.per)) / 2;
+}

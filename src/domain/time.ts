@@ -1,5 +1,5 @@
 const TIME =
-  /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d)(:\d\d)?(?:[.,](\d+))?(?: ?(?:z|utc|gmt)|(?: ?([+-])| )(\d\d):?(\d\d)?))?$/i;
+  /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d:\d\d)(?:(:\d\d)(?:[.,](\d+))?)?(?: ?(?:z|utc|gmt)|(?: ?([+-])| )(\d\d):?(\d\d)?))?$/i;
 
 export const TIME_HINT = 'a time with its zone, such as 2027-01-31T09:30:00Z, or a date such as 2027-01-31';
 

@@ -1,0 +1,3 @@
+export type WorkflowType = 'delivery' | 'endpoint' | 'recovery';
+
+export const workflowIdOf = (type: WorkflowType, id: string) => `${type}-${id}`;

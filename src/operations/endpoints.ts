@@ -1,0 +1,213 @@
+import { type Caller, DEFAULT_TENANT, forbidden, tenantNamedBy, tenantNotFound } from '../domain/caller';
+import { DAY } from '../domain/duration';
+import {
+  DEFAULT_MAX_IN_FLIGHT,
+  type Endpoint,
+  type EndpointSettings,
+  type EndpointStatus,
+  isLive,
+} from '../domain/endpoint';
+import { checkRights } from '../domain/endpoint-rights';
+import { compileFilter } from '../domain/filter';
+import { newId } from '../domain/ids';
+import { policyNotFound } from '../domain/policy-definition';
+import { invalid } from '../domain/problem';
+import type { SigningMethod } from '../domain/receiver';
+import { covers } from '../domain/scopes';
+import type { AddressGuard } from '../outbound/address-guard';
+import { maskUrl } from '../outbound/receiver-url';
+import { findKey } from '../store/api-keys';
+import type { Transaction } from '../store/database';
+import { startOrdering, stopOrdering } from '../store/deliveries';
+import { writeEndpoint } from '../store/endpoints';
+import { insertLane, type LaneView, readLanes } from '../store/lanes';
+import { markNews } from '../store/news';
+import type { Store } from '../store/store';
+import { lockTenant, reviseTenant } from '../store/tenants';
+import { inEndpoint, requirePlaceInQuota } from './endpoint-lock';
+import { applyStatus } from './endpoint-status';
+import {
+  changedReceiver,
+  type ReceiverChanges,
+  type Rotation,
+  signingMethodOf,
+  withCheckedUrls,
+  withNewSecret,
+} from './receiver-changes';
+
+/** Null puts a setting back to its default. */
+export type EndpointChanges = ReceiverChanges & { [Name in keyof EndpointSettings]?: EndpointSettings[Name] | null } & {
+  policy?: string | null;
+  owner_key_id?: string | null;
+  signing?: SigningMethod;
+};
+
+interface Needs {
+  store: Store;
+  guard: AddressGuard;
+  site: { defaultPolicy: string };
+}
+
+export const DEFAULT_OVERLAP_MS = DAY;
+
+const DEFAULT_SETTINGS: EndpointSettings = {
+  description: '',
+  metadata: {},
+  event_types: null,
+  filter: null,
+  pii_enabled: false,
+  max_in_flight: DEFAULT_MAX_IN_FLIGHT,
+  rate_limit: null,
+  ordered: false,
+};
+
+export const actorOf = (caller: Caller) => (caller.role === 'admin' ? 'admin' : 'tenant');
+
+function changedSettings(before: EndpointSettings, changes: EndpointChanges): EndpointSettings {
+  if (changes.filter) compileFilter(changes.filter);
+  const names = Object.keys(DEFAULT_SETTINGS) as (keyof EndpointSettings)[];
+  const given = names
+    .filter((name) => changes[name] !== undefined)
+    .map((name) => [name, changes[name] ?? DEFAULT_SETTINGS[name]]);
+  return { ...before, ...Object.fromEntries(given) };
+}
+
+async function ownerFor(
+  tx: Transaction,
+  tenantId: string,
+  keyId: string | null,
+): Promise<Pick<Endpoint, 'owner' | 'owner_key_id'>> {
+  if (keyId === null) return { owner: null, owner_key_id: null };
+  const key = await findKey(tx, keyId);
+  if (key?.role !== 'tenant' || key.tenant_id !== tenantId)
+    throw invalid('owner_key_id', "is not a tenant key of the endpoint's tenant");
+  if (!isLive(key, Date.now())) throw invalid('owner_key_id', 'was revoked or has expired');
+  return { owner: { scopes: key.scopes, expires_at: key.expires_at, revoked_at: null }, owner_key_id: keyId };
+}
+
+/** The endpoint after the changes, with its policy. Throws a Problem for a change that is bad, or not the caller's to make. */
+async function changed(store: Store, tx: Transaction, caller: Caller, before: Endpoint, changes: EndpointChanges) {
+  const { owner_key_id = before.owner_key_id } = changes;
+  const endpoint: Endpoint = {
+    ...before,
+    ...(owner_key_id !== before.owner_key_id && (await ownerFor(tx, before.tenant_id, owner_key_id))),
+    policy: changes.policy ?? before.policy,
+    settings: changedSettings(before.settings, changes),
+    receiver: changedReceiver(before.receiver, changes),
+  };
+  checkRights(caller, before, endpoint);
+  // The operator trusted the old address with personal data, not the new one.
+  if (caller.role !== 'admin' && endpoint.receiver.url !== before.receiver.url) endpoint.settings.pii_enabled = false;
+  const policy = (await store.catalogs.current(tx)).policies.get(endpoint.policy);
+  if (!policy) throw policyNotFound(endpoint.policy, 'policy');
+  reviseTenant(tx, endpoint.tenant_id);
+  return { endpoint, policy };
+}
+
+type NewEndpoint = EndpointChanges & { url: string; tenant_id?: string | null; secret?: string | null };
+
+export async function createEndpoint(
+  { store, guard, site }: Needs,
+  caller: Caller,
+  given: NewEndpoint,
+): Promise<LaneView> {
+  const tenantId = tenantNamedBy(caller, given.tenant_id) ?? DEFAULT_TENANT;
+  if (!covers(caller.scopes, given.event_types?.filter((pattern) => !pattern.endsWith('*')) ?? [])) {
+    throw forbidden(
+      "event_types names a type outside this key's scopes, which the endpoint would never receive.",
+      'event_types',
+    );
+  }
+  const changes = await withCheckedUrls(guard, given);
+  return store.db.transaction(async (tx) => {
+    const tenant = await lockTenant(tx, tenantId);
+    if (!tenant) throw tenantNotFound(tenantId);
+    const now = Date.now();
+    const blank: Endpoint = {
+      id: newId('ep'),
+      tenant_id: tenantId,
+      status: 'active',
+      disabled_reason: null,
+      locked: false,
+      epoch: 0,
+      status_changed_at: now,
+      policy: tenant.default_policy ?? site.defaultPolicy,
+      settings: DEFAULT_SETTINGS,
+      receiver: { url: changes.url, headers: {}, secrets: [], oauth2: null, tls: null },
+      ...(await ownerFor(tx, tenantId, caller.role === 'tenant' && !caller.portal ? caller.key_id : null)),
+    };
+    const { endpoint, policy } = await changed(store, tx, caller, blank, changes);
+    const rotation = { secret: given.secret, method: given.signing ?? 'hmac', wire: policy.rules.wire, overlapMs: 0 };
+    endpoint.receiver = withNewSecret(endpoint.receiver, rotation, now);
+    await requirePlaceInQuota(tx, tenant);
+    writeEndpoint(tx, store.cipher, endpoint, maskUrl(endpoint.receiver.url));
+    insertLane(tx, endpoint);
+    markNews(tx, [endpoint.id], now);
+    return (await readLanes(store, tx, [endpoint.id])).get(endpoint.id)!;
+  });
+}
+
+export async function changeEndpoint(
+  { store, guard, site }: Needs,
+  caller: Caller,
+  seen: Endpoint,
+  given: EndpointChanges & { status?: EndpointStatus },
+): Promise<LaneView> {
+  const checked = await withCheckedUrls(guard, given, seen.receiver);
+  return inEndpoint(store, seen, async (work, view, tenant) => {
+    const before = view.endpoint;
+    const changes =
+      given.policy === null ? { ...checked, policy: tenant.default_policy ?? site.defaultPolicy } : checked;
+    const { endpoint, policy } = await changed(store, work.tx, caller, before, changes);
+    const { wire } = policy.rules;
+    const { signing: method = signingMethodOf(before.receiver) } = changes;
+    if (method !== signingMethodOf(before.receiver)) {
+      endpoint.receiver = withNewSecret(
+        endpoint.receiver,
+        { secret: undefined, method, wire, overlapMs: DEFAULT_OVERLAP_MS },
+        work.now,
+      );
+    } else if (method === 'ed25519' && wire !== 'standard' && endpoint.policy !== before.policy) {
+      throw invalid('policy', `has the wire ${wire}, but the endpoint's ed25519 signing needs the standard one`);
+    }
+    work.revise(view, endpoint);
+    view.policy = policy;
+    if (endpoint.policy !== before.policy) work.announce(view, work.now);
+    if (endpoint.settings.ordered !== before.settings.ordered) reorder(work.tx, view);
+    if (given.status) await applyStatus(work, view, tenant, { to: given.status, by: actorOf(caller) });
+    return view;
+  });
+}
+
+/** What is pending follows the new setting too. */
+function reorder(tx: Transaction, { endpoint, lane }: LaneView): void {
+  lane.interruptions++;
+  if (endpoint.settings.ordered) return startOrdering(tx, endpoint.id);
+  stopOrdering(tx, endpoint.id);
+  lane.queued += lane.blocked;
+  lane.blocked = 0;
+}
+
+export function rotateSecret(
+  store: Store,
+  seen: Endpoint,
+  secret: Rotation['secret'],
+  overlapMs: number,
+): Promise<Endpoint> {
+  return inEndpoint(store, seen, (work, view) => {
+    const { receiver } = view.endpoint;
+    const rotation = { secret, method: signingMethodOf(receiver), wire: view.policy.rules.wire, overlapMs };
+    work.revise(view, { ...view.endpoint, receiver: withNewSecret(receiver, rotation, work.now) });
+    return view.endpoint;
+  });
+}
+
+/** Its row stays, for the log and for the deliveries that are yet to fail. Its credentials do not. */
+export function deleteEndpoint(store: Store, caller: Caller, seen: Endpoint): Promise<void> {
+  return inEndpoint(store, seen, async (work, view, tenant) => {
+    const url = new URL(view.endpoint.receiver.url).origin;
+    view.endpoint = { ...view.endpoint, receiver: { url, headers: {}, secrets: [], oauth2: null, tls: null } };
+    await applyStatus(work, view, tenant, { to: 'deleted', by: actorOf(caller) });
+    reviseTenant(work.tx, tenant.id);
+  });
+}

@@ -1,0 +1,53 @@
+import type { Allowance } from '../domain/allowance';
+import type { Delivery } from '../domain/delivery';
+import type { Endpoint } from '../domain/endpoint';
+import type { Event } from '../domain/event';
+import type { TurnClass } from '../domain/lane';
+import type { Rules } from '../domain/policy';
+import type { Wire } from '../domain/receiver';
+
+export type { Store } from '../store/store';
+
+/** A claimed delivery, with all that its call and its record need. */
+export interface Call {
+  /** The row as the claim left it. */
+  delivery: Delivery;
+  endpoint: Endpoint;
+  event: Event;
+  /** Those that the delivery started with. */
+  rules: Rules;
+  wire: Wire;
+  claimedAt: number;
+  /** The lane's count at the claim. While it is the same, nobody else has touched the row. */
+  interruptions: number;
+}
+
+/** A delivery that is to be given a workflow. */
+export interface Start {
+  delivery: Delivery;
+  turnClass: TurnClass;
+  timeoutMs: number;
+}
+
+/** What a committed transaction has let go. */
+export interface Released {
+  calls: Call[];
+  starts: Start[];
+}
+
+/** The dispatcher of this process, to which a publisher's commit can hand work at once. */
+export interface Handover {
+  allowance(): Allowance;
+  launch(released: Released): void;
+}
+
+/** Has a workflow, if it is running, read its row again. It never fails: a nudge that is lost only leaves it asleep. */
+export interface Nudge {
+  delivery(id: string): void;
+  endpoint(id: string): Promise<void>;
+}
+
+export interface Log {
+  info(fields: object, message: string): void;
+  warn(fields: object, message: string): void;
+}

@@ -1,0 +1,112 @@
+import type { Exchange } from '../domain/answer';
+import { count, countAttempt } from '../domain/counts';
+import { type Delivery, ended, ownedBy } from '../domain/delivery';
+import { SECOND } from '../domain/duration';
+import { tallyCall } from '../domain/health';
+import { timeOfId } from '../domain/ids';
+import { SLOW_CALL_MS } from '../domain/lane';
+import { afterCall, nextAfter } from '../domain/outcome';
+import { withCallMoved } from '../domain/rate-window';
+import { attemptOf, insertAttempts, isLogged, type LoggedAttempt } from '../store/attempts';
+import { findEventHeads } from '../store/events';
+import type { Store } from '../store/store';
+import { inLanes, type LaneWork } from './lane-work';
+import type { Call } from './ports';
+
+export interface Outcome {
+  call: Call;
+  /** Null when our own trouble kept the call from being made. */
+  exchange: Exchange | null;
+  /** Where the row goes if it needs another attempt: a workflow sleeps by itself, and a direct send needs one. */
+  waitsAs: 'sleeping' | 'unscheduled';
+  /** An earlier try at this commit failed, and may have gone through all the same. */
+  repeated: boolean;
+}
+
+const OWN_TROUBLE_WAIT_MS = 5 * SECOND;
+
+/** Logs the attempts and moves their rows on, in one commit. Gives each row as it then is; null for one that is gone. */
+export function recordOutcomes(store: Store, outcomes: Outcome[]): Promise<(Delivery | null)[]> {
+  const endpointIds = outcomes.map(({ call }) => call.endpoint.id);
+  return inLanes(store, endpointIds, async (work) => {
+    const doubted = new Set<string>();
+    for (const { call, repeated } of outcomes) {
+      if (repeated || work.views.get(call.endpoint.id)?.lane.interruptions !== call.interruptions)
+        doubted.add(call.endpoint.id);
+    }
+    const toRead = outcomes.map(({ call }) => call.delivery).filter((row) => doubted.has(row.endpoint_id));
+    const current = new Map((await work.read(toRead)).map((row) => [row.id, row]));
+
+    const logged: LoggedAttempt[] = [];
+    const rows: (Delivery | null)[] = [];
+    for (const outcome of outcomes) {
+      const { id, endpoint_id, claim_count: claim } = outcome.call.delivery;
+      const row = doubted.has(endpoint_id) ? current.get(id) : { ...outcome.call.delivery };
+      rows.push(row ?? null);
+      if (!row || (outcome.repeated && (await isLogged(work.tx, id, claim)))) continue;
+      const attempt = apply(work, row, outcome);
+      if (!attempt) continue;
+      if (row.status === 'cancelled' && (await isErased(work, row))) attempt.response_body = null;
+      logged.push({ deliveryId: id, claim, attempt });
+    }
+    insertAttempts(work.tx, logged);
+    return rows;
+  });
+}
+
+async function isErased(work: LaneWork, { tenant_id, event_id }: Delivery): Promise<boolean> {
+  return (await findEventHeads(work.tx, tenant_id, [event_id]))[0]?.data_bytes == null;
+}
+
+/** Returns the attempt to log, if a call was made. */
+function apply(work: LaneWork, row: Delivery, { call, exchange, waitsAs }: Outcome) {
+  // After a lease has run out, the row may have been claimed again. That later claim then decides, but for a success.
+  const isOurs = row.claim_count === call.delivery.claim_count;
+  const decides = isOurs && row.status === 'pending';
+  const waitUntil = (at: number) => ({ next_attempt_at: at, ...ownedBy(waitsAs, at) });
+  if (isOurs && row.status !== 'pending' && row.stage) work.move(row, { stage: null, due_at: null });
+
+  if (!exchange) {
+    if (decides) work.move(row, waitUntil(work.now + OWN_TROUBLE_WAIT_MS));
+    return null;
+  }
+  const { answer } = exchange;
+  if (answer.kind === 'failure' && answer.errorClass === 'ssrf_rejected') {
+    if (decides)
+      work.move(row, { ...ended('failed', work.now), error_class: 'ssrf_rejected', error_message: answer.message });
+    return null;
+  }
+
+  const state = afterCall(call.delivery, exchange, call.rules);
+  const next = nextAfter(state, exchange, call.rules, Math.random());
+  if (decides) work.move(row, Object.assign(next.status === 'pending' ? waitUntil(next.next_attempt_at) : next, state));
+  else if (isOurs) work.move(row, state);
+  else if (row.status === 'pending' && next.status === 'delivered') work.interrupt(row, { ...state, ...next });
+
+  noteOnLane(work, row, call, exchange, state);
+  return attemptOf(exchange, call.delivery.attempt_count + 1, state.error_class);
+}
+
+function noteOnLane(
+  work: LaneWork,
+  row: Delivery,
+  call: Call,
+  exchange: Exchange,
+  state: ReturnType<typeof afterCall>,
+) {
+  const view = work.viewOf(row);
+  const { lane, endpoint, policy } = view;
+  const { rate_limit } = endpoint.settings;
+  lane.pace = exchange.durationMs > SLOW_CALL_MS || state.error_class === 'timeout' ? 'slow' : 'quick';
+  lane.progress_at = work.now;
+  if (row.status === 'delivered') lane.newest_delivered_at = Math.max(lane.newest_delivered_at ?? 0, timeOfId(row.id));
+  if (rate_limit && exchange.sentAt !== null) {
+    lane.rate_window = withCallMoved(lane.rate_window, rate_limit, call.claimedAt, exchange.sentAt);
+  }
+  if (endpoint.status === 'active' && endpoint.epoch === call.endpoint.epoch) {
+    const counted = { errorClass: state.error_class, responseStatus: state.response_status, at: work.now };
+    work.setTally(view, tallyCall(lane.tally, counted, policy.rules.disable));
+  }
+  countAttempt(work.countsOf(row), state.error_class, exchange.durationMs);
+  if (row.status === 'pending') count(work.countsOf(row), 'retried');
+}

@@ -1,0 +1,160 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Allowance, CALL_BUDGET, unitsOf } from '../domain/allowance';
+import type { Exchange } from '../domain/answer';
+import { type Delivery, queued } from '../domain/delivery';
+import { bodyOf } from '../domain/event';
+import { classify } from '../domain/outcome';
+import { hasMissedItsSlot } from '../domain/rate-window';
+import { REMOVED, type Step, stepFor } from '../domain/step';
+import type { Caller } from '../outbound/caller';
+import { batched } from '../store/batched';
+import { StoreUnavailable } from '../store/database';
+import type { DeliveryRef } from '../store/deliveries';
+import type { Store } from '../store/store';
+import { Admission } from './admission';
+import { withDeliveries } from './lane-work';
+import type { Call, Log } from './ports';
+import { type Outcome, recordOutcomes } from './record';
+
+export interface SendOrder extends DeliveryRef {
+  /** Sends before its time, unless the row has been claimed again since it had this many claims. */
+  hurry_after_claims?: number;
+  /** The call holds a workflow slot. */
+  local?: boolean;
+}
+
+const RECORD_RETRY_MS = 400;
+const ROWS_IN_A_COMMIT = 512;
+const NO_RELEASES = { direct: 0, quick: 0, unproven: 0, slow: 0 };
+
+function isDue(row: Delivery, order: SendOrder, now: number): boolean {
+  if (row.status !== 'pending' || row.stage === 'sending' || row.stage === 'blocked') return false;
+  return row.next_attempt_at! <= now || order.hurry_after_claims === row.claim_count;
+}
+
+/** Makes this process's calls, for its workflows and its dispatcher alike: claim, call, record. */
+export class Sender {
+  /** The sends that hold a workflow slot now. */
+  localSends = 0;
+  private openUnits = 0;
+  private closed = false;
+  private readonly open = new Set<Promise<unknown>>();
+  private readonly record = batched((outcomes: Outcome[]) => recordOutcomes(this.store, outcomes), {
+    maxWeight: ROWS_IN_A_COMMIT,
+  });
+  private readonly claim = batched((orders: SendOrder[]) => this.claimAll(orders), { maxWeight: ROWS_IN_A_COMMIT });
+
+  constructor(
+    private readonly store: Store,
+    private readonly caller: Caller,
+    private readonly log: Log,
+  ) {}
+
+  get freeUnits(): number {
+    return CALL_BUDGET - this.openUnits;
+  }
+
+  /** Makes the delivery's next attempt if it is due and may go, and says what its workflow should do then. */
+  send(order: SendOrder): Promise<Step> {
+    return this.track(async () => {
+      if (this.closed) throw new Error('This worker is stopping.');
+      if (order.local) this.localSends++;
+      try {
+        const { row, call } = await this.claim(order);
+        const after = call ? await this.perform(call, 'sleeping') : row;
+        return after ? stepFor(after, Date.now()) : REMOVED;
+      } finally {
+        if (order.local) this.localSends--;
+      }
+    });
+  }
+
+  /** Makes a call that has been claimed, and gives the row once the outcome is on disk. */
+  perform(call: Call, waitsAs: Outcome['waitsAs']): Promise<Delivery | null> {
+    return this.track(async () => {
+      const units = unitsOf(call.delivery);
+      this.openUnits += units;
+      try {
+        return await this.recordUntilDone({ call, exchange: await this.call(call), waitsAs, repeated: false });
+      } finally {
+        this.openUnits -= units;
+      }
+    });
+  }
+
+  /** Claims no more, and resolves when every call has ended and been recorded. */
+  async close(): Promise<void> {
+    this.closed = true;
+    while (this.open.size > 0) await Promise.allSettled(this.open);
+  }
+
+  private track<Result>(work: () => Promise<Result>): Promise<Result> {
+    const running = work().finally(() => this.open.delete(running));
+    this.open.add(running);
+    return running;
+  }
+
+  private claimAll(orders: SendOrder[]) {
+    return withDeliveries(this.store, orders, async (work, rows) => {
+      const admission = new Admission(this.store, work, new Allowance(this.freeUnits, NO_RELEASES));
+      await admission.readOrder(rows);
+      const byId = new Map(rows.map((row) => [row.id, row]));
+      for (const order of orders) {
+        const row = byId.get(order.id);
+        if (!row || !isDue(row, order, work.now)) continue;
+        work.move(row, { next_attempt_at: Math.min(row.next_attempt_at!, work.now), has_workflow: 1 });
+        work.move(row, queued(row));
+        admission.claim(row);
+      }
+      const calls = new Map((await admission.finish()).calls.map((call) => [call.delivery.id, call]));
+      return orders.map(({ id }) => {
+        const call = calls.get(id);
+        calls.delete(id);
+        return { row: byId.get(id), call };
+      });
+    });
+  }
+
+  private async call({ delivery, endpoint, event, rules, wire, claimedAt }: Call): Promise<Exchange | null> {
+    const { id: delivery_id, tenant_id, endpoint_id, event_id } = delivery;
+    const attempt = delivery.attempt_count + 1;
+    try {
+      if (hasMissedItsSlot(endpoint.settings.rate_limit, claimedAt, Date.now())) {
+        throw new Error('The claim took so long to commit that the call could break its rate limit');
+      }
+      const exchange = await this.caller.call(endpoint.receiver, {
+        wire,
+        eventId: event_id,
+        body: bodyOf(event, event.data!, delivery.envelope === 1),
+        attemptNumber: attempt,
+        retryReason: delivery.retry_reason,
+        traceparent: event.traceparent,
+        connectTimeoutMs: rules.connect_timeout,
+        timeoutMs: rules.timeout,
+      });
+      const { answer, durationMs: duration_ms } = exchange;
+      const response_status = answer.kind === 'response' ? answer.status : null;
+      const error_class = classify(answer, rules);
+      this.log.info(
+        { delivery_id, tenant_id, endpoint_id, event_id, attempt, response_status, error_class, duration_ms },
+        'attempt',
+      );
+      return exchange;
+    } catch (error) {
+      this.log.warn({ delivery_id, cause: (error as Error).message }, 'A call could not be made; it uses no attempt');
+      return null;
+    }
+  }
+
+  /** The call has been made, so it is the commit that is tried again. */
+  private async recordUntilDone(outcome: Outcome): Promise<Delivery | null> {
+    for (; ; outcome = { ...outcome, repeated: true }) {
+      try {
+        return await this.record(outcome);
+      } catch (error) {
+        if (!(error instanceof StoreUnavailable)) throw error;
+        await sleep(RECORD_RETRY_MS);
+      }
+    }
+  }
+}
