@@ -1,0 +1,161 @@
+import { WorkflowNotFoundError } from '@temporalio/client';
+import { Allowance } from '../domain/allowance';
+import type { Delivery } from '../domain/delivery';
+import { TURN_CLASSES, type TurnClass } from '../domain/lane';
+import { stepFor } from '../domain/step';
+import { giveBack, takeUnscheduled } from '../operations/healing';
+import type { Call, Handover, Log, Released, Start } from '../operations/ports';
+import { takeTurns } from '../operations/release';
+import type { Sender } from '../operations/send';
+import type { Store } from '../store/store';
+import { lanesInLine, lanesToWake, nextWakeAt, tenantsInLine } from '../store/turns';
+import type { DeliveryInput } from '../workflows/delivery';
+import { type Loop, startLoop } from './loop';
+import { WORKFLOW_SLOTS } from './temporal-workers';
+import type { WorkflowClient } from './workflow-client';
+
+/** How many workflows may be starting at once, in each class; for `direct`, how many rows one commit may release. */
+const AT_ONCE: Record<TurnClass, number> = { direct: 512, quick: 12, unproven: 4, slow: 2 };
+const SCHEDULED_AT_ONCE = 4;
+/** A first attempt holds a workflow slot only while fewer than this many do. */
+const LOCAL_SENDS: Record<TurnClass, number> = {
+  direct: 0,
+  quick: WORKFLOW_SLOTS / 2,
+  unproven: WORKFLOW_SLOTS / 4,
+  slow: 0,
+};
+const LANES_IN_A_TURN = 128;
+const POLL_MS = 500;
+const REST_WHILE_TEMPORAL_FAILS_MS = 1000;
+
+interface DispatcherOptions {
+  store: Store;
+  sender: Sender;
+  workflows: WorkflowClient;
+  log: Log;
+}
+
+/**
+ * Lets queued deliveries go: in turn by tenant and then by endpoint, and only where the endpoint has room. It reads the
+ * lanes that are in line, so neither a backlog nor idle endpoints cost it anything.
+ */
+export class Dispatcher implements Handover {
+  private readonly starting: Record<TurnClass, number> = { direct: 0, quick: 0, unproven: 0, slow: 0 };
+  private readonly lastTenant: Record<TurnClass, string> = { direct: '', quick: '', unproven: '', slow: '' };
+  private readonly turns: Loop;
+  private readonly scheduler: Loop;
+  private readonly startsUnderWay = new Set<Promise<void>>();
+  private startsResumeAt = 0;
+  private stopped = false;
+
+  constructor(private readonly options: DispatcherOptions) {
+    const { store, log } = options;
+    this.turns = startLoop({ name: 'dispatcher', log, everyMs: POLL_MS, round: () => this.giveTurns() });
+    this.scheduler = startLoop({ name: 'scheduler', log, everyMs: POLL_MS, round: () => this.scheduleRetries() });
+    store.db.listen('turns', this.turns.wake);
+    store.db.listen('unscheduled', this.scheduler.wake);
+  }
+
+  allowance(): Allowance {
+    const mayStart = Date.now() >= this.startsResumeAt;
+    const releases = { ...AT_ONCE };
+    for (const turnClass of TURN_CLASSES) {
+      const isOpen = !this.stopped && (mayStart || turnClass === 'direct');
+      releases[turnClass] = isOpen ? releases[turnClass] - this.starting[turnClass] : 0;
+    }
+    return new Allowance(this.options.sender.freeUnits, releases);
+  }
+
+  launch({ calls, starts }: Released): void {
+    for (const call of calls) void this.callDirectly(call);
+    for (const start of starts) {
+      const underWay = this.startFirst(start).finally(() => this.startsUnderWay.delete(underWay));
+      this.startsUnderWay.add(underWay);
+    }
+  }
+
+  /** Releases nothing more. What has been released goes on. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await this.turns.stop();
+  }
+
+  /** Once stopped: resolves when no workflow is being started. */
+  async settle(): Promise<void> {
+    await Promise.all([this.scheduler.stop(), ...this.startsUnderWay]);
+  }
+
+  private async giveTurns(): Promise<boolean | number> {
+    const { store } = this.options;
+    const { releases } = this.allowance();
+    const open = TURN_CLASSES.filter((turnClass) => releases[turnClass] > 0);
+    const [wakeAt, ...lines] = await Promise.all([
+      nextWakeAt(store.db),
+      ...open.map((turnClass) => this.nextInLine(turnClass, Math.min(releases[turnClass], LANES_IN_A_TURN))),
+    ]);
+    const restMs = (wakeAt ?? Infinity) - Date.now();
+    const woken = restMs <= 0 ? await lanesToWake(store.db, Date.now(), LANES_IN_A_TURN) : [];
+    const endpointIds = [...new Set([...lines.flat(), ...woken])];
+    if (endpointIds.length === 0) return restMs;
+    this.launch(await takeTurns(store, endpointIds, this.allowance()));
+    // A lane that is still in line has woken this loop by being saved.
+    return woken.length > 0 ? true : restMs;
+  }
+
+  /** The tenants after the one served last, round and round, each with an equal number of its endpoints. */
+  private async nextInLine(turnClass: TurnClass, most: number): Promise<string[]> {
+    const { db } = this.options.store;
+    const after = this.lastTenant[turnClass];
+    const parts = await Promise.all([...new Set([after, ''])].map((from) => tenantsInLine(db, turnClass, from, most)));
+    const tenants = [...new Set(parts.flat())].slice(0, most);
+    this.lastTenant[turnClass] = tenants.at(-1) ?? '';
+    const each = Math.floor(most / tenants.length);
+    return (await Promise.all(tenants.map((tenantId) => lanesInLine(db, turnClass, tenantId, each)))).flat();
+  }
+
+  private async callDirectly(call: Call): Promise<void> {
+    const { sender, workflows, log } = this.options;
+    try {
+      const row = await sender.perform(call, 'unscheduled');
+      // It may have a workflow that sleeps toward a retry which is no longer needed.
+      if (row?.has_workflow && row.status !== 'pending') workflows.recheckDelivery(row.id).catch(() => {});
+    } catch (error) {
+      log.warn({ delivery_id: call.delivery.id, cause: (error as Error).message }, 'An attempt could not be recorded');
+    }
+  }
+
+  private async startFirst({ delivery, turnClass, timeoutMs }: Start): Promise<void> {
+    const isLocal = delivery.claim_count === 0 && this.options.sender.localSends < LOCAL_SENDS[turnClass];
+    this.starting[turnClass]++;
+    await this.start(delivery, timeoutMs, isLocal ? 'local' : 'queue');
+    // Only a class that was full can have lanes that wait for this place.
+    if (this.starting[turnClass]-- >= AT_ONCE[turnClass]) this.turns.wake();
+  }
+
+  /** Gives a workflow to sleep in to the retries of deliveries that were sent directly. */
+  private async scheduleRetries(): Promise<boolean> {
+    if (this.stopped || Date.now() < this.startsResumeAt) return false;
+    const taken = await takeUnscheduled(this.options.store, SCHEDULED_AT_ONCE);
+    await Promise.all(
+      taken.map(({ delivery, timeoutMs }) => this.start(delivery, timeoutMs, stepFor(delivery, Date.now()))),
+    );
+    return taken.length > 0;
+  }
+
+  private async start(delivery: Delivery, timeoutMs: number, begin: DeliveryInput['begin']): Promise<void> {
+    const { store, workflows, log } = this.options;
+    try {
+      await workflows.startDelivery(delivery, timeoutMs, begin);
+    } catch (error) {
+      // Not found means only that the delivery's last run ended between our two calls.
+      if (!(error instanceof WorkflowNotFoundError)) {
+        const { message } = ((error as Error).cause ?? error) as Error;
+        if (Date.now() >= this.startsResumeAt)
+          log.warn({ cause: message }, 'Temporal does not start workflows; deliveries wait');
+        this.startsResumeAt = Date.now() + REST_WHILE_TEMPORAL_FAILS_MS;
+      }
+      // If this fails too, the row becomes overdue, and is swept.
+      await giveBack(store, delivery).catch(() => {});
+    }
+  }
+}

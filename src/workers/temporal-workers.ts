@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type NativeConnection, Worker, type WorkerOptions } from '@temporalio/worker';
+import { MOST_OPEN_CALLS } from '../domain/allowance';
+import type { Log } from '../operations/ports';
+import { TASK_QUEUES } from '../workflows/names';
+
+export const WORKFLOW_SLOTS = 400;
+
+const RESTART_AFTER_MS = 1000;
+
+interface TemporalWorkersOptions {
+  connection: NativeConnection;
+  namespace: string;
+  activities: { delivery: object; endpoint: object; recovery: object };
+  log: Log;
+}
+
+/** Keeps one worker running on each of the three task queues. Gives the function that stops them. */
+export async function startTemporalWorkers({ connection, namespace, activities, log }: TemporalWorkersOptions) {
+  const common = { connection, namespace, shutdownGraceTime: '3m' } as const;
+  const workflowBundle = { codePath: join(__dirname, '../workflow-bundle.js') };
+  const queues: WorkerOptions[] = [
+    {
+      taskQueue: TASK_QUEUES.deliveries,
+      workflowBundle,
+      activities: activities.delivery,
+      enableNonLocalActivities: false,
+      maxConcurrentWorkflowTaskExecutions: WORKFLOW_SLOTS,
+      maxConcurrentLocalActivityExecutions: WORKFLOW_SLOTS,
+      maxCachedWorkflows: 2 * WORKFLOW_SLOTS,
+    },
+    {
+      taskQueue: TASK_QUEUES.sends,
+      activities: activities.delivery,
+      maxConcurrentActivityTaskExecutions: MOST_OPEN_CALLS,
+    },
+    {
+      taskQueue: TASK_QUEUES.endpoints,
+      workflowBundle,
+      activities: { ...activities.endpoint, ...activities.recovery },
+      maxConcurrentWorkflowTaskPolls: 4,
+      maxConcurrentActivityTaskPolls: 2,
+      maxCachedWorkflows: 200,
+    },
+  ];
+  const create = (options: WorkerOptions) => Worker.create({ ...common, ...options });
+  const workers = await Promise.all(queues.map(create));
+  let stopped = false;
+
+  /** A worker gives up when Temporal refuses its polls for long, as when its namespace is missing after a wipe. */
+  async function keepRunning(options: WorkerOptions, at: number): Promise<void> {
+    for (let isFirst = true; !stopped; isFirst = false) {
+      try {
+        if (!isFirst) workers[at] = await create(options);
+        if (!stopped) await workers[at]!.run();
+      } catch (error) {
+        if (stopped) return;
+        log.warn(
+          { queue: options.taskQueue, cause: (error as Error).message },
+          'A Temporal worker failed, and is being restarted',
+        );
+        await sleep(RESTART_AFTER_MS);
+      }
+    }
+  }
+
+  const running = Promise.all(queues.map(keepRunning));
+  return async function stop(): Promise<void> {
+    stopped = true;
+    for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+    await running;
+  };
+}

@@ -1,0 +1,109 @@
+import {
+  type Client,
+  isGrpcServiceError,
+  WorkflowExecutionAlreadyStartedError,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
+import { defineSearchAttributeKey } from '@temporalio/common';
+import type { Delivery } from '../domain/delivery';
+import { workflowIdOf } from '../domain/workflow-id';
+import type { EndpointRef } from '../operations/endpoint-lock';
+import type { Witness } from '../store/news';
+import type { Recovery } from '../store/recoveries';
+import type { DeliveryInput } from '../workflows/delivery';
+import { SEARCH_ATTRIBUTES, SIGNALS, TASK_QUEUES } from '../workflows/names';
+
+const KEYS = SEARCH_ATTRIBUTES.map((name) => defineSearchAttributeKey(name, 'KEYWORD'));
+
+/** In the order of `SEARCH_ATTRIBUTES`. */
+const searchableBy = (...values: string[]) => values.map((value, at) => ({ key: KEYS[at]!, value }));
+
+/** Temporal's UI reads a summary as Markdown, with HTML. Nothing is markup in a code span, but the mark that ends it. */
+const asCode = (text: string) => `\`${text.slice(0, 60).replaceAll('`', "'")}\``;
+
+const GRPC_NOT_FOUND = 5;
+
+/** All that Hookline asks of Temporal, apart from running workers. */
+export class WorkflowClient {
+  constructor(private readonly client: Client) {}
+
+  /** A delivery whose workflow is still running gets no second one: that one is woken. */
+  async startDelivery(delivery: Delivery, timeoutMs: number, begin: DeliveryInput['begin']): Promise<void> {
+    const { id, tenant_id, endpoint_id, event_id, event_type } = delivery;
+    const input: DeliveryInput = { id, endpoint_id, timeout_ms: timeoutMs, attempts: delivery.attempt_count, begin };
+    try {
+      await this.client.workflow.start('delivery', {
+        workflowId: workflowIdOf('delivery', id),
+        taskQueue: TASK_QUEUES.deliveries,
+        args: [input],
+        requestEagerStart: true,
+        typedSearchAttributes: searchableBy(tenant_id, endpoint_id, event_id, event_type),
+        staticSummary: `${delivery.replay_of ? 'Replay' : 'Deliver'} ${asCode(event_type)}`,
+      });
+    } catch (error) {
+      if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+      await this.recheckDelivery(id);
+    }
+  }
+
+  /** Throws a WorkflowNotFoundError unless the workflow is running. */
+  recheckDelivery(id: string): Promise<void> {
+    return this.client.workflow.getHandle(workflowIdOf('delivery', id)).signal(SIGNALS.recheck);
+  }
+
+  signalEndpoint(id: string): Promise<void> {
+    return this.client.workflow.getHandle(workflowIdOf('endpoint', id)).signal(SIGNALS.news);
+  }
+
+  /** Starts the endpoint's workflow if it is missing. */
+  async tellEndpoint({ id, tenant_id }: EndpointRef): Promise<Witness> {
+    const { workflowId, signaledRunId } = await this.client.workflow.signalWithStart('endpoint', {
+      workflowId: workflowIdOf('endpoint', id),
+      taskQueue: TASK_QUEUES.endpoints,
+      args: [{ id, tenant_id }],
+      signal: SIGNALS.news,
+      signalArgs: [],
+      typedSearchAttributes: searchableBy(tenant_id, id),
+      staticSummary: "An endpoint's health. It takes the signals pause, resume and disable",
+    });
+    return { workflowId, runId: signaledRunId };
+  }
+
+  async startRecovery({ id, tenant_id, endpoint_id }: Recovery): Promise<void> {
+    await this.client.workflow.start('recovery', {
+      workflowId: workflowIdOf('recovery', id),
+      workflowIdConflictPolicy: 'USE_EXISTING',
+      taskQueue: TASK_QUEUES.endpoints,
+      args: [id],
+      typedSearchAttributes: searchableBy(tenant_id, endpoint_id),
+      staticSummary: 'Replay what an endpoint has missed',
+    });
+  }
+
+  async knows({ workflowId, runId }: Witness): Promise<boolean> {
+    try {
+      await this.client.workflow.getHandle(workflowId, runId).describe();
+      return true;
+    } catch (error) {
+      if (error instanceof WorkflowNotFoundError || (isGrpcServiceError(error) && error.code === GRPC_NOT_FOUND))
+        return false;
+      throw error;
+    }
+  }
+
+  /** The endpoints whose workflow somebody has ended since then. */
+  async endpointsEndedSince(since: number): Promise<string[]> {
+    const ended = `ExecutionStatus IN ('Terminated', 'Canceled', 'Failed') AND CloseTime > '${new Date(since).toISOString()}'`;
+    const prefix = workflowIdOf('endpoint', '');
+    const ids = [];
+    for await (const { workflowId } of this.client.workflow.list({ query: `WorkflowType = 'endpoint' AND ${ended}` })) {
+      ids.push(workflowId.slice(prefix.length));
+    }
+    return ids;
+  }
+
+  /** Throws unless the server answers, and has the namespace. */
+  async ping(): Promise<void> {
+    await this.client.workflowService.describeNamespace({ namespace: this.client.options.namespace });
+  }
+}

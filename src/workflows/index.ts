@@ -1,0 +1,3 @@
+export { delivery } from './delivery';
+export { endpoint } from './endpoint';
+export { recovery } from './recovery';
