@@ -1,0 +1,171 @@
+import { z } from 'zod';
+import { durationMs } from '../../domain/duration';
+import { type Endpoint, ENDPOINT_STATUSES, type EndpointStatus } from '../../domain/endpoint';
+import { MAX_EVENT_BYTES } from '../../domain/event';
+import { duration, text } from '../../domain/input';
+import { endpointFor } from '../../operations/access';
+import { changeStatus } from '../../operations/endpoint-status';
+import {
+  actorOf,
+  changeEndpoint,
+  createEndpoint,
+  DEFAULT_OVERLAP_MS,
+  deleteEndpoint,
+  rotateSecret,
+} from '../../operations/endpoints';
+import { sendTest } from '../../operations/test-send';
+import { listEndpointIds } from '../../store/endpoints';
+import { readLanes } from '../../store/lanes';
+import { eventType, flag } from '../fields';
+import { listed, listOf, pageQuery, pageRequest } from '../paging';
+import { ADMIN_OR_TENANT, route } from '../route';
+import { attemptSchema, attemptView } from './delivery-view';
+import { endpointChanges, newEndpoint, secretInput } from './endpoint-input';
+import { endpointSchema, endpointView } from './endpoint-view';
+
+const common = { roles: ADMIN_OR_TENANT, byTenant: true } as const;
+const secretSchema = z.object({ secret: z.string() });
+const secretOf = ({ receiver }: Endpoint) => ({ secret: receiver.secrets[0]!.secret });
+
+function statusRoute(verb: 'pause' | 'resume' | 'disable', to: EndpointStatus, summary: string) {
+  return route({
+    ...common,
+    method: 'POST',
+    path: `/v1/webhook-endpoints/{id}/${verb}`,
+    name: `${verb}Endpoint`,
+    summary,
+    answer: endpointSchema,
+    problems: to === 'active' ? ['endpoint_quota_exceeded'] : [],
+    async handle({ caller, params }, { store }) {
+      const { endpoint } = await endpointFor(store, caller, params.id);
+      return endpointView(await changeStatus(store, endpoint, { to, by: actorOf(caller) }));
+    },
+  });
+}
+
+export const endpointRoutes = [
+  route({
+    ...common,
+    method: 'POST',
+    path: '/v1/webhook-endpoints',
+    name: 'createEndpoint',
+    summary: 'Create an endpoint',
+    body: newEndpoint,
+    status: 201,
+    answer: endpointSchema.extend(secretSchema.shape).meta({ id: 'CreatedEndpoint' }),
+    problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],
+    async handle({ caller, body }, services) {
+      const view = await createEndpoint(services, caller, body);
+      return { ...endpointView(view), ...secretOf(view.endpoint) };
+    },
+  }),
+  route({
+    ...common,
+    method: 'GET',
+    path: '/v1/webhook-endpoints',
+    name: 'listEndpoints',
+    summary: 'List endpoints',
+    query: pageQuery.extend({
+      status: z.enum(ENDPOINT_STATUSES).optional(),
+      attention: flag.optional().meta({ description: 'Only those that are disabled or failing.' }),
+      q: text(255).optional().meta({ description: 'Text in the id, URL or description.' }),
+    }),
+    answer: listOf(endpointSchema),
+    async handle({ caller, query }, { store }) {
+      const filter = {
+        tenantId: caller.tenant_id,
+        status: query.status,
+        needsAttention: query.attention,
+        text: query.q,
+      };
+      const { rows, last } = await listEndpointIds(store.db, filter, pageRequest(query));
+      const views = await readLanes(
+        store,
+        store.db,
+        rows.map((row) => row.id),
+      );
+      const existing = rows
+        .flatMap((row) => views.get(row.id) ?? [])
+        .filter((view) => view.endpoint.status !== 'deleted');
+      return listed({ rows: existing, last }, endpointView);
+    },
+  }),
+  route({
+    ...common,
+    method: 'GET',
+    path: '/v1/webhook-endpoints/{id}',
+    name: 'getEndpoint',
+    summary: 'Get an endpoint',
+    answer: endpointSchema,
+    handle: async ({ caller, params }, { store }) => endpointView(await endpointFor(store, caller, params.id)),
+  }),
+  route({
+    ...common,
+    method: 'PATCH',
+    path: '/v1/webhook-endpoints/{id}',
+    name: 'updateEndpoint',
+    summary: 'Change an endpoint',
+    description: '`{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`.',
+    body: endpointChanges,
+    answer: endpointSchema,
+    problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],
+    async handle({ caller, params, body }, services) {
+      const { endpoint } = await endpointFor(services.store, caller, params.id);
+      return endpointView(await changeEndpoint(services, caller, endpoint, body));
+    },
+  }),
+  route({
+    ...common,
+    method: 'DELETE',
+    path: '/v1/webhook-endpoints/{id}',
+    name: 'deleteEndpoint',
+    summary: 'Delete an endpoint',
+    description: 'Its pending deliveries fail as their attempts come up.',
+    handle: async ({ caller, params }, { store }) =>
+      deleteEndpoint(store, caller, (await endpointFor(store, caller, params.id)).endpoint),
+  }),
+  statusRoute('pause', 'paused', 'Pause an endpoint'),
+  statusRoute('resume', 'active', 'Resume an endpoint'),
+  statusRoute('disable', 'disabled', 'Disable an endpoint'),
+  route({
+    ...common,
+    method: 'GET',
+    path: '/v1/webhook-endpoints/{id}/secret',
+    name: 'getSecret',
+    summary: 'Reveal the signing secret',
+    revealsSecret: true,
+    answer: secretSchema,
+    handle: async ({ caller, params }, { store }) => secretOf((await endpointFor(store, caller, params.id)).endpoint),
+  }),
+  route({
+    ...common,
+    method: 'POST',
+    path: '/v1/webhook-endpoints/{id}/secret/rotate',
+    name: 'rotateSecret',
+    summary: 'Rotate the signing secret',
+    description: 'The older secrets also sign for `overlap`, which is 24h unless given.',
+    body: z.strictObject({ secret: secretInput.nullish(), overlap: duration('0s', '90d').nullish() }),
+    answer: secretSchema,
+    async handle({ caller, params, body }, { store }) {
+      const { endpoint } = await endpointFor(store, caller, params.id);
+      return secretOf(
+        await rotateSecret(store, endpoint, body.secret, body.overlap ? durationMs(body.overlap) : DEFAULT_OVERLAP_MS),
+      );
+    },
+  }),
+  route({
+    ...common,
+    method: 'POST',
+    path: '/v1/webhook-endpoints/{id}/test',
+    name: 'testEndpoint',
+    summary: 'Send a sample once',
+    description: "Works in any status, and counts toward no rule. Without `data` it sends the event type's example.",
+    body: z.strictObject({ type: eventType.nullish(), data: z.unknown().optional() }),
+    maxBodyBytes: MAX_EVENT_BYTES,
+    answer: attemptSchema.extend({ request_body: z.string() }).meta({ id: 'TestAttempt' }),
+    async handle({ caller, params, body, dataTexts }, services) {
+      const view = await endpointFor(services.store, caller, params.id);
+      return attemptView(await sendTest(services, view, { type: body.type ?? undefined, data: dataTexts[0] }));
+    },
+  }),
+];

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { forbidden } from '../../domain/caller';
+import { MAX_BATCH_BYTES, timeOfSeq } from '../../domain/event';
+import { time } from '../../domain/input';
+import { formatTime } from '../../domain/time';
+import { eventFor, withheldFrom } from '../../operations/access';
+import { eraseEvent } from '../../operations/erase-event';
+import { eventErased } from '../../operations/replay';
+import { type EventHead, eventKey, findEvents, listEventHeads } from '../../store/events';
+import { Prepared, withRawMember } from '../answer';
+import { flag, soughtId, timestamp } from '../fields';
+import { cursorAfter, listOf, pageQuery, pageRequest } from '../paging';
+import { ADMIN_OR_TENANT, route } from '../route';
+
+const eventSchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string(),
+    type: z.string(),
+    occurred_at: timestamp,
+    created_at: timestamp,
+    contains_pii: z.boolean(),
+    ordering_key: z.string().nullable(),
+    content: z.enum(['present', 'erased', 'withheld']).meta({
+      description: "`withheld` is personal data that none of the caller's endpoints may receive.",
+    }),
+    data: z
+      .unknown()
+      .meta({ description: 'As published; null unless `content` is `present` and the data was asked for.' }),
+  })
+  .meta({ id: 'Event' });
+
+type Content = z.input<typeof eventSchema>['content'];
+
+const contentOf = (isErased: boolean, isWithheld: boolean): Content =>
+  isErased ? 'erased' : isWithheld ? 'withheld' : 'present';
+
+function eventText(event: Omit<EventHead, 'data_bytes'>, content: Content, data: string | null | undefined): string {
+  const fields: Omit<z.input<typeof eventSchema>, 'data'> = {
+    id: event.id,
+    tenant_id: event.tenant_id,
+    type: event.type,
+    occurred_at: formatTime(event.occurred_at),
+    created_at: formatTime(timeOfSeq(event.seq)),
+    contains_pii: event.contains_pii === 1,
+    ordering_key: event.ordering_key,
+    content,
+  };
+  return withRawMember(fields, 'data', (content === 'present' && data) || 'null');
+}
+
+/** The first events, whose data together is no larger than a batch may be. */
+function fittingOnePage(heads: EventHead[]): EventHead[] {
+  let bytes = 0;
+  return heads.filter((head) => (bytes += head.data_bytes ?? 0) <= MAX_BATCH_BYTES);
+}
+
+const common = { roles: ADMIN_OR_TENANT, byTenant: true } as const;
+
+export const eventRoutes = [
+  route({
+    ...common,
+    method: 'GET',
+    path: '/v1/events',
+    name: 'listEvents',
+    summary: 'List events',
+    description: 'Newest first; with `since`, oldest first, for reconciling. A page also ends at 16 MiB of data.',
+    query: pageQuery.extend({
+      since: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
+      type: soughtId.optional(),
+      include_data: flag.optional(),
+    }),
+    answer: listOf(eventSchema),
+    async handle({ caller, query }, { store }) {
+      const { since, type, include_data = true } = query;
+      const page = await listEventHeads(
+        store.db,
+        { tenantId: caller.tenant_id, type, since, scopes: caller.scopes },
+        pageRequest(query),
+      );
+      const heads = include_data ? fittingOnePage(page.rows) : page.rows;
+      const keyOf = (head: EventHead) => eventKey(head.tenant_id, head.seq);
+      const [isWithheld, events] = await Promise.all([
+        withheldFrom(store, caller, heads),
+        findEvents(store.db, include_data ? heads : []),
+      ]);
+      const texts = heads.map((head) =>
+        eventText(head, contentOf(head.data_bytes === null, isWithheld(head)), events.get(keyOf(head))?.data),
+      );
+      const next_cursor = cursorAfter(heads.length < page.rows.length ? keyOf(heads.at(-1)!) : page.last);
+      return new Prepared(withRawMember({ next_cursor }, 'data', `[${texts.join(',')}]`));
+    },
+  }),
+  route({
+    ...common,
+    method: 'GET',
+    path: '/v1/events/{id}',
+    name: 'getEvent',
+    summary: 'Get an event',
+    answer: eventSchema,
+    async handle({ caller, params }, { store }) {
+      const event = await eventFor(store, caller, params.id);
+      const isWithheld = await withheldFrom(store, caller, [event]);
+      return new Prepared(eventText(event, contentOf(event.data === null, isWithheld(event)), event.data));
+    },
+  }),
+  route({
+    ...common,
+    method: 'GET',
+    path: '/v1/events/{id}/content',
+    name: 'getEventContent',
+    summary: "Get an event's data alone, byte for byte",
+    answer: z.unknown(),
+    problems: ['event_erased'],
+    async handle({ caller, params }, { store }) {
+      const event = await eventFor(store, caller, params.id);
+      if (event.data === null) throw eventErased();
+      if ((await withheldFrom(store, caller, [event]))(event)) {
+        throw forbidden("The event holds personal data, which none of this tenant's endpoints may receive.");
+      }
+      return new Prepared(event.data);
+    },
+  }),
+  route({
+    ...common,
+    method: 'DELETE',
+    path: '/v1/events/{id}/content',
+    name: 'eraseEvent',
+    summary: "Erase an event's data",
+    description: "Also erases the receivers' answer bodies, and cancels what is pending.",
+    async handle({ caller, params }, { store, nudge }) {
+      const cancelled = await eraseEvent(store, await eventFor(store, caller, params.id));
+      for (const delivery of cancelled) if (delivery.has_workflow) nudge.delivery(delivery.id);
+    },
+  }),
+];

@@ -1,0 +1,27 @@
+import { alertRoutes } from './resources/alerts';
+import { apiKeyRoutes } from './resources/api-keys';
+import { deliveryRoutes } from './resources/deliveries';
+import { endpointRoutes } from './resources/endpoints';
+import { eventTypeRoutes } from './resources/event-types';
+import { eventRoutes } from './resources/events';
+import { overviewRoutes } from './resources/overview';
+import { policyRoutes } from './resources/policies';
+import { publishingRoutes } from './resources/publishing';
+import { recoveryRoutes } from './resources/recoveries';
+import { tenantRoutes } from './resources/tenants';
+
+export const routesByTopic = {
+  Events: [...publishingRoutes, ...eventRoutes],
+  Endpoints: endpointRoutes,
+  Deliveries: deliveryRoutes,
+  Recoveries: recoveryRoutes,
+  Alerts: alertRoutes,
+  Tenants: tenantRoutes,
+  'API keys': apiKeyRoutes,
+  Policies: policyRoutes,
+  'Event types': eventTypeRoutes,
+  Overview: overviewRoutes,
+};
+
+/** Every call that needs a key. */
+export const routes = Object.values(routesByTopic).flat();
