@@ -22,7 +22,7 @@ const contexts = new LRUCache<string, SecureContext>({ max: 500 });
 
 /** A private CA takes the place of the public ones, unless `alsoPublicCas` keeps them beside it. */
 export function tlsIdentityOf(tls: Receiver['tls'], { alsoPublicCas = false } = {}): TlsIdentity {
-  const { ca, cert, key } = cleaned(tls ?? {});
+  const { ca, cert, key } = cleanedTls(tls ?? {});
   const bothCas = alsoPublicCas && ca !== undefined;
   const parts = JSON.stringify([ca, cert, key, bothCas]);
   const id = ca || cert ? createHash('sha256').update(parts).digest('base64') : '';
@@ -41,7 +41,7 @@ export function tlsIdentityOf(tls: Receiver['tls'], { alsoPublicCas = false } = 
 
 /** Null if these PEM texts can be used, else the field at fault and why. */
 export function tlsRefusal(tls: Receiver['tls']): TlsRefusal | null {
-  const { ca, cert, key } = cleaned(tls ?? {});
+  const { ca, cert, key } = cleanedTls(tls ?? {});
   if (tls?.ca && !areCertificates(ca)) return certificateRefusal('ca');
   if (tls?.cert && !areCertificates(cert)) return certificateRefusal('cert');
   if (!tls?.key) return cert ? { field: 'key', message: 'A client certificate needs its private key' } : null;
@@ -77,8 +77,8 @@ function areCertificates(pem: string | undefined): boolean {
   }
 }
 
-/** One file that holds both the certificate and its key may be pasted into both fields. */
-function cleaned({ ca, cert, key }: TlsSettings): Record<keyof TlsSettings, string | undefined> {
+/** The form to store and show: a file with a certificate and its key may be pasted anywhere, and only `key` keeps the key. */
+export function cleanedTls({ ca, cert, key }: TlsSettings): Record<keyof TlsSettings, string | undefined> {
   return { ca: pemBlocks(ca, 'CERTIFICATE'), cert: pemBlocks(cert, 'CERTIFICATE'), key: pemBlocks(key, 'PRIVATE KEY') };
 }
 
