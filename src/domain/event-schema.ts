@@ -15,8 +15,22 @@ function withinTimeLimit<Result>(work: () => Result): Result {
   return timed.script.runInContext(timed.context, { timeout: TIME_LIMIT_MS });
 }
 
+const VALIDATOR_MODULES: Record<string, string> = {
+  'draft/2020-12': 'ajv/dist/2020',
+  'draft/2019-09': 'ajv/dist/2019',
+  'draft-07': 'ajv',
+};
+
+/** A draft's address is taken with either scheme, and with or without its `#`. */
+function validatorModuleFor($schema: unknown = 'https://json-schema.org/draft/2020-12/schema'): string {
+  const draft = /^https?:\/\/json-schema\.org\/(draft.+)\/schema#?$/.exec(String($schema))?.[1];
+  const name = draft && VALIDATOR_MODULES[draft];
+  if (!name) throw invalid('schema.$schema', 'must name draft 2020-12, 2019-09 or 07 of JSON Schema, or be left out');
+  return name;
+}
+
 /** Loaded on first use, as most installations declare no schema. */
-function newValidator(schema: unknown) {
+function newValidator($schema: unknown, schema: unknown) {
   const { RE2JS } = require('re2js') as typeof import('re2js');
   const linearRegExp = (pattern: string) => {
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
@@ -26,17 +40,14 @@ function newValidator(schema: unknown) {
     strictTypes: false,
     strictTuples: false,
     ownProperties: true,
+    // In binary, 19.99 is not quite a multiple of 0.01.
+    multipleOfPrecision: 6,
     logger: false,
     code: { regExp: Object.assign(linearRegExp, { code: 'linearRegExp' }) },
   };
-  const dialect = String((schema as { $schema?: unknown }).$schema);
-  const Ajv: typeof import('ajv').Ajv = dialect.includes('draft-07')
-    ? require('ajv')
-    : dialect.includes('2019-09')
-      ? require('ajv/dist/2019')
-      : require('ajv/dist/2020');
+  const Ajv: typeof import('ajv').Ajv = require(validatorModuleFor($schema));
   // An unknown keyword is refused as a likely slip, but for the annotations of a schema copied from OpenAPI.
-  const annotations = new Set(JSON.stringify(schema).match(/(?<=")(example|x-[\w-]+)(?=":)/g));
+  const annotations = new Set(JSON.stringify(schema).match(/(?<=")(example|x-[\w:-]+)(?=":)/g));
   const ajv = new Ajv(options).addVocabulary([...annotations]);
   (require('ajv-formats') as typeof import('ajv-formats').default)(ajv);
   return ajv;
@@ -53,13 +64,16 @@ function violation({ instancePath, params, message }: ErrorObject, root: string)
 }
 
 /** Throws a Problem for a schema that is malformed, refers to another document, or needs a backtracking pattern. */
-export function compileEventSchema(schema: object | boolean): DataCheck {
-  const ajv = newValidator(schema);
+export function compileEventSchema(given: object | boolean): DataCheck {
+  const { $schema, ...keywords } = given as { $schema?: unknown };
+  const schema = typeof given === 'boolean' ? given : keywords;
+  const ajv = newValidator($schema, schema);
   let validate: ReturnType<typeof ajv.compile>;
   try {
     validate = withinTimeLimit(() => ajv.compile(schema));
   } catch (error) {
-    throw invalid('schema', (error as Error).message);
+    // Ajv words a refusal of an unknown format as it does the warning of its lenient mode.
+    throw invalid('schema', (error as Error).message.replace(' ignored in schema', ''));
   }
   if ('$async' in validate) throw invalid('schema', '$async is not part of JSON Schema');
 
