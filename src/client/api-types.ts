@@ -143,7 +143,7 @@ export interface paths {
     head?: never;
     /**
      * Change an endpoint
-     * @description `{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`.
+     * @description `{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`, and for another server must give its headers and OAuth2 secret again.
      *
      *     Roles: admin, tenant.
      */

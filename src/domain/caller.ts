@@ -29,12 +29,12 @@ export function tenantNotFound(id: string, field = 'tenant_id'): Problem {
 }
 
 /** The tenant that a call is about; null when it spans all. */
-export function tenantNamedBy(caller: Caller, named: string | null | undefined): string | null {
+export function tenantNamedBy(caller: Caller, named: string | null | undefined, field = 'tenant_id'): string | null {
   if (named && !maySee(caller, { tenant_id: named })) {
     throw new Problem(
       'not_found',
       `This call is kept to the tenant "${caller.tenant_id}", so it cannot name "${named}".`,
-      'tenant_id',
+      field,
     );
   }
   return named ?? caller.tenant_id;

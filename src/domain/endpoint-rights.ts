@@ -1,7 +1,7 @@
 // What a tenant's own key may do to an endpoint. An admin may do anything.
 import { type Caller, forbidden } from './caller';
 import { DEFAULT_MAX_IN_FLIGHT, type Endpoint, reachOf } from './endpoint';
-import { covers } from './scopes';
+import { covers, intersect } from './scopes';
 
 /** Whether all that can arrive at the endpoint, pending deliveries included, is within the caller's scopes. */
 function staysInScopes({ scopes }: Caller, before: Endpoint, after: Endpoint): boolean {
@@ -26,12 +26,22 @@ export function checkRights(caller: Caller, before: Endpoint, after: Endpoint): 
   const aims = {
     url: after.receiver.url !== before.receiver.url,
     event_types: String(after.settings.event_types) !== String(before.settings.event_types),
+    // Which events pass a filter tells what their data holds.
+    filter: JSON.stringify(after.settings.filter) !== JSON.stringify(before.settings.filter),
   };
   const field = Object.entries(aims).find(([, isChanged]) => isChanged)?.[0];
   if (field && !staysInScopes(caller, before, after)) {
     throw forbidden(
       `The endpoint would receive events outside this key's scopes, so the key cannot change its ${field}.`,
       field,
+    );
+  }
+  const unreachable =
+    aims.event_types && after.settings.event_types?.find((pattern) => intersect(caller.scopes, [pattern]).length === 0);
+  if (unreachable) {
+    throw forbidden(
+      `"${unreachable}" is outside this key's scopes, so the endpoint would never receive it.`,
+      'event_types',
     );
   }
 }

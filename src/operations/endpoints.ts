@@ -1,4 +1,4 @@
-import { type Caller, DEFAULT_TENANT, forbidden, tenantNamedBy, tenantNotFound } from '../domain/caller';
+import { type Caller, DEFAULT_TENANT, tenantNamedBy, tenantNotFound } from '../domain/caller';
 import { DAY } from '../domain/duration';
 import {
   DEFAULT_MAX_IN_FLIGHT,
@@ -13,7 +13,6 @@ import { newId } from '../domain/ids';
 import { policyNotFound } from '../domain/policy-definition';
 import { invalid } from '../domain/problem';
 import type { SigningMethod } from '../domain/receiver';
-import { covers } from '../domain/scopes';
 import type { AddressGuard } from '../outbound/address-guard';
 import { maskUrl } from '../outbound/receiver-url';
 import { findKey } from '../store/api-keys';
@@ -29,6 +28,7 @@ import { applyStatus } from './endpoint-status';
 import {
   changedReceiver,
   type ReceiverChanges,
+  refuseCarriedCredentials,
   type Rotation,
   signingMethodOf,
   withCheckedUrls,
@@ -96,8 +96,11 @@ async function changed(store: Store, tx: Transaction, caller: Caller, before: En
     receiver: changedReceiver(before.receiver, changes),
   };
   checkRights(caller, before, endpoint);
-  // The operator trusted the old address with personal data, not the new one.
-  if (caller.role !== 'admin' && endpoint.receiver.url !== before.receiver.url) endpoint.settings.pii_enabled = false;
+  if (caller.role !== 'admin' && endpoint.receiver.url !== before.receiver.url) {
+    refuseCarriedCredentials(before.receiver, changes);
+    // The operator trusted the old address with personal data, not the new one.
+    endpoint.settings.pii_enabled = false;
+  }
   const policy = (await store.catalogs.current(tx)).policies.get(endpoint.policy);
   if (!policy) throw policyNotFound(endpoint.policy, 'policy');
   reviseTenant(tx, endpoint.tenant_id);
@@ -112,12 +115,6 @@ export async function createEndpoint(
   given: NewEndpoint,
 ): Promise<LaneView> {
   const tenantId = tenantNamedBy(caller, given.tenant_id) ?? DEFAULT_TENANT;
-  if (!covers(caller.scopes, given.event_types?.filter((pattern) => !pattern.endsWith('*')) ?? [])) {
-    throw forbidden(
-      "event_types names a type outside this key's scopes, which the endpoint would never receive.",
-      'event_types',
-    );
-  }
   const changes = await withCheckedUrls(guard, given);
   return store.db.transaction(async (tx) => {
     const tenant = await lockTenant(tx, tenantId);

@@ -5,7 +5,7 @@ import type { AddressGuard } from '../outbound/address-guard';
 import { headerRefusal } from '../outbound/custom-headers';
 import { maskUrl, normalizeUrl } from '../outbound/receiver-url';
 import { newSecret, publicKeyOf, secretRefusal } from '../outbound/secrets';
-import { tlsRefusal } from '../outbound/tls-identity';
+import { cleanedTls, tlsRefusal } from '../outbound/tls-identity';
 
 /** Shown in place of a credential. Sent back, it means "as it is". */
 export const MASK = '***';
@@ -17,6 +17,8 @@ export interface ReceiverChanges {
   oauth2?: { token_url: string; client_id: string; client_secret?: string; scope?: string | null } | null;
   tls?: { ca?: string | null; cert?: string | null; key?: string } | null;
 }
+
+const isSameServer = (url: string, other: string) => new URL(url).origin === new URL(other).origin;
 
 async function checkedUrl(
   guard: AddressGuard,
@@ -72,8 +74,7 @@ function changedHeaders(before: Receiver['headers'], given: Record<string, strin
 function changedOauth2(before: Receiver['oauth2'], given: NonNullable<ReceiverChanges['oauth2']>): Receiver['oauth2'] {
   const { token_url, client_id, scope } = given;
   // A secret that was given for one server is never sent to another.
-  const kept =
-    before && new URL(before.token_url).origin === new URL(token_url).origin ? before.client_secret : undefined;
+  const kept = before && isSameServer(before.token_url, token_url) ? before.client_secret : undefined;
   const client_secret = given.client_secret === MASK ? kept : (given.client_secret ?? kept);
   if (client_secret === undefined) throw invalid('oauth2.client_secret', 'is required');
   return { token_url, client_id, client_secret, ...(scope && { scope }) };
@@ -84,7 +85,7 @@ function changedTls(before: Receiver['tls'], given: NonNullable<ReceiverChanges[
   const tls = { ca: ca || undefined, cert: cert || undefined, key: given.key ?? (cert ? before?.key : undefined) };
   const refusal = tlsRefusal(tls);
   if (refusal) throw invalid(`tls.${refusal.field}`, refusal.message);
-  return ca || cert ? tls : null;
+  return ca || cert ? cleanedTls(tls) : null;
 }
 
 export function changedReceiver(before: Receiver, { url, headers, oauth2, tls }: ReceiverChanges): Receiver {
@@ -95,6 +96,21 @@ export function changedReceiver(before: Receiver, { url, headers, oauth2, tls }:
     oauth2: oauth2 === undefined ? before.oauth2 : oauth2 && changedOauth2(before.oauth2, oauth2),
     tls: tls === undefined ? before.tls : tls && changedTls(before.tls, tls),
   };
+}
+
+/** Throws a Problem if stored credentials would follow the URL to another server, whose owner could read them. */
+export function refuseCarriedCredentials(
+  before: Receiver,
+  { url = before.url, headers, oauth2 }: ReceiverChanges,
+): void {
+  if (isSameServer(before.url, url)) return;
+  const refusal = (field: string) => invalid(field, 'is not carried to another server: give it again, or remove it');
+  const carried = Object.entries(headers === undefined ? before.headers : (headers ?? {})).find(
+    ([, value]) => headers === undefined || value === MASK,
+  );
+  if (carried) throw refusal(`headers.${carried[0]}`);
+  if (before.oauth2 && oauth2 !== null && (oauth2?.client_secret ?? MASK) === MASK)
+    throw refusal('oauth2.client_secret');
 }
 
 export const signingMethodOf = ({ secrets }: Receiver): SigningMethod =>

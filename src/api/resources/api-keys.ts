@@ -51,7 +51,11 @@ export const apiKeyRoutes = [
     roles: ADMIN,
     byTenant: true,
     body: keyChanges
-      .extend({ role: z.enum(ROLES), tenant_id: identifier.nullish() })
+      .extend({
+        role: z.enum(ROLES),
+        tenant_id: identifier.nullish(),
+        expires_at: time.refine((at) => at > Date.now(), 'has passed, so the key would never work').nullish(),
+      })
       .meta({ example: { role: 'publisher' } }),
     status: 201,
     answer: issuedKeySchema,

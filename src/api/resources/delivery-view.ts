@@ -132,7 +132,9 @@ export async function deliveryDetail(
   const isWithheld = event && (await withheldFrom(store, caller, [event]))(event);
   return {
     ...(await deliveryViewer(store, [row]))(row),
-    attempts: attempts.map((attempt) => attemptView(isWithheld ? { ...attempt, response_body: null } : attempt)),
+    attempts: attempts.map((attempt) =>
+      attemptView(isWithheld ? { ...attempt, response_headers: null, response_body: null } : attempt),
+    ),
     upcoming: upcomingOf(row, rules),
     request_body: event?.data && !isWithheld ? bodyOf(event, event.data, row.envelope === 1) : null,
   };

@@ -105,7 +105,8 @@ export const endpointRoutes = [
     path: '/v1/webhook-endpoints/{id}',
     name: 'updateEndpoint',
     summary: 'Change an endpoint',
-    description: '`{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`.',
+    description:
+      '`{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`, and for another server must give its headers and OAuth2 secret again.',
     body: endpointChanges,
     answer: endpointSchema,
     problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],

@@ -30,12 +30,14 @@ const eventSchema = z
   })
   .meta({ id: 'Event' });
 
-type Content = z.input<typeof eventSchema>['content'];
+interface Showing {
+  isErased: boolean;
+  isWithheld: boolean;
+  data: string | null | undefined;
+}
 
-const contentOf = (isErased: boolean, isWithheld: boolean): Content =>
-  isErased ? 'erased' : isWithheld ? 'withheld' : 'present';
-
-function eventText(event: Omit<EventHead, 'data_bytes'>, content: Content, data: string | null | undefined): string {
+function eventText(event: Omit<EventHead, 'data_bytes'>, { isErased, isWithheld, data }: Showing): string {
+  const content = isErased ? 'erased' : isWithheld ? 'withheld' : 'present';
   const fields: Omit<z.input<typeof eventSchema>, 'data'> = {
     id: event.id,
     tenant_id: event.tenant_id,
@@ -43,7 +45,8 @@ function eventText(event: Omit<EventHead, 'data_bytes'>, content: Content, data:
     occurred_at: formatTime(event.occurred_at),
     created_at: formatTime(timeOfSeq(event.seq)),
     contains_pii: event.contains_pii === 1,
-    ordering_key: event.ordering_key,
+    // It often names the person.
+    ordering_key: isWithheld ? null : event.ordering_key,
     content,
   };
   return withRawMember(fields, 'data', (content === 'present' && data) || 'null');
@@ -85,7 +88,11 @@ export const eventRoutes = [
         findEvents(store.db, include_data ? heads : []),
       ]);
       const texts = heads.map((head) =>
-        eventText(head, contentOf(head.data_bytes === null, isWithheld(head)), events.get(keyOf(head))?.data),
+        eventText(head, {
+          isErased: head.data_bytes === null,
+          isWithheld: isWithheld(head),
+          data: events.get(keyOf(head))?.data,
+        }),
       );
       const next_cursor = cursorAfter(heads.length < page.rows.length ? keyOf(heads.at(-1)!) : page.last);
       return new Prepared(withRawMember({ next_cursor }, 'data', `[${texts.join(',')}]`));
@@ -101,7 +108,9 @@ export const eventRoutes = [
     async handle({ caller, params }, { store }) {
       const event = await eventFor(store, caller, params.id);
       const isWithheld = await withheldFrom(store, caller, [event]);
-      return new Prepared(eventText(event, contentOf(event.data === null, isWithheld(event)), event.data));
+      return new Prepared(
+        eventText(event, { isErased: event.data === null, isWithheld: isWithheld(event), data: event.data }),
+      );
     },
   }),
   route({
