@@ -8,6 +8,7 @@ import { forgetKey, inPortal } from '../session/credentials';
 import { Badge } from '../ui/badge';
 import { Icon, type IconName } from '../ui/icon';
 import { Toast } from '../ui/toast';
+import { PageBoundary } from './page-boundary';
 import { Search } from './search';
 
 const SECTIONS: { path: string; label: string; icon: IconName; adminOnly?: boolean }[] = [
@@ -54,7 +55,7 @@ export function Layout({ children }: { children: ReactNode }) {
         {!inPortal && <Account />}
       </header>
       <main key={path} ref={main} tabIndex={-1}>
-        {children}
+        <PageBoundary>{children}</PageBoundary>
       </main>
       <Toast />
     </div>
