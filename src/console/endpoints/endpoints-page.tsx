@@ -15,7 +15,7 @@ export function EndpointsPage() {
   const filters = useFilters('status', 'q', 'tenant_id');
   const { status, ...others } = filters.values;
   const list = useEndpoints(
-    status === 'attention' ? { ...others, attention: 'true' } : { ...others, status: status as Endpoint['status'] },
+    status === 'attention' ? { ...others, attention: true } : { ...others, status: status as Endpoint['status'] },
   );
   const empty = filters.anyChosen ? (
     <Empty title="No endpoint matches these filters" />

@@ -17,7 +17,7 @@ export function EventsPage() {
   const { isAdmin } = useCaller();
   const filters = useFilters('type', 'tenant_id');
   const list = useList(['events', filters.values], (cursor) =>
-    answerOf(api.GET('/v1/events', { params: { query: { ...filters.values, include_data: 'false', cursor } } })),
+    answerOf(api.GET('/v1/events', { params: { query: { ...filters.values, include_data: false, cursor } } })),
   );
   return (
     <Page

@@ -8,7 +8,7 @@ import { DialogButton } from '../ui/dialog';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
 import { ListTable } from '../ui/table';
-import { RelativeTime } from '../ui/time';
+import { RelativeTime, useNow } from '../ui/time';
 import { useFilters } from '../ui/use-filters';
 import { EditKeyForm, NewKeyForm, ROLES, RotateKeyForm } from './key-forms';
 
@@ -63,9 +63,10 @@ export function KeysPage() {
 }
 
 function KeyStatus({ apiKey: { revoked_at, expires_at } }: { apiKey: ApiKey }) {
+  const now = useNow();
   if (revoked_at) return <Badge tone="neutral">Revoked</Badge>;
   if (!expires_at) return <Badge tone="success">Active</Badge>;
-  if (Date.parse(expires_at) <= Date.now()) return <Badge tone="neutral">Expired</Badge>;
+  if (Date.parse(expires_at) <= now) return <Badge tone="neutral">Expired</Badge>;
   return (
     <Badge tone="success">
       Expires <RelativeTime at={expires_at} />

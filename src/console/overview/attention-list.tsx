@@ -12,7 +12,7 @@ import { formatCount } from '../words/quantities';
 /** The endpoints that are disabled or failing, each with what is wrong. */
 export function AttentionList({ scope }: { scope: { tenant_id?: string } }) {
   const { isAdmin } = useCaller();
-  const list = useEndpoints({ ...scope, attention: 'true', limit: 5 });
+  const list = useEndpoints({ ...scope, attention: true, limit: 5 });
   return (
     <LiveList list={list}>
       {(endpoints) =>

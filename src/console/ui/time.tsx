@@ -9,6 +9,7 @@ const TO_THE_SECOND = {
   minute: '2-digit',
   second: '2-digit',
 } as const;
+const OPENED_IN_YEAR = new Date().getFullYear();
 const thisYear = new Intl.DateTimeFormat('en', TO_THE_SECOND);
 const otherYear = new Intl.DateTimeFormat('en', { ...TO_THE_SECOND, year: 'numeric' });
 
@@ -17,7 +18,7 @@ export function Time({ at }: { at: string }) {
   const date = new Date(at);
   return (
     <time dateTime={at} title={at}>
-      {(date.getFullYear() === new Date().getFullYear() ? thisYear : otherYear).format(date)}
+      {(date.getFullYear() === OPENED_IN_YEAR ? thisYear : otherYear).format(date)}
     </time>
   );
 }
