@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { asyncLocalStorage } from '@temporalio/activity';
 import { Client } from '@temporalio/client';
 import type { NativeConnection } from '@temporalio/worker';
 import { deliveryActivities } from '../activities/delivery';
@@ -51,6 +52,13 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
   const loops = [
     ...startHealthRelay({ db: store.db, workflows, log }),
     ...startHousekeeping({ store, publish, workflows, retentionMs, log }),
+    // Each activity switches on the SDK's context, which ours do not read. On Node 20 it then slows every promise.
+    startLoop({
+      name: "release of the activities' context",
+      log,
+      everyMs: 1000,
+      round: async () => asyncLocalStorage.disable(),
+    }),
     // A server that has been wiped has lost them.
     startLoop({
       name: 'check of the search attributes',
