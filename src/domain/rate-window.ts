@@ -3,7 +3,7 @@ import type { EndpointSettings } from './endpoint';
 
 export type RateLimit = NonNullable<EndpointSettings['rate_limit']>;
 
-/** An endpoint's recent calls, as `[time, count]`, oldest first. Times are rounded up, which bounds the length. */
+/** An endpoint's recent and reserved calls, as `[time, count]`, oldest first. Calls' times are rounded up, which bounds the length. */
 export type RateWindow = [at: number, calls: number][];
 
 const SLOTS = 100;
@@ -34,22 +34,24 @@ export function callsLeft(window: RateWindow, limit: RateLimit, now: number): nu
   return current(window, limit, now).reduce((left, [, calls]) => left - calls, limit.count);
 }
 
-export function withCall(window: RateWindow, limit: RateLimit, now: number): RateWindow {
-  return add(current(window, limit, now), slotOf(now, limit), 1);
+export function withCall(window: RateWindow, limit: RateLimit, calledAt: number, now: number): RateWindow {
+  return add(current(window, limit, now), slotOf(calledAt, limit), 1);
 }
 
-/** A call is counted when it is claimed. Connecting delays it, so it is counted afresh at the time it went out. */
-export function withCallMoved(window: RateWindow, limit: RateLimit, claimedAt: number, sentAt: number): RateWindow {
-  return add(add(window, slotOf(claimedAt, limit), -1), slotOf(sentAt, limit), 1);
+/**
+ * Resolving, connecting and fetching a token can hold a call up for its whole timeout. So until it is known when a
+ * call went out, it counts as one at the last moment that it can, and that stands if its process dies.
+ */
+export function withReservation(window: RateWindow, until: number): RateWindow {
+  return add(window, until, 1);
+}
+
+export function withoutReservation(window: RateWindow, until: number): RateWindow {
+  return add(window, until, -1).filter(([, calls]) => calls > 0);
 }
 
 /** When the oldest call stops counting. */
 export function nextCallAt(window: RateWindow, limit: RateLimit, now: number): number | null {
   const oldest = current(window, limit, now)[0];
   return oldest ? oldest[0] + spanMs(limit) + 1 : null;
-}
-
-/** A call that goes out long after it was counted may meet the calls that were let go once it had left the window. */
-export function hasMissedItsSlot(limit: RateLimit | null, claimedAt: number, now: number): boolean {
-  return limit !== null && now - claimedAt > Math.max(SECOND, durationMs(limit.per)) / 2;
 }

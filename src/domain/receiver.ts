@@ -35,4 +35,6 @@ export interface Message {
   connectTimeoutMs: number;
   /** Bounds the whole attempt. */
   timeoutMs: number;
+  /** Told the time at which a request goes onto a connection. */
+  onSent?: (sentAt: number) => void;
 }

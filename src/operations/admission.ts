@@ -1,9 +1,9 @@
 import type { Allowance } from '../domain/allowance';
-import { type Delivery, ended, ownedBy } from '../domain/delivery';
+import { type Delivery, ended, GRACE_MS, ownedBy } from '../domain/delivery';
 import type { Event } from '../domain/event';
 import { gateFor } from '../domain/gates';
 import { limitReached, turnClassOf } from '../domain/lane';
-import { withCall } from '../domain/rate-window';
+import { withReservation } from '../domain/rate-window';
 import { firstWithKey } from '../store/deliveries';
 import { eventKey, findEvents } from '../store/events';
 import type { Store } from '../store/store';
@@ -17,7 +17,7 @@ const orderingId = ({ endpoint_id, ordering_key }: Delivery) => `${endpoint_id} 
  * the limits hold for first attempts, retries and replays. The rows that it is given are queued.
  */
 export class Admission {
-  private readonly claims: Pick<Call, 'delivery' | 'interruptions'>[] = [];
+  private readonly claims: Pick<Call, 'delivery' | 'interruptions' | 'reservedUntil'>[] = [];
   private readonly starts: Delivery[] = [];
   private readonly firstInOrder = new Map<string, Promise<Delivery | undefined>>();
   private readonly mayGoInOrder = new Set<string>();
@@ -70,12 +70,12 @@ export class Admission {
     const wanted = this.claims.map(({ delivery }) => ({ tenant_id: delivery.tenant_id, seq: delivery.event_seq }));
     const events = known.size > 0 ? known : await findEvents(work.tx, wanted);
 
-    const calls = this.claims.map(({ delivery, interruptions }): Call => {
+    const calls = this.claims.map(({ delivery, interruptions, reservedUntil }): Call => {
       const { endpoint, policy } = work.viewOf(delivery);
       const own = rules.get(delivery.policy_version)!;
       work.move(delivery, ownedBy('sending', work.now + own.timeout));
       const event = events.get(eventKey(delivery.tenant_id, delivery.event_seq))!;
-      return { delivery, endpoint, event, rules: own, wire: policy.rules.wire, claimedAt: work.now, interruptions };
+      return { delivery, endpoint, event, rules: own, wire: policy.rules.wire, reservedUntil, interruptions };
     });
     const starts = this.starts.map((delivery) => {
       const { lane, endpoint, policy } = work.viewOf(delivery);
@@ -113,11 +113,11 @@ export class Admission {
 
   private lease(delivery: Delivery): void {
     const { work } = this;
-    const { lane, endpoint } = work.viewOf(delivery);
-    const { rate_limit } = endpoint.settings;
-    if (rate_limit) lane.rate_window = withCall(lane.rate_window, rate_limit, work.now);
+    const { lane, endpoint, policy } = work.viewOf(delivery);
+    const reservedUntil = endpoint.settings.rate_limit && work.now + policy.rules.timeout + GRACE_MS.sending;
+    if (reservedUntil) lane.rate_window = withReservation(lane.rate_window, reservedUntil);
     if (lane.sending === 0) lane.progress_at = work.now;
     work.move(delivery, { stage: 'sending', claim_count: delivery.claim_count + 1 });
-    this.claims.push({ delivery, interruptions: lane.interruptions });
+    this.claims.push({ delivery, interruptions: lane.interruptions, reservedUntil });
   }
 }

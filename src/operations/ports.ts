@@ -17,7 +17,8 @@ export interface Call {
   /** Those that the delivery started with. */
   rules: Rules;
   wire: Wire;
-  claimedAt: number;
+  /** Its place in the endpoint's rate window, until it has been counted there. Null without a limit. */
+  reservedUntil: number | null;
   /** The lane's count at the claim. While it is the same, nobody else has touched the row. */
   interruptions: number;
 }

@@ -6,12 +6,12 @@ import { tallyCall } from '../domain/health';
 import { timeOfId } from '../domain/ids';
 import { SLOW_CALL_MS } from '../domain/lane';
 import { afterCall, nextAfter } from '../domain/outcome';
-import { withCallMoved } from '../domain/rate-window';
 import { attemptOf, insertAttempts, isLogged, type LoggedAttempt } from '../store/attempts';
 import { findEventHeads } from '../store/events';
 import type { Store } from '../store/store';
 import { inLanes, type LaneWork } from './lane-work';
 import type { Call } from './ports';
+import { countCall } from './rate-count';
 
 export interface Outcome {
   call: Call;
@@ -65,6 +65,7 @@ function apply(work: LaneWork, row: Delivery, { call, exchange, waitsAs }: Outco
   const decides = isOurs && row.status === 'pending';
   const waitUntil = (at: number) => ({ next_attempt_at: at, ...ownedBy(waitsAs, at) });
   if (isOurs && row.status !== 'pending' && row.stage) work.move(row, { stage: null, due_at: null });
+  countCall(work, call, exchange && (exchange.sentAt ?? exchange.startedAt));
 
   if (!exchange) {
     if (decides) work.move(row, waitUntil(work.now + OWN_TROUBLE_WAIT_MS));
@@ -96,13 +97,9 @@ function noteOnLane(
 ) {
   const view = work.viewOf(row);
   const { lane, endpoint, policy } = view;
-  const { rate_limit } = endpoint.settings;
   lane.pace = exchange.durationMs > SLOW_CALL_MS || state.error_class === 'timeout' ? 'slow' : 'quick';
   lane.progress_at = work.now;
   if (row.status === 'delivered') lane.newest_delivered_at = Math.max(lane.newest_delivered_at ?? 0, timeOfId(row.id));
-  if (rate_limit && exchange.sentAt !== null) {
-    lane.rate_window = withCallMoved(lane.rate_window, rate_limit, call.claimedAt, exchange.sentAt);
-  }
   if (endpoint.status === 'active' && endpoint.epoch === call.endpoint.epoch) {
     const counted = { errorClass: state.error_class, responseStatus: state.response_status, at: work.now };
     work.setTally(view, tallyCall(lane.tally, counted, policy.rules.disable));

@@ -4,7 +4,7 @@ import type { Exchange } from '../domain/answer';
 import { type Delivery, queued } from '../domain/delivery';
 import { bodyOf } from '../domain/event';
 import { classify } from '../domain/outcome';
-import { hasMissedItsSlot } from '../domain/rate-window';
+import type { Message } from '../domain/receiver';
 import { REMOVED, type Step, stepFor } from '../domain/step';
 import type { Caller } from '../outbound/caller';
 import { batched } from '../store/batched';
@@ -14,6 +14,7 @@ import type { Store } from '../store/store';
 import { Admission } from './admission';
 import { withDeliveries } from './lane-work';
 import type { Call, Log } from './ports';
+import { createOpenCallCounter } from './rate-count';
 import { type Outcome, recordOutcomes } from './record';
 
 export interface SendOrder extends DeliveryRef {
@@ -43,12 +44,15 @@ export class Sender {
     maxWeight: ROWS_IN_A_COMMIT,
   });
   private readonly claim = batched((orders: SendOrder[]) => this.claimAll(orders), { maxWeight: ROWS_IN_A_COMMIT });
+  private readonly countingOpen: ReturnType<typeof createOpenCallCounter>;
 
   constructor(
     private readonly store: Store,
     private readonly caller: Caller,
     private readonly log: Log,
-  ) {}
+  ) {
+    this.countingOpen = createOpenCallCounter(store);
+  }
 
   get freeUnits(): number {
     return CALL_BUDGET - this.openUnits;
@@ -75,7 +79,8 @@ export class Sender {
       const units = unitsOf(call.delivery);
       this.openUnits += units;
       try {
-        return await this.recordUntilDone({ call, exchange: await this.call(call), waitsAs, repeated: false });
+        const exchange = await this.countingOpen(call, (onSent) => this.call(call, onSent));
+        return await this.recordUntilDone({ call, exchange, waitsAs, repeated: false });
       } finally {
         this.openUnits -= units;
       }
@@ -115,11 +120,14 @@ export class Sender {
     });
   }
 
-  private async call({ delivery, endpoint, event, rules, wire, claimedAt }: Call): Promise<Exchange | null> {
+  private async call(
+    { delivery, endpoint, event, rules, wire, reservedUntil }: Call,
+    onSent?: Message['onSent'],
+  ): Promise<Exchange | null> {
     const { id: delivery_id, tenant_id, endpoint_id, event_id } = delivery;
     const attempt = delivery.attempt_count + 1;
     try {
-      if (hasMissedItsSlot(endpoint.settings.rate_limit, claimedAt, Date.now())) {
+      if (reservedUntil !== null && Date.now() > reservedUntil) {
         throw new Error('The claim took so long to commit that the call could break its rate limit');
       }
       const exchange = await this.caller.call(endpoint.receiver, {
@@ -131,6 +139,7 @@ export class Sender {
         traceparent: event.traceparent,
         connectTimeoutMs: rules.connect_timeout,
         timeoutMs: rules.timeout,
+        onSent,
       });
       const { answer, durationMs: duration_ms } = exchange;
       const response_status = answer.kind === 'response' ? answer.status : null;

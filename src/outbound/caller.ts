@@ -70,6 +70,7 @@ export function createCaller({ guard, proxyUrl, userAgent }: CallerOptions): Cal
       const headers = () => {
         const { sent, logged } = writeHeaders(message, body, accessToken);
         trace.requestHeaders = logged;
+        message.onSent?.(Date.now());
         return sent;
       };
       const request = { target, identity, headers, body, keepBytes: LOGGED_BODY_BYTES, connectTimeoutMs, deadline };

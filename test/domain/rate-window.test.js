@@ -1,5 +1,11 @@
 const fc = require('fast-check');
-const { callsLeft, nextCallAt, withCall, withCallMoved } = require('../../dist/domain/rate-window');
+const {
+  callsLeft,
+  nextCallAt,
+  withCall,
+  withoutReservation,
+  withReservation,
+} = require('../../dist/domain/rate-window');
 const { forAll } = require('./for-all');
 
 const START = Date.UTC(2027, 0, 1);
@@ -19,8 +25,9 @@ function sendAll(limit, steps) {
       if (!(wakeAt > now)) throw new Error(`A full window at ${now} says to look again at ${wakeAt}.`);
       now = wakeAt;
     }
-    window = withCallMoved(withCall(window, limit, now), limit, now, now + connectMs);
-    return (now += connectMs);
+    now += connectMs;
+    window = withCall(window, limit, now, now);
+    return now;
   });
 }
 
@@ -46,6 +53,14 @@ test('a backlog goes out within 6% of the limit', () => {
 test('the window stays short under a high limit', () => {
   const limit = { count: 1_000_000, per: '1s' };
   let window = [];
-  for (let now = START; now < START + 3000; now++) window = withCall(window, limit, now);
+  for (let now = START; now < START + 3000; now++) window = withCall(window, limit, now, now);
   expect(window.length).toBeLessThan(110);
+});
+
+test('a reservation counts until it is given up, or its last moment has left the window', () => {
+  const limit = { count: 1, per: '1s' };
+  const until = START + 20_000;
+  const window = withReservation([], until);
+  expect([START, until + 1000, until + 1100].map((now) => callsLeft(window, limit, now))).toEqual([0, 0, 1]);
+  expect(withoutReservation(window, until)).toEqual([]);
 });
