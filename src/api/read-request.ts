@@ -43,7 +43,8 @@ export function readQuery(url: string): Record<string, string> {
   if (start === -1) return query;
   for (const [name, value] of new URLSearchParams(url.slice(start))) {
     if (name in query) throw invalid(name, 'is given twice');
-    if (value.trim() !== '') query[name] = value.trim();
+    // A blank tenant is a slip, and must not widen the call to all tenants.
+    if (value.trim() !== '' || name === 'tenant_id') query[name] = value.trim();
   }
   return query;
 }

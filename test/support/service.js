@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { createInterface } = require('node:readline');
+const { Client, Connection } = require('@temporalio/client');
 const { apiClient } = require('./api');
 const { freePort } = require('./free-port');
 const { createDatabase } = require('./postgres');
@@ -67,7 +68,6 @@ async function startService({ store = 'sqlite', command = 'start', env = {}, nod
   }
 
   function temporal() {
-    const { Client, Connection } = require('@temporalio/client');
     return (temporalClient ??= new Client({ connection: Connection.lazy({ address: temporalAddress }) }));
   }
 

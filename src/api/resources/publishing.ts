@@ -61,7 +61,9 @@ function toPublish(
     throw forbidden(`This key's scopes do not allow "${given.type}".`, `${fieldPrefix}type`);
   const { traceparent } = request.headers;
   return {
-    tenant_id: tenantNamedBy(caller, given.tenant_id ?? batchTenant) ?? DEFAULT_TENANT,
+    tenant_id:
+      tenantNamedBy(caller, given.tenant_id ?? batchTenant, `${given.tenant_id ? fieldPrefix : ''}tenant_id`) ??
+      DEFAULT_TENANT,
     id: given.id ?? idFromKey(request, index === null ? '' : `:${index}`),
     type: given.type,
     data,
