@@ -1,0 +1,71 @@
+const { once } = require('node:events');
+const { SMTPServer } = require('smtp-server');
+const { startCluster } = require('../support/cluster');
+const { freePort } = require('../support/free-port');
+const { startPostgres } = require('../support/postgres');
+const { startService } = require('../support/service');
+const { temporalFaults } = require('../support/temporal-server');
+const { fillPostgres, fillSqlite } = require('./full-store');
+
+async function startMailServer() {
+  const port = await freePort();
+  const recipients = new Set();
+  let server;
+
+  function onData(stream, { envelope }, done) {
+    stream.resume().on('end', () => {
+      for (const { address } of envelope.rcptTo) recipients.add(address);
+      done();
+    });
+  }
+
+  async function start() {
+    server = new SMTPServer({ disabledCommands: ['STARTTLS', 'AUTH'], closeTimeout: 1, onData });
+    // A sender that is killed resets its connection.
+    server.on('error', () => {});
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  }
+
+  await start();
+  const env = { HOOKLINE_SMTP_URL: `smtp://127.0.0.1:${port}`, HOOKLINE_MAIL_FROM: 'hookline@example.com' };
+  return { env, recipients, start, stop: () => new Promise((resolve) => server.close(resolve)) };
+}
+
+async function deployEmbedded(env) {
+  const service = await startService({ env });
+  return {
+    apis: [service],
+    workers: [service],
+    temporalServer: temporalFaults(service.dataDir),
+    fillStore: () => fillSqlite(service),
+    stop: service.stop,
+  };
+}
+
+/** Temporal has no search attributes at first, nor after a wipe: Hookline has to register them. */
+async function deployCluster(env) {
+  const postgres = await startPostgres();
+  const DATABASE_URL = await postgres.createDatabase();
+  const cluster = await startCluster({ apis: 2, workers: 2, searchAttributes: [], env: { ...env, DATABASE_URL } });
+  return {
+    ...cluster,
+    postgres,
+    fillStore: () => fillPostgres(DATABASE_URL),
+    stop: () => cluster.stop().finally(postgres.stop),
+  };
+}
+
+/** Hookline with all that it depends on: one `hookline start` on SQLite, or two of each role on PostgreSQL. */
+async function deploy(store) {
+  const mailServer = await startMailServer();
+  const parts = await (store === 'sqlite' ? deployEmbedded : deployCluster)(mailServer.env);
+  return {
+    ...parts,
+    mailServer,
+    api: parts.apis[0].api,
+    temporal: parts.apis[0].temporal,
+    stop: () => parts.stop().finally(mailServer.stop),
+  };
+}
+
+module.exports = { deploy };

@@ -1,0 +1,114 @@
+const { setTimeout: sleep } = require('node:timers/promises');
+const { until } = require('../support/until');
+
+const MODES = ['direct', 'workflow'];
+const RETRY_DELAYS = ['1s', '2s'];
+const MOST_ATTEMPTS = RETRY_DELAYS.length + 1;
+
+/** How long a wave's publishing lasts when nothing holds it up. */
+const WAVE_MS = 1500;
+const LARGEST_BATCH = 10;
+const BULK_PUBLISHERS = 4;
+const ORDERING_KEYS = ['a', 'b', 'c'];
+/** A wave's deliveries for each endpoint with a limit: more at once than the limit lets through. */
+const LIMITED_SHARE = 6;
+const FLAKY_SHARE = 0.03;
+
+/** Each mode's endpoints. The two that take `steady` never fail, and one failure charged to them would disable them. */
+const ENDPOINTS = [
+  { name: 'steady-1', type: 'steady', holdMs: 0 },
+  { name: 'steady-2', type: 'steady', holdMs: 50 },
+  { name: 'flaky', type: 'flaky', holdMs: 10 },
+  { name: 'capped', type: 'capped', holdMs: 40, limits: { max_in_flight: 2 } },
+  { name: 'limited', type: 'limited', holdMs: 0, limits: { rate_limit: { count: 5, per: '1s' } } },
+  { name: 'ordered', type: 'ordered', holdMs: 10, limits: { ordered: true } },
+];
+
+/** Makes a tenant named for the mode, with its policies and endpoints. */
+async function setUp(mode, { api, receivers, ledger }) {
+  const retry = { delays: RETRY_DELAYS, jitter: 0 };
+  await api.put(`/v1/policies/${mode}`, { first_attempt: mode, wire: 'officehero', timeout: '10s', retry });
+  await api.put(`/v1/policies/${mode}-strict`, { extends: mode, disable: { consecutive_failures: 1 } });
+  await api.post('/v1/tenants', { id: mode });
+  for (const { name: kind, type, holdMs, limits } of ENDPOINTS) {
+    const name = `${mode}/${kind}`;
+    const { url } = receivers.add(ledger.receiverFor(name, holdMs));
+    const policy = type === 'steady' ? `${mode}-strict` : mode;
+    const endpoint = { tenant_id: mode, url, policy, event_types: [type], ...limits };
+    ledger.endpoints.set((await api.post('/v1/webhook-endpoints', endpoint)).id, { name, mode, ...limits });
+  }
+}
+
+/** Publishers that behave as real ones should: each repeats a call, under the same ids, until it is accepted. */
+async function createLoad({ deployment, receivers, ledger, random }) {
+  for (const mode of MODES) await setUp(mode, { api: deployment.api, receivers, ledger });
+  let published = 0;
+  let requests = 0;
+
+  function eventFor(mode, type, { failures = 0, key } = {}) {
+    const place = published++;
+    return { id: `event-${place}`, tenant_id: mode, type, ordering_key: key, data: { failures, key, place } };
+  }
+
+  async function tryToPublish(events) {
+    const { api } = deployment.apis[requests++ % deployment.apis.length];
+    const startedAt = Date.now();
+    const { status, body, text } = await (events.length === 1
+      ? api.request('POST', '/v1/events', events[0])
+      : api.request('POST', '/v1/events/batch', { events }));
+    if (status === 202) return events.length === 1 ? [body] : body.data;
+    ledger.refusals.push({ status, tookMs: Date.now() - startedAt });
+    throw new Error(`Publishing answered ${status}: ${text}`);
+  }
+
+  async function publish(events) {
+    const answers = await until(() => tryToPublish(events), { timeoutMs: 300_000, everyMs: 200 });
+    for (const [at, { id: event_id, data }] of events.entries()) {
+      for (const { id, endpoint_id } of answers[at].deliveries) {
+        ledger.deliveries.set(id, { id, endpoint_id, event_id, failures: data.failures });
+      }
+    }
+  }
+
+  /** One call after another, evenly over the wave. */
+  async function publishInTurn(batches) {
+    const startedAt = Date.now();
+    for (const [at, events] of batches.entries()) {
+      await sleep(Math.max(0, startedAt + (WAVE_MS * (at + 0.5)) / batches.length - Date.now()));
+      await publish(events);
+    }
+  }
+
+  function inBatches(events) {
+    const batches = [];
+    while (events.length > 0) batches.push(events.splice(0, random.pick([1, 1, LARGEST_BATCH])));
+    return batches;
+  }
+
+  /** For each publisher, its batches. An ordering key has one publisher, so `place` is the order of acceptance. */
+  function planWave(mode, deliveries) {
+    const make = (count, type, choose) =>
+      Array.from({ length: Math.ceil(count) }, () => eventFor(mode, type, choose?.()));
+    const rarely = () => Number(random.below(10) === 0);
+    const flaky = make(deliveries * FLAKY_SHARE, 'flaky', () => ({ failures: random.between(1, MOST_ATTEMPTS) }));
+    const steadyCount = Math.max(1, deliveries - flaky.length - 3 * LIMITED_SHARE) / 2;
+    return [
+      ...Array.from({ length: BULK_PUBLISHERS }, () => inBatches(make(steadyCount / BULK_PUBLISHERS, 'steady'))),
+      inBatches(flaky),
+      [make(LIMITED_SHARE, 'capped', () => ({ failures: rarely() }))],
+      [make(LIMITED_SHARE, 'limited', () => ({ failures: rarely() }))],
+      ...ORDERING_KEYS.map((key) =>
+        inBatches(make(LIMITED_SHARE / ORDERING_KEYS.length, 'ordered', () => ({ key, failures: rarely() }))),
+      ),
+    ];
+  }
+
+  return {
+    /** Publishes at least this many deliveries in each mode, and resolves once all are accepted. */
+    wave: (deliveries) => Promise.all(MODES.flatMap((mode) => planWave(mode, deliveries[mode])).map(publishInTurn)),
+    /** Publishes a delivery in each mode that will sleep in a workflow. */
+    publishSleepers: () => publish(MODES.map((mode) => eventFor(mode, 'flaky', { failures: MOST_ATTEMPTS - 1 }))),
+  };
+}
+
+module.exports = { createLoad, MODES, MOST_ATTEMPTS, WAVE_MS };

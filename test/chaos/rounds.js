@@ -1,0 +1,90 @@
+const { setTimeout: sleep } = require('node:timers/promises');
+const { startReceivers } = require('../support/receiver');
+const { audit } = require('./audit');
+const { deploy } = require('./deployment');
+const { createLedger } = require('./ledger');
+const { createLoad, MODES, WAVE_MS } = require('./load');
+const { seededRandom } = require('./random');
+
+const STUCK_AFTER_MS = 180_000;
+
+async function listAll(api, path) {
+  const rows = [];
+  for (let cursor = ''; cursor !== null;) {
+    const page = await api.get(`${path}&limit=250${cursor && `&cursor=${encodeURIComponent(cursor)}`}`);
+    rows.push(...page.data);
+    cursor = page.next_cursor;
+  }
+  return rows;
+}
+
+async function readLog(api) {
+  const ofBothModes = async (path) =>
+    (await Promise.all(MODES.map((mode) => listAll(api, `${path}?tenant_id=${mode}`)))).flat();
+  return { deliveries: await ofBothModes('/v1/deliveries'), endpoints: await ofBothModes('/v1/webhook-endpoints') };
+}
+
+/** What must be true after every round, each as `{ name, hasCome }`. A fault may add more. */
+function signsOfHealth({ api, temporal }, ledger) {
+  const workflows = [...ledger.endpoints.keys()].map((id) => ({
+    name: `a running workflow for ${id}`,
+    hasCome: async () => (await temporal().workflow.getHandle(`endpoint-${id}`).describe()).status.name === 'RUNNING',
+  }));
+  const nonePending = async () => (await api.get('/v1/deliveries?status=pending&limit=1')).data.length === 0;
+  return [{ name: 'the end of every delivery', hasCome: nonePending }, ...workflows];
+}
+
+/** Breaks nothing and restarts nothing, so that no later fault can shake loose what is stuck. Gives what never came. */
+async function awaitHealing(awaited) {
+  const giveUpAt = Date.now() + STUCK_AFTER_MS;
+  const missing = [];
+  for (const { name, hasCome } of awaited) {
+    const isThere = () => Promise.resolve(hasCome()).catch(() => false);
+    while (!(await isThere()) && Date.now() < giveUpAt) await sleep(250);
+    if (!(await isThere())) missing.push(`Still waiting for ${name}`);
+  }
+  return missing;
+}
+
+/**
+ * Runs one store through rounds. In a round each of `faults` strikes once, in a seeded order, at a seeded moment of a
+ * wave of publishing; then the time to heal is taken, from the last repair. A round that does not heal is the last.
+ */
+async function runRounds({ store, seed, faults, rounds, deliveriesPerWave, say }) {
+  const [random, loadRandom] = ['faults', 'load'].map((use) => seededRandom(`${seed} ${store} ${use}`));
+  const ledger = createLedger();
+  const receivers = await startReceivers();
+  const deployment = await deploy(store);
+  try {
+    const load = await createLoad({ deployment, receivers, ledger, random: loadRandom });
+    const awaited = signsOfHealth(deployment, ledger);
+    await deployment.temporalServer.copy();
+    const struck = [];
+    const healingMs = [];
+    let missing = [];
+    while (healingMs.length < rounds && missing.length === 0) {
+      let repairedAt;
+      for (const fault of random.shuffle(faults)) {
+        const strike = async () => {
+          await sleep(random.between(WAVE_MS / 5, WAVE_MS));
+          say(fault.name);
+          await fault.strike({ deployment, receivers, ledger, load, random, awaited });
+          if (!fault.isRace) repairedAt = Date.now();
+        };
+        await Promise.all([load.wave(deliveriesPerWave), strike()]);
+        struck.push(fault);
+      }
+      missing = await awaitHealing(awaited);
+      healingMs.push(Date.now() - repairedAt);
+      say(`round ${healingMs.length} of ${rounds} ${missing.length > 0 ? 'did not heal' : 'healed'}`);
+    }
+    const findings = audit(ledger, await readLog(deployment.api));
+    findings.stuck.unshift(...missing);
+    return { store, ledger, struck, healingMs, findings };
+  } finally {
+    await deployment.stop();
+    receivers.close();
+  }
+}
+
+module.exports = { runRounds };
