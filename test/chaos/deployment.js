@@ -1,35 +1,9 @@
-const { once } = require('node:events');
-const { SMTPServer } = require('smtp-server');
 const { startCluster } = require('../support/cluster');
-const { freePort } = require('../support/free-port');
+const { startMailServer } = require('../support/mail-server');
 const { startPostgres } = require('../support/postgres');
 const { startService } = require('../support/service');
 const { temporalFaults } = require('../support/temporal-server');
 const { fillPostgres, fillSqlite } = require('./full-store');
-
-async function startMailServer() {
-  const port = await freePort();
-  const recipients = new Set();
-  let server;
-
-  function onData(stream, { envelope }, done) {
-    stream.resume().on('end', () => {
-      for (const { address } of envelope.rcptTo) recipients.add(address);
-      done();
-    });
-  }
-
-  async function start() {
-    server = new SMTPServer({ disabledCommands: ['STARTTLS', 'AUTH'], closeTimeout: 1, onData });
-    // A sender that is killed resets its connection.
-    server.on('error', () => {});
-    await once(server.listen(port, '127.0.0.1'), 'listening');
-  }
-
-  await start();
-  const env = { HOOKLINE_SMTP_URL: `smtp://127.0.0.1:${port}`, HOOKLINE_MAIL_FROM: 'hookline@example.com' };
-  return { env, recipients, start, stop: () => new Promise((resolve) => server.close(resolve)) };
-}
 
 async function deployEmbedded(env) {
   const service = await startService({ env });

@@ -104,7 +104,7 @@ async function stopMailServer({ deployment: { api, mailServer }, receivers, rand
   await api.post(`/v1/webhook-endpoints/${id}/disable`);
   await outage(random);
   await mailServer.start();
-  awaited.push({ name: `the mail about ${id}`, hasCome: () => mailServer.recipients.has(address) });
+  awaited.push({ name: `the mail about ${id}`, hasCome: () => mailServer.mailsTo(address).length > 0 });
 }
 
 const briefly = (fault) => (run) => fault(run, () => outage(run.random));
