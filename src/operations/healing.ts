@@ -7,8 +7,11 @@ import { withDeliveries } from './lane-work';
 
 const REQUEUED_AT_ONCE = 250;
 
-/** A sender that is alive tries its record again well within this time. */
-const PATIENCE_MS = 2000;
+/** A sender that is alive tries its record again within this time, even if a try must first fail to connect. */
+const PATIENCE_MS = 7000;
+
+/** `expireLeases` puts before this time the leases of a process that is known to be dead. */
+const KNOWN_DEAD_BEFORE = 1;
 
 async function requeue(store: Store, stage: OwnedStage, overdue: DeliveryRef[]): Promise<void> {
   await withDeliveries(store, overdue, (work, rows) => {
@@ -26,21 +29,32 @@ async function requeue(store: Store, stage: OwnedStage, overdue: DeliveryRef[]):
 export function createSweep(store: Store): () => Promise<boolean> {
   let writable: { since: number; until: number } | null = null;
 
-  /** A lease also runs out while the store is down. Its holder must get the chance to record, or we would send twice. */
-  async function hasBeenWritable(): Promise<boolean> {
+  /**
+   * The time before which a lease counts as given up. One also runs out while the store is down, and its holder must
+   * get the chance to record, or we would send twice. So while any lease is near its end, the store is tried with
+   * writes, and none is taken until it has accepted them for a while.
+   */
+  async function leasesEndedBefore(): Promise<number> {
     const before = writable;
     writable = null;
+    if ((await dueInStage(store.db, 'sending', Date.now() + PATIENCE_MS, 1)).length === 0) return KNOWN_DEAD_BEFORE;
     await store.db.transaction(async (tx) => tx.run(writeMeta('swept_at', String(Date.now()))));
     const now = Date.now();
     writable = { since: before && now - before.until < PATIENCE_MS ? before.since : now, until: now };
-    return now - writable.since >= PATIENCE_MS;
+    return now - writable.since >= PATIENCE_MS ? now : KNOWN_DEAD_BEFORE;
   }
 
   return async function sweep() {
+    const leaseLimit = await leasesEndedBefore();
     let more = false;
     for (const stage of Object.keys(GRACE_MS) as OwnedStage[]) {
-      const overdue = await dueInStage(store.db, stage, Date.now(), REQUEUED_AT_ONCE);
-      if (overdue.length === 0 || (stage === 'sending' && !(await hasBeenWritable()))) continue;
+      const overdue = await dueInStage(
+        store.db,
+        stage,
+        stage === 'sending' ? leaseLimit : Date.now(),
+        REQUEUED_AT_ONCE,
+      );
+      if (overdue.length === 0) continue;
       await requeue(store, stage, overdue);
       more ||= overdue.length === REQUEUED_AT_ONCE;
     }

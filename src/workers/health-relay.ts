@@ -1,8 +1,18 @@
+import { WorkflowNotFoundError } from '@temporalio/client';
 import { SECOND } from '../domain/duration';
 import { URGENT_NEWS } from '../domain/lane';
 import type { Log } from '../operations/ports';
 import type { Database } from '../store/database';
-import { dueNews, markAllAsNews, markNews, readWitness, takeNews, writeWitness } from '../store/news';
+import {
+  dueNews,
+  markAllAsNews,
+  markNews,
+  type News,
+  readWitness,
+  takeNews,
+  type Witness,
+  writeWitness,
+} from '../store/news';
 import { type Loop, startLoop } from './loop';
 import type { WorkflowClient } from './workflow-client';
 
@@ -14,28 +24,39 @@ const WATCH_EVERY_MS = 10 * SECOND;
 /** Temporal's lists lag behind its workflows. */
 const LIST_LAG_MS = 30 * SECOND;
 
-/** Signals each endpoint's workflow when its lane has news, and sees to it that every endpoint has a workflow. */
-export function startHealthRelay({
-  db,
-  workflows,
-  log,
-}: {
+interface RelayOptions {
   db: Database;
   workflows: WorkflowClient;
   log: Log;
-}): Loop[] {
+}
+
+/** Signals each endpoint's workflow when its lane has news, and sees to it that every endpoint has a workflow. */
+export function startHealthRelay({ db, workflows, log }: RelayOptions): Loop[] {
   let budget = BUDGET.burst;
   let budgetAt = Date.now();
   let watchedUntil = 0;
 
-  async function checkWitness(): Promise<void> {
+  /** True when there is a witness, and Temporal knows it. */
+  async function checkWitness(): Promise<boolean> {
     const witness = await readWitness(db);
-    if (!witness || (await workflows.knows(witness))) return;
+    if (!witness) return false;
+    if (await workflows.knows(witness)) return true;
     log.warn(
       {},
       "Temporal does not know a workflow that it once ran; the endpoints' workflows are being started again",
     );
     await db.transaction(async (tx) => markAllAsNews(tx, Date.now()));
+    return false;
+  }
+
+  /** Gives the run if it should be the witness. An old run should not, as an old copy of Temporal's data has it too. */
+  async function tell({ endpoint_id: id, tenant_id }: News, hasWitness: boolean): Promise<Witness | null> {
+    try {
+      if (hasWitness) return await workflows.signalEndpoint(id).then(() => null);
+    } catch (error) {
+      if (!(error instanceof WorkflowNotFoundError)) throw error;
+    }
+    return workflows.tellEndpoint({ id, tenant_id });
   }
 
   async function relay(): Promise<boolean> {
@@ -46,14 +67,15 @@ export function startHealthRelay({
       ({ news_at }, at) => news_at === URGENT_NEWS || at + 1 <= budget,
     );
     if (chosen.length === 0) return false;
-    // Before the witness is replaced, and before news is taken that a Temporal which is down could not be told.
-    await checkWitness();
+    // Before news is taken that a Temporal which is down could not be told.
+    const hasWitness = await checkWitness();
     budget -= chosen.filter(({ news_at }) => news_at !== URGENT_NEWS).length;
     const taken = await takeNews(db, chosen, now, now + SIGNAL_AGAIN_AFTER_MS);
-    const [witness] = await Promise.all(
-      taken.map((news) => workflows.tellEndpoint({ id: news.endpoint_id, tenant_id: news.tenant_id })),
-    );
-    if (witness) await db.transaction(async (tx) => writeWitness(tx, witness));
+    const witness = (await Promise.all(taken.map((news) => tell(news, hasWitness)))).findLast(Boolean);
+    if (!witness) return true;
+    // A call to Temporal can outlast an outage, so this run may be the first on a server that has lost all others.
+    await checkWitness();
+    await db.transaction(async (tx) => writeWitness(tx, witness));
     return true;
   }
 
