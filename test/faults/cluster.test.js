@@ -20,18 +20,20 @@ afterAll(async () => {
   receivers.close();
 });
 
-async function expectToFindByEndpoint({ endpoint, deliver }) {
-  const { status, workflow_id } = await deliver();
-  expect(status).toBe('delivered');
-  await until(async () => {
-    for await (const found of cluster.temporal().workflow.list({ query: `EndpointId = '${endpoint.id}'` })) {
-      if (found.workflowId === workflow_id) return true;
-    }
+/** Waits until a search in Temporal finds the workflow of a delivery, and gives its id. */
+function searchFor({ tenant_id, endpoint_id, event_id, event_type }) {
+  const values = { TenantId: tenant_id, EndpointId: endpoint_id, EventId: event_id, EventType: event_type };
+  const query = Object.entries(values)
+    .map(([name, value]) => `${name} = '${value}'`)
+    .join(' AND ');
+  return until(async () => {
+    for await (const { workflowId } of cluster.temporal().workflow.list({ query })) return workflowId;
   });
 }
 
 test('registers the search attributes by which a delivery is found', async () => {
-  await expectToFindByEndpoint(await scenario());
+  const delivery = await (await scenario()).deliver();
+  expect(await searchFor(delivery)).toBe(delivery.workflow_id);
 });
 
 describe.each(['workflow', 'direct'])('with first_attempt: %s', (firstAttempt) => {
@@ -47,8 +49,13 @@ describe.each(['workflow', 'direct'])('with first_attempt: %s', (firstAttempt) =
     expect(arrived.toSorted()).toEqual(events.map(({ id }) => id).toSorted());
   });
 
-  test.concurrent.each(races.map((race) => [race.name, race]))('the race %s has one right outcome', (_name, race) =>
-    race({ apis: cluster.apis.map(({ api }) => api), receivers, firstAttempt }),
+  test.concurrent.each(races.map((race) => [race.name, race]))(
+    'the race %s has one right outcome',
+    async (_name, race) => {
+      await expect(
+        race({ apis: cluster.apis.map(({ api }) => api), receivers, firstAttempt }),
+      ).resolves.toBeUndefined();
+    },
   );
 });
 
@@ -69,7 +76,8 @@ describe('after a fault', () => {
     const before = await scenario();
     await before.deliver();
     await cluster.temporalServer.wipe();
-    await expectToFindByEndpoint(before);
+    const delivery = await before.deliver();
+    expect(await searchFor(delivery)).toBe(delivery.workflow_id);
   });
 
   test('workers that got SIGTERM have recorded their open calls, and the next one takes what came since', async () => {

@@ -17,19 +17,21 @@ async function startSleeper() {
   const { workflow_id } = await made.deliveryWhen(deliveryId, { attempt_count: 1 });
   await until(() => isRunning(workflow_id));
 
-  async function expectRetryNowToDeliver() {
+  async function retryNow() {
     await made.api.post(`/v1/deliveries/${deliveryId}/retry`);
-    expect(await made.ended(deliveryId)).toMatchObject({ status: 'delivered', attempt_count: 2 });
-    expect(made.receiver.requests).toHaveLength(2);
+    const { status, attempt_count } = await made.ended(deliveryId);
+    return { status, attempt_count, requests: made.receiver.requests.length };
   }
 
-  return { ...made, deliveryId, workflow: workflow(workflow_id), expectRetryNowToDeliver };
+  return { ...made, deliveryId, workflow: workflow(workflow_id), retryNow };
 }
 
 describe.each(['workflow', 'direct'])('with first_attempt: %s, a race has one right outcome', (firstAttempt) => {
-  test.concurrent.each(races.map((race) => [race.name, race]))('%s', (_name, race) =>
-    race({ apis: [scenario.service.api], receivers: scenario.receivers, firstAttempt }),
-  );
+  test.concurrent.each(races.map((race) => [race.name, race]))('%s', async (_name, race) => {
+    await expect(
+      race({ apis: [scenario.service.api], receivers: scenario.receivers, firstAttempt }),
+    ).resolves.toBeUndefined();
+  });
 });
 
 describe('the process', () => {
@@ -57,7 +59,7 @@ describe("a delivery's workflow", () => {
   test('that is terminated leaves the delivery pending, and a new one carries on from its row', async () => {
     const sleeper = await startSleeper();
     await sleeper.workflow.terminate();
-    await sleeper.expectRetryNowToDeliver();
+    expect(await sleeper.retryNow()).toEqual({ status: 'delivered', attempt_count: 2, requests: 2 });
   });
 
   test('that is cancelled cancels the delivery', async () => {
@@ -85,7 +87,27 @@ describe('the embedded Temporal server', () => {
     await until(() => isRunning(paused.endpoint.workflow_id));
     await workflow(paused.endpoint.workflow_id).signal('resume');
     await paused.endpointWhen({ status: 'active' });
-    await sleeper.expectRetryNowToDeliver();
+    expect(await sleeper.retryNow()).toEqual({ status: 'delivered', attempt_count: 2, requests: 2 });
+  });
+
+  test('gets back the workflows that are newer than a copy from which it is restored', async () => {
+    const server = temporalFaults(scenario.service.dataDir);
+    const older = await scenario();
+    await until(() => isRunning(older.endpoint.workflow_id));
+    await server.copy();
+    const newer = await scenario();
+    await until(() => isRunning(newer.endpoint.workflow_id));
+    // The workflow that Hookline dealt with last is thus one that the copy has.
+    await older.api.post(`${older.path}/pause`);
+    await until(async () => (await workflow(older.endpoint.workflow_id).query('health')).status === 'paused');
+    await server.restore();
+
+    await until(() =>
+      workflow(newer.endpoint.workflow_id)
+        .signal('pause')
+        .then(() => true),
+    );
+    expect(await newer.endpointWhen({ status: 'paused' })).toMatchObject({ disabled_reason: null });
   });
 });
 

@@ -51,9 +51,9 @@ afterAll(async () => {
 
 const statusOf = async (path) => (await fetch(scenario.service.url + path)).status;
 
-async function expectRefusal({ api, tenantId: tenant_id }) {
+async function tryToPublish({ api, tenantId: tenant_id }) {
   const answer = await api.request('POST', '/v1/events', { tenant_id, id: 'refused', type: 'a', data: {} });
-  expect([answer.status, answer.body.code]).toEqual([503, 'unavailable']);
+  return [answer.status, answer.body.code];
 }
 
 async function expectAllWellAgain(held) {
@@ -66,7 +66,7 @@ test('while it is down a publisher gets 503, and answers that came meanwhile are
   const held = await holdCalls(scenario);
   await postgres.crash();
   for (const call of held) call.answer(204);
-  await expectRefusal(held[0]);
+  expect(await tryToPublish(held[0])).toEqual([503, 'unavailable']);
   expect([await statusOf('/healthz'), await statusOf('/readyz')]).toEqual([200, 503]);
 
   await postgres.restart();
@@ -78,7 +78,7 @@ test('while it is full a publisher gets 503, and the log can still be read', asy
   const held = await holdCalls(scenario);
   const makeRoom = await fillPostgres(databaseUrl);
   for (const call of held) call.answer(204);
-  await expectRefusal(held[0]);
+  expect(await tryToPublish(held[0])).toEqual([503, 'unavailable']);
   expect((await held[0].api.get(`${held[0].path}/deliveries`)).data).toMatchObject([{ status: 'pending' }]);
 
   await makeRoom();
@@ -89,6 +89,6 @@ test('when its connections go silent, as in a failover, a publisher gets 503 and
   const held = await holdCalls(scenario);
   relay.goSilent();
   for (const call of held) call.answer(204);
-  await expectRefusal(held[0]);
+  expect(await tryToPublish(held[0])).toEqual([503, 'unavailable']);
   await expectAllWellAgain(held);
 });

@@ -1,12 +1,15 @@
 // As much of Temporal Cloud as a TLS front on loopback can show.
+const { execFile } = require('node:child_process');
+const { promisify } = require('node:util');
 const { createAuthority } = require('../support/certificates');
 const { startReceivers } = require('../support/receiver');
 const { createScenario } = require('../support/scenario');
 const { startService } = require('../support/service');
 const { startTemporalServer } = require('../support/temporal-server');
+const { until } = require('../support/until');
 const { startTemporalFront } = require('./temporal-front');
 
-const API_KEY = 'the key of the namespace';
+const API_KEY = 'the-key-of-the-namespace';
 const authority = createAuthority();
 const cleanUps = [];
 let temporalServer;
@@ -43,17 +46,17 @@ async function startBehindFront({ server = temporalServer, tls, apiKey }, settin
   return { front, service };
 }
 
-async function expectRetriedDelivery(service) {
+async function deliverAfterARetry(service) {
   const { deliver } = await createScenario(
     { service, receivers },
     { policy: { retry: { delays: ['10ms'] } }, answers: [503, 204] },
   );
-  expect(await deliver()).toMatchObject({ status: 'delivered', attempt_count: 2 });
+  return deliver();
 }
 
 test('delivers over TLS with an API key, which goes with every call and into no log', async () => {
   const { front, service } = await startBehindFront({ apiKey: API_KEY }, { TEMPORAL_API_KEY: API_KEY });
-  await expectRetriedDelivery(service);
+  expect(await deliverAfterARetry(service)).toMatchObject({ status: 'delivered', attempt_count: 2 });
 
   expect(front.calls.filter(({ accepted }) => !accepted)).toEqual([]);
   expect(front.calls).toContainEqual({ method: 'StartWorkflowExecution', accepted: true, namespace: 'default' });
@@ -66,5 +69,27 @@ test('delivers with a client certificate', async () => {
     { tls: { ca: authority.ca, requestCert: true } },
     { TEMPORAL_TLS_CLIENT_CERT_DATA: cert, TEMPORAL_TLS_CLIENT_KEY_DATA: key },
   );
-  await expectRetriedDelivery(service);
+  expect(await deliverAfterARetry(service)).toMatchObject({ status: 'delivered', attempt_count: 2 });
+});
+
+test('a wrong API key stops the start, and names the setting', async () => {
+  const starting = startBehindFront({ apiKey: API_KEY }, { TEMPORAL_API_KEY: 'another-key' });
+  await expect(starting).rejects.toThrow('refuses Hookline: check TEMPORAL_API_KEY');
+});
+
+test('a missing namespace stops the start, and names the setting', async () => {
+  const starting = startBehindFront({}, { TEMPORAL_NAMESPACE: 'absent' });
+  await expect(starting).rejects.toThrow('no namespace "absent": set TEMPORAL_NAMESPACE');
+});
+
+test('search attributes that it may not register stop the start, with a command that does it', async () => {
+  const server = await startTemporalServer({ searchAttributes: [] });
+  cleanUps.push(server.stop);
+  const { message } = await startBehindFront({ server }, {}).catch((error) => error);
+  expect(message).toContain('tcld namespace search-attributes add --namespace default');
+
+  const args = [.../`temporal (operator [^`]+)`/.exec(message)[1].split(' '), '--address', server.address];
+  await promisify(execFile)(process.env.TEMPORAL_CLI_PATH, args);
+  const { service } = await until(() => startBehindFront({ server }, {}));
+  expect(await deliverAfterARetry(service)).toMatchObject({ status: 'delivered' });
 });
