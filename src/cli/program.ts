@@ -3,6 +3,17 @@ import { Command } from 'commander';
 import { addDataCommands } from './data-commands';
 import { addServiceCommands } from './service-commands';
 
+const FOOTER = `
+Commands that call the service find it by HOOKLINE_URL and HOOKLINE_API_KEY, or
+else use the one that \`hookline start\` runs from this folder.
+
+Examples:
+  hookline start
+  hookline listen
+  hookline publish invoice.paid --data '{"amount": 4200}'
+  hookline deliveries list --status undelivered`;
+
+/** It throws a `CommanderError` where commander would exit. */
 export function createProgram(): Command {
   const { version, description } = require('../../package.json') as { version: string; description: string };
   const program = new Command('hookline').description(description).version(version);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { declare, lazily } from './commands/declare';
 import type { Role } from './data-folder';
 
 async function run(role: Role): Promise<void> {
@@ -7,30 +8,36 @@ async function run(role: Role): Promise<void> {
 }
 
 export function addServiceCommands(program: Command): void {
-  program.commandsGroup('Run the service (settings come from the environment):');
-  program
-    .command('start')
-    .summary('run the API, the console and a worker')
-    .description(
-      'Run the API, the console and a worker. Uses SQLite and a Temporal server of its own, both kept in the data ' +
-        'folder, unless DATABASE_URL or TEMPORAL_ADDRESS name others.',
-    )
-    .action(() => run('all'));
-  program
-    .command('api')
-    .summary('run the API and the console alone')
-    .description(
-      'Run the API and the console alone. Needs DATABASE_URL, TEMPORAL_ADDRESS, HOOKLINE_ENCRYPTION_KEY and ' +
-        'HOOKLINE_ADMIN_KEY.',
-    )
-    .action(() => run('api'));
-  program
-    .command('worker')
-    .summary('run a worker alone')
-    .description('Run a worker alone. Needs DATABASE_URL, TEMPORAL_ADDRESS and HOOKLINE_ENCRYPTION_KEY.')
-    .action(() => run('worker'));
-  program
-    .command('demo')
-    .description('run in a throw-away folder, with sample receivers and traffic')
-    .action(() => (require('./demo') as { runDemo(): Promise<void> }).runDemo());
+  declare(
+    program,
+    'start',
+    'Run the API, the console and a worker. Uses SQLite and a Temporal server of its own, both kept in the data ' +
+      'folder, unless DATABASE_URL or TEMPORAL_ADDRESS name others.',
+    'hookline start',
+    'HOOKLINE_PORT=8080 HOOKLINE_ALLOW_NETWORKS=127.0.0.0/8 hookline start',
+  ).action(() => run('all'));
+  declare(
+    program,
+    'api',
+    'Run the API and the console alone. Needs DATABASE_URL, TEMPORAL_ADDRESS, HOOKLINE_ENCRYPTION_KEY and ' +
+      'HOOKLINE_ADMIN_KEY.',
+  ).action(() => run('api'));
+  declare(
+    program,
+    'worker',
+    'Run a worker alone. Needs DATABASE_URL, TEMPORAL_ADDRESS and HOOKLINE_ENCRYPTION_KEY.',
+  ).action(() => run('worker'));
+  declare(program, 'demo', 'Run in a throw-away folder, with sample traffic.').action(() =>
+    (require('./demo') as { runDemo(): Promise<void> }).runDemo(),
+  );
+  declare(
+    program,
+    'doctor',
+    'Check the settings and all that they name. Covers the store, Temporal, the ports, mail and the clock, says how ' +
+      'to fix each, and changes nothing.',
+    'hookline doctor --clock-url https://example.com',
+  )
+    .option('--clock-url <url>', "compare the clock with this server's Date header")
+    .option('--json', 'print JSON')
+    .action(lazily(() => require('./doctor/doctor') as typeof import('./doctor/doctor'), 'doctor'));
 }

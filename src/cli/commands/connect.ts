@@ -1,0 +1,44 @@
+import { isIPv6 } from 'node:net';
+import path from 'node:path';
+import { Hookline } from '../../client';
+import { ADMIN_KEY_FILE, readKeyFile } from '../key-file';
+import { type Environment, readAs, readSetting } from '../read-setting';
+import { asBaseUrl, asBearerKey, cleaned } from '../setting-values';
+import { CommandError } from './command-error';
+import type { OutputOptions } from './output';
+
+export interface ApiOptions extends OutputOptions {
+  server?: string;
+}
+
+const THIS_MACHINE = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** Where a service that listens on this host and port is reached from its own machine. */
+export function localUrl(host: string, port: number): string {
+  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}
+
+function findKey(env: Environment, isLocal: boolean): string {
+  const given = cleaned(env.HOOKLINE_API_KEY);
+  if (given) return readAs('HOOKLINE_API_KEY', given, asBearerKey);
+  const adminKey = readSetting(env, 'HOOKLINE_ADMIN_KEY');
+  if (adminKey) return adminKey;
+  // The key in a folder here belongs to a service here, and is not handed to another machine unasked.
+  if (!isLocal) throw new CommandError('Set HOOKLINE_API_KEY to a key of that service.');
+  const file = path.join(readSetting(env, 'HOOKLINE_DATA_DIR'), ADMIN_KEY_FILE);
+  const kept = readKeyFile(file, asBearerKey);
+  if (kept) return kept;
+  throw new CommandError(`There is no key in ${file}: set HOOKLINE_API_KEY, or run this where \`hookline start\` ran.`);
+}
+
+/** A client for the service that is named, or else for the one that `hookline start` would run here. */
+export function connect({ server }: ApiOptions, env: Environment = process.env): Hookline {
+  const named = server ?? cleaned(env.HOOKLINE_URL);
+  const url =
+    named === null
+      ? localUrl(readSetting(env, 'HOOKLINE_HOST'), readSetting(env, 'HOOKLINE_PORT'))
+      : readAs(server === undefined ? 'HOOKLINE_URL' : '--server', named, asBaseUrl);
+  const apiKey = findKey(env, named === null || THIS_MACHINE.test(new URL(url).hostname));
+  return new Hookline({ url, apiKey, maxRetries: 3 });
+}

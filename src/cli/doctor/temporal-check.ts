@@ -1,0 +1,44 @@
+import type { Settings } from '../settings';
+import { describeProgram } from '../temporal-process';
+import { findTemporalProgram } from '../temporal-program';
+import { type Finding, ok, problem, warning } from './finding';
+
+const ANSWER_WITHIN_MS = 5000;
+const GRPC = { notFound: 5, permissionDenied: 7, unauthenticated: 16 };
+
+async function checkEmbedded(configuredPath: string | null): Promise<Finding> {
+  const search = findTemporalProgram({ configuredPath, report() {}, sources: [] });
+  const program = await (configuredPath ? search : search.catch(() => null));
+  if (program)
+    return ok(`The embedded server is ${program}, version ${(await describeProgram(program)).serverVersion}.`);
+  const fix = 'If this machine cannot reach the internet, install it and name it in TEMPORAL_CLI_PATH.';
+  return warning('The temporal program is not here yet: the first start fetches it.', fix);
+}
+
+async function checkCluster(address: string, { namespace, apiKey, tls }: Settings['temporal']): Promise<Finding> {
+  const { Connection } = require('@temporalio/client') as typeof import('@temporalio/client');
+  const connection = Connection.lazy({ address, tls, apiKey: apiKey ?? undefined });
+  try {
+    await connection.withDeadline(Date.now() + ANSWER_WITHIN_MS, () =>
+      connection.workflowService.describeNamespace({ namespace }),
+    );
+    return ok(`${address} answers, and has the namespace ${namespace}.`);
+  } catch (error) {
+    const { code, details, message } = error as { code?: number; details?: string; message: string };
+    if (code === GRPC.notFound) {
+      const fix = `Check TEMPORAL_NAMESPACE, or run: temporal operator namespace create --namespace ${namespace}`;
+      return problem(`${address} has no namespace ${namespace}.`, fix);
+    }
+    if (code === GRPC.permissionDenied || code === GRPC.unauthenticated) {
+      return problem(`${address} refuses Hookline: ${details}`, 'Check TEMPORAL_API_KEY and TEMPORAL_NAMESPACE.');
+    }
+    const fix = 'Check TEMPORAL_ADDRESS and the TEMPORAL_TLS settings, and that the cluster is running.';
+    return problem(`${address} does not answer: ${details ?? message}`, fix);
+  } finally {
+    await connection.close();
+  }
+}
+
+export function checkTemporal({ temporal }: Settings): Promise<Finding> {
+  return temporal.address === null ? checkEmbedded(temporal.cliPath) : checkCluster(temporal.address, temporal);
+}

@@ -1,0 +1,104 @@
+import type { Answer, Input, Row } from './api-shapes';
+import { operationsOn, type PublishOptions } from './operations';
+import { createTransport, type HooklineOptions } from './transport';
+
+export type NewEvent = Input<'post', '/v1/events'>;
+export type PublishedEvent = Answer<'post', '/v1/events'>;
+export type Endpoint = Answer<'get', '/v1/webhook-endpoints/{id}'>;
+export type Delivery = Row<'/v1/deliveries'>;
+export type DeliveryDetail = Answer<'get', '/v1/deliveries/{id}'>;
+export type Attempt = DeliveryDetail['attempts'][number];
+export type Recovery = Answer<'get', '/v1/recoveries/{id}'>;
+
+/** Hookline's API. Fields have the names that they have in its JSON. */
+export class Hookline {
+  readonly events;
+  readonly endpoints;
+  readonly deliveries;
+  readonly recoveries;
+  readonly alerts;
+  readonly tenants;
+  readonly apiKeys;
+  readonly policies;
+  readonly eventTypes;
+  /** The role, tenant and scopes of this client's key. */
+  readonly me;
+  readonly stats;
+
+  constructor(options: HooklineOptions) {
+    const { repeatable, once, list, text, publish } = operationsOn(createTransport(options));
+    this.events = {
+      /** Resolves once the event is on Hookline's disk. */
+      publish: (event: NewEvent, how?: PublishOptions): Promise<PublishedEvent> => publish('/v1/events', event, how),
+      /** Up to 1,000 events: all are accepted, or none. */
+      publishBatch: async (events: NewEvent[], how?: PublishOptions): Promise<PublishedEvent[]> =>
+        (await publish('/v1/events/batch', { events }, how)).data,
+      list: list('/v1/events'),
+      get: repeatable('get', '/v1/events/{id}'),
+      /** The event's `data`, as the exact text that was published. */
+      content: text('/v1/events/{id}/content'),
+      eraseContent: repeatable('delete', '/v1/events/{id}/content'),
+    };
+    this.endpoints = {
+      create: once('post', '/v1/webhook-endpoints'),
+      list: list('/v1/webhook-endpoints'),
+      get: repeatable('get', '/v1/webhook-endpoints/{id}'),
+      update: repeatable('patch', '/v1/webhook-endpoints/{id}'),
+      delete: once('delete', '/v1/webhook-endpoints/{id}'),
+      pause: repeatable('post', '/v1/webhook-endpoints/{id}/pause'),
+      resume: repeatable('post', '/v1/webhook-endpoints/{id}/resume'),
+      disable: repeatable('post', '/v1/webhook-endpoints/{id}/disable'),
+      secret: repeatable('get', '/v1/webhook-endpoints/{id}/secret'),
+      rotateSecret: once('post', '/v1/webhook-endpoints/{id}/secret/rotate'),
+      test: once('post', '/v1/webhook-endpoints/{id}/test'),
+      deliveries: list('/v1/webhook-endpoints/{id}/deliveries'),
+      /** Takes the endpoint's id and the event's, and gives the new delivery. */
+      replay: once('post', '/v1/webhook-endpoints/{id}/deliveries/{eventId}/replay'),
+    };
+    this.deliveries = {
+      list: list('/v1/deliveries'),
+      get: repeatable('get', '/v1/deliveries/{id}'),
+      cancel: once('post', '/v1/deliveries/{id}/cancel'),
+      retry: once('post', '/v1/deliveries/{id}/retry'),
+    };
+    this.recoveries = {
+      /** Takes the endpoint's id, as `list` does. */
+      create: once('post', '/v1/webhook-endpoints/{id}/recoveries'),
+      list: list('/v1/webhook-endpoints/{id}/recoveries'),
+      get: repeatable('get', '/v1/recoveries/{id}'),
+      cancel: repeatable('delete', '/v1/recoveries/{id}'),
+    };
+    this.alerts = {
+      list: list('/v1/alerts'),
+      acknowledge: repeatable('post', '/v1/alerts/{id}/acknowledge'),
+    };
+    this.tenants = {
+      create: once('post', '/v1/tenants'),
+      list: list('/v1/tenants'),
+      get: repeatable('get', '/v1/tenants/{id}'),
+      update: repeatable('patch', '/v1/tenants/{id}'),
+      delete: once('delete', '/v1/tenants/{id}'),
+      createPortalLink: repeatable('post', '/v1/tenants/{id}/portal-links'),
+    };
+    this.apiKeys = {
+      create: once('post', '/v1/api-keys'),
+      list: list('/v1/api-keys'),
+      update: repeatable('patch', '/v1/api-keys/{id}'),
+      revoke: once('delete', '/v1/api-keys/{id}'),
+      rotate: once('post', '/v1/api-keys/{id}/rotate'),
+    };
+    this.policies = {
+      list: list('/v1/policies'),
+      get: repeatable('get', '/v1/policies/{name}'),
+      put: repeatable('put', '/v1/policies/{name}'),
+    };
+    this.eventTypes = {
+      list: list('/v1/event-types'),
+      get: repeatable('get', '/v1/event-types/{name}'),
+      put: repeatable('put', '/v1/event-types/{name}'),
+      delete: once('delete', '/v1/event-types/{name}'),
+    };
+    this.me = repeatable('get', '/v1/me');
+    this.stats = repeatable('get', '/v1/stats');
+  }
+}

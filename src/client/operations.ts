@@ -1,0 +1,73 @@
+// Makes a function of a route. Each takes the ids of the route's path, then its body or query, then options.
+import { randomBytes } from 'node:crypto';
+import type { Answer, Ids, Input, Method, PathOf, Row } from './api-shapes';
+import { HooklineError } from './hookline-error';
+import { Pages } from './pages';
+import type { Call, CallOptions, Transport } from './transport';
+
+export interface PublishOptions extends CallOptions {
+  /** Names an event that has no `id`, so that a retry makes no second one. A new one is made unless it is set. */
+  idempotencyKey?: string;
+}
+
+type Rest<Given> = object extends Given
+  ? [input?: Given, options?: CallOptions]
+  : [input: Given, options?: CallOptions];
+type Arguments<M extends Method, P extends PathOf<M>> = [...Ids<P>, ...Rest<Input<M, P>>];
+
+export type Operation<M extends Method, P extends PathOf<M>, Result = Answer<M, P>> = (
+  ...args: Arguments<M, P>
+) => Promise<Result>;
+export type Listing<P extends PathOf<'get'>> = (...args: Arguments<'get', P>) => Pages<Row<P>>;
+
+function callOf(method: Method, path: string, args: unknown[], isRepeatable: boolean): Call {
+  const names = path.match(/(?<=\{)\w+/g) ?? [];
+  const ids = names.map((name, at) => {
+    // In a URL, these would lead to another route.
+    if (typeof args[at] === 'string' && !/^\.{0,2}$/.test(args[at])) return [name, args[at]];
+    throw new TypeError(`${JSON.stringify(args[at])} cannot be the ${name} in ${path}`);
+  });
+  const [input, options] = args.slice(names.length) as [object?, CallOptions?];
+  const given = method === 'get' || method === 'delete' ? { query: input } : { body: input };
+  return { ...options, method, path, ids: Object.fromEntries(ids), ...given, isRepeatable };
+}
+
+/** Like the ids that Hookline makes, it starts with the time, which keeps the store's index compact. */
+const newEventId = () => `evt_${Date.now().toString(16).padStart(12, '0')}${randomBytes(10).toString('hex')}`;
+
+export function operationsOn(transport: Transport) {
+  async function send<Result>(call: Call): Promise<Result> {
+    const text = await transport(call);
+    return (text === '' ? undefined : JSON.parse(text)) as Result;
+  }
+
+  return {
+    /** For a route that does no harm when it is called twice, and so is retried. */
+    repeatable<M extends Method, P extends PathOf<M>>(method: M, path: P): Operation<M, P> {
+      return async (...args) => send(callOf(method, path, args, true));
+    },
+    /** For one that is retried only when the request is known not to have left. */
+    once<M extends Method, P extends PathOf<M>>(method: M, path: P): Operation<M, P> {
+      return async (...args) => send(callOf(method, path, args, false));
+    },
+    text<P extends PathOf<'get'>>(path: P): Operation<'get', P, string> {
+      return async (...args) => transport(callOf('get', path, args, true));
+    },
+    list<P extends PathOf<'get'>>(path: P): Listing<P> {
+      return (...args) => {
+        const call = callOf('get', path, args, true);
+        return new Pages((cursor) => send(cursor ? { ...call, query: { ...call.query, cursor } } : call));
+      };
+    },
+    async publish<P extends PathOf<'post'>>(path: P, body: Input<'post', P>, options: PublishOptions = {}) {
+      const { idempotencyKey = newEventId(), signal } = options;
+      const headers = { 'idempotency-key': idempotencyKey, ...options.headers };
+      try {
+        return await send<Answer<'post', P>>(callOf('post', path, [body, { signal, headers }], true));
+      } catch (error) {
+        if (error instanceof HooklineError) error.idempotencyKey = idempotencyKey;
+        throw error;
+      }
+    },
+  };
+}
