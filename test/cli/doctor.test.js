@@ -71,7 +71,7 @@ test.concurrent('it signs in to the mail server', async () => {
   ]);
 });
 
-test.concurrent('on PostgreSQL it checks the key, the default policy and the clock', async () => {
+test('on PostgreSQL it checks the key, the default policy and the clock', async () => {
   const env = { DATABASE_URL: await createDatabase(), HOOKLINE_ENCRYPTION_KEY: KEY };
   expect(await examine(env)).toMatchObject({
     store: { detail: expect.stringContaining('first start') },

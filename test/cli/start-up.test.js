@@ -29,9 +29,11 @@ async function openCall(type) {
   return { id: deliveries[0].id, receiver, answer };
 }
 
-async function expectRefusal(changes, message) {
+/** The one line with which a start is refused. */
+async function refusalOf(changes) {
   const { code, stderr } = await runCli(['start'], { env: { ...env, ...changes } });
-  expect({ code, lines: stderr.split('\n') }).toEqual({ code: 1, lines: [expect.stringMatching(message), ''] });
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/^hookline: .*\n$/) });
+  return stderr;
 }
 
 beforeAll(async () => {
@@ -75,12 +77,9 @@ test('doctor finds a running service well, and knows a wrong encryption key', as
 });
 
 test('a second process on the folder is refused, and the first goes on', async () => {
-  await expectRefusal({}, /^hookline: Another Hookline is using .*HOOKLINE_DATA_DIR/);
+  expect(await refusalOf({})).toMatch(/Another Hookline is using .*HOOKLINE_DATA_DIR/);
   expect((await api().request('GET', '/readyz')).status).toBe(200);
 });
-
-test('a bad setting is refused', () =>
-  expectRefusal({ HOOKLINE_RETENTION: '30' }, /^hookline: HOOKLINE_RETENTION must/));
 
 test('Ctrl-C, even if it arrives twice, lets a call finish and leaves no process', async () => {
   const temporalPid = Number(fs.readFileSync(inFolder('temporal.pid'), 'utf8'));
@@ -105,16 +104,18 @@ test('a later Ctrl-C exits without waiting for a call', async () => {
   expect((await service.ended).code).toBe(130);
 });
 
-test('a wrong encryption key is refused', () =>
-  expectRefusal({ HOOKLINE_ENCRYPTION_KEY: 'x'.repeat(32) }, /^hookline: HOOKLINE_ENCRYPTION_KEY is not the key/));
-
-test('an unknown default policy is refused', () =>
-  expectRefusal({ HOOKLINE_DEFAULT_POLICY: 'standrd' }, /^hookline: .*HOOKLINE_DEFAULT_POLICY/));
+test.each([
+  ['a bad setting', { HOOKLINE_RETENTION: '30' }, 'HOOKLINE_RETENTION must'],
+  ['a wrong encryption key', { HOOKLINE_ENCRYPTION_KEY: 'x'.repeat(32) }, 'HOOKLINE_ENCRYPTION_KEY is not the key'],
+  ['an unknown default policy', { HOOKLINE_DEFAULT_POLICY: 'standrd' }, 'HOOKLINE_DEFAULT_POLICY'],
+])('%s is refused', async (_, changes, words) => {
+  expect(await refusalOf(changes)).toContain(words);
+});
 
 test('a busy port is refused', async () => {
   const other = net.createServer();
   await once(other.listen(env.HOOKLINE_PORT, '127.0.0.1'), 'listening');
-  await expectRefusal({}, new RegExp(`^hookline: Port ${env.HOOKLINE_PORT} is in use.*HOOKLINE_PORT`)).finally(() =>
-    other.close(),
+  expect(await refusalOf({}).finally(() => other.close())).toMatch(
+    new RegExp(`${env.HOOKLINE_PORT} is in use.*HOOKLINE_PORT`),
   );
 });

@@ -17,7 +17,8 @@ async function checkEmbedded(configuredPath: string | null): Promise<Finding> {
 
 async function checkCluster(address: string, { namespace, apiKey, tls }: Settings['temporal']): Promise<Finding> {
   const { Connection } = require('@temporalio/client') as typeof import('@temporalio/client');
-  const connection = Connection.lazy({ address, tls, apiKey: apiKey ?? undefined });
+  // With no interceptors there are no retries, so the first failure is the one reported.
+  const connection = Connection.lazy({ address, tls, apiKey: apiKey ?? undefined, interceptors: [] });
   try {
     await connection.withDeadline(Date.now() + ANSWER_WITHIN_MS, () =>
       connection.workflowService.describeNamespace({ namespace }),
