@@ -1,5 +1,8 @@
 // The CLI's commands and their help. Each loads its code only when it runs, so that none pays for another's libraries.
 import { Command } from 'commander';
+import { addDeliveryCommands } from './commands/delivery-commands';
+import { addEndpointCommands } from './commands/endpoint-commands';
+import { addEventCommands } from './commands/event-commands';
 import { addDataCommands } from './data-commands';
 import { addServiceCommands } from './service-commands';
 
@@ -16,8 +19,12 @@ Examples:
 /** It throws a `CommanderError` where commander would exit. */
 export function createProgram(): Command {
   const { version, description } = require('../../package.json') as { version: string; description: string };
-  const program = new Command('hookline').description(description).version(version);
-  addServiceCommands(program);
+  const program = new Command('hookline').description(description).version(version).exitOverride();
+  program.addHelpText('after', FOOTER);
+  addServiceCommands(program.commandsGroup('Run the service:'));
+  addEventCommands(program.commandsGroup('Send and inspect:'));
+  addEndpointCommands(program);
+  addDeliveryCommands(program);
   addDataCommands(program);
   return program;
 }

@@ -83,6 +83,10 @@ function warningsAbout(env: Environment, adminKey: string | null): string[] {
     .filter((name) => /^(HOOKLINE|TEMPORAL_TLS)_/i.test(name) && cleaned(env[name]) !== null)
     .filter((name) => !(name in SETTING_TABLE) && !KNOWN_ELSEWHERE.test(name) && !env[name]!.startsWith('tcp://'))
     .map((name) => `${name} is not a setting of Hookline, and is ignored: check its spelling.`);
+  // A shell drops a comment after a value. `docker --env-file` and systemd keep it.
+  for (const name of Object.keys(SETTING_TABLE)) {
+    if (/\s#\s/.test(env[name] ?? '')) warnings.push(`${name} holds " # ", and what follows is read as part of it.`);
+  }
   if (adminKey !== null && adminKey.length < SHORTEST_GOOD_ADMIN_KEY) {
     warnings.push('HOOKLINE_ADMIN_KEY is short enough to guess: `openssl rand -hex 32` makes a good one.');
   }

@@ -123,6 +123,11 @@ test("a misspelt name or a guessable key is a warning, and Kubernetes' variables
   ]);
 });
 
+test('a comment that has become part of a value is a warning', () => {
+  const { warnings } = readSettings({ HOOKLINE_DATA_DIR: '/var/lib/hookline # the volume' });
+  expect(warnings).toEqual([expect.stringContaining('HOOKLINE_DATA_DIR holds " # "')]);
+});
+
 test("TLS to Temporal follows Temporal's own variables", () => {
   const tlsOf = (env) => readSettings({ ...CLUSTER, ...env }).temporal.tls;
   const file = path.join(newFolder(), 'client.pem');

@@ -2,18 +2,16 @@ import { accessSync, constants, existsSync, statfsSync } from 'node:fs';
 import path from 'node:path';
 import { BUILT_IN_POLICIES } from '../../domain/policy';
 import { type Database, first, StoreUnavailable } from '../../store/database';
+import { isKeyOf, KEY_CHECK, WrongKey } from '../../store/encryption-key';
 import { MIGRATIONS, readMeta, refuseNewer } from '../../store/migrate';
-import { byDialect, sql } from '../../store/sql';
-import { cipherFor, openDatabase } from '../../store/store';
+import { sql } from '../../store/sql';
+import { openDatabase } from '../../store/store';
+import { findTable } from '../../store/tables';
 import { findEncryptionKey, storeLocation } from '../data-folder';
 import type { Settings } from '../settings';
 import { type Finding, ok, problem, warning } from './finding';
 
 const LITTLE_ROOM_BYTES = 1024 ** 3;
-const HAS_TABLES = byDialect({
-  sqlite: "select 1 from sqlite_master where name = 'meta'",
-  postgres: "select 1 where to_regclass('meta') is not null",
-});
 
 function unknownPolicy({ defaultPolicy }: Settings): Finding {
   const fix = `Set it to ${[...BUILT_IN_POLICIES.keys()].join(', ')} or a policy that has been stored.`;
@@ -27,15 +25,11 @@ function beforeFirstStart(name: string, settings: Settings): Finding {
 }
 
 async function inspect(db: Database, name: string, encryptionKey: string, settings: Settings): Promise<Finding> {
-  if (!(await first(db, HAS_TABLES))) return beforeFirstStart(name, settings);
+  if (!(await findTable(db, 'meta'))) return beforeFirstStart(name, settings);
   const format = Number(await readMeta(db, 'format_version'));
   refuseNewer(format);
-  const keyCheck = await readMeta(db, 'key_check');
-  try {
-    if (keyCheck) cipherFor(encryptionKey, keyCheck);
-  } catch (error) {
-    return problem((error as Error).message, 'Set it to the key of the first start, or of the last change of key.');
-  }
+  const keyCheck = await readMeta(db, KEY_CHECK);
+  if (keyCheck && !isKeyOf(keyCheck, encryptionKey)) throw new WrongKey();
   const policy = settings.defaultPolicy;
   if (!BUILT_IN_POLICIES.has(policy) && !(await first(db, sql`select 1 from policies where id = ${policy}`))) {
     return unknownPolicy(settings);
