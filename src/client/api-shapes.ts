@@ -9,8 +9,9 @@ export type PathOf<M extends Method> = { [P in keyof paths]: paths[P][M] extends
 type Json<Message> = Message extends { content: { 'application/json': infer Body } } ? Body : undefined;
 
 type QueryOf<Route> = Route extends { parameters: { query?: infer Query } } ? NonNullable<Query> : never;
-type BodyOf<Route> = Route extends { requestBody?: infer Request } ? NonNullable<Json<Request>> : never;
-type OrNothing<Given> = [Given] extends [never] ? Record<string, never> : Given;
+type BodyOf<Route> = Route extends { requestBody?: { content: { 'application/json': infer Body } } } ? Body : never;
+type Nothing = Partial<Record<string, never>>;
+type OrNothing<Given> = [Given] extends [never] ? Nothing : unknown extends Given ? Nothing : Given;
 
 /** The query of a GET or a DELETE; the body of any other. */
 export type Input<M extends Method, P extends keyof paths> = OrNothing<

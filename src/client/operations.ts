@@ -10,7 +10,7 @@ export interface PublishOptions extends CallOptions {
   idempotencyKey?: string;
 }
 
-type Rest<Given> = object extends Given
+type Rest<Given> = {} extends Given
   ? [input?: Given, options?: CallOptions]
   : [input: Given, options?: CallOptions];
 type Arguments<M extends Method, P extends PathOf<M>> = [...Ids<P>, ...Rest<Input<M, P>>];

@@ -16,7 +16,7 @@ export interface JsonText {
  */
 export async function* jsonValues(chunks: AsyncIterable<string> | Iterable<string>): AsyncGenerator<JsonText> {
   let line = 1;
-  let open: JsonText | null = null;
+  let open = null as JsonText | null;
   let depth = 0;
   let inString = false;
   let isEscaped = false;
