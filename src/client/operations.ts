@@ -10,9 +10,7 @@ export interface PublishOptions extends CallOptions {
   idempotencyKey?: string;
 }
 
-type Rest<Given> = {} extends Given
-  ? [input?: Given, options?: CallOptions]
-  : [input: Given, options?: CallOptions];
+type Rest<Given> = {} extends Given ? [input?: Given, options?: CallOptions] : [input: Given, options?: CallOptions];
 type Arguments<M extends Method, P extends PathOf<M>> = [...Ids<P>, ...Rest<Input<M, P>>];
 
 export type Operation<M extends Method, P extends PathOf<M>, Result = Answer<M, P>> = (

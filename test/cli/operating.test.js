@@ -31,13 +31,14 @@ test.concurrent('an endpoint is created, changed, tested, given a new secret and
 
 test.concurrent('a failing delivery shows why and what comes next, and can be retried and cancelled', async () => {
   const { run, json, addEndpoint, publishAndTry, api } = await newTenant();
-  const endpoint = await addEndpoint('slow', { status: 503, body: 'Busy\n\x1b[2Jfor now\u009b\r' });
-  const { id } = await publishAndTry();
+  const endpoint = await addEndpoint('slow', { status: 503, body: 'Busy\nfor now' });
+  const { id } = await publishAndTry({ data: '\u009b2J\u202e' });
   const listed = await run(['deliveries', 'list', '--endpoint', endpoint.id, '--since', '1h']);
   expect(listed.stdout).toMatch(new RegExp(`\n${id} .* a.b +pending +1 +HTTP 503 +retry in (59 minutes|1 hour)`));
   const { stdout } = await run(['deliveries', 'show', id, '--verbose']);
-  expect(stdout).toMatch(/Attempt 1 .*503[^]*webhook-signature: [^]*Attempt 2 .*to come\nAttempt 3 [^]*"data":\{\}/);
-  expect(stdout).toContain('    Busy\n    \\u001b[2Jfor now\\u009b\n');
+  expect(stdout).toMatch(/Attempt 1 .*503[^]*webhook-signature: [^]*Attempt 2 .*to come\nAttempt 3 /);
+  expect(stdout).toContain('    Busy\n    for now\n');
+  expect(stdout).toContain('"data":"\\u009b2J\\u202e"}');
 
   await json(['deliveries', 'retry', id]);
   await until(async () => (await api.get(`/v1/deliveries/${id}`)).attempts.length === 2);

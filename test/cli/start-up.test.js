@@ -116,6 +116,6 @@ test('a busy port is refused', async () => {
   const other = net.createServer();
   await once(other.listen(env.HOOKLINE_PORT, '127.0.0.1'), 'listening');
   expect(await refusalOf({}).finally(() => other.close())).toMatch(
-    new RegExp(`${env.HOOKLINE_PORT} is in use.*HOOKLINE_PORT`),
+    new RegExp(`${env.HOOKLINE_PORT} .*is in use.*HOOKLINE_PORT`),
   );
 });

@@ -51,7 +51,9 @@ function printAttempt(attempt: Attempt, verbose: boolean): void {
     printHeaders(`Sent to ${attempt.url}`, attempt.request_headers);
     printHeaders(`Answer from ${attempt.remote_ip}`, attempt.response_headers);
   }
-  if (attempt.response_body && (verbose || attempt.error_class)) printBlock(attempt.response_body);
+  if (!attempt.response_body || !(verbose || attempt.error_class)) return;
+  if (verbose) print("  Answer's body", 'dim');
+  printBlock(attempt.response_body);
 }
 
 function printDetail(delivery: DeliveryDetail, verbose: boolean): void {

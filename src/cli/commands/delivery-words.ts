@@ -17,7 +17,7 @@ export function shortResult({ response_status, error_class }: Delivery): string 
 
 export function describeAttempt({ response_status, duration_ms, error_class, error_message }: Attempt): string {
   if (error_class === null) return `HTTP ${response_status} in ${duration_ms} ms`;
-  return `${error_message} (${error_class}, ${duration_ms} ms)`;
+  return `${error_message?.replace(/\.$/, '')} (${error_class}, ${duration_ms} ms)`;
 }
 
 /** What happens next; null once it has ended. */

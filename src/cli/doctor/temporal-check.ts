@@ -1,9 +1,10 @@
+import { hasSearchAttributes, registeringCommands } from '../../workers/search-attributes';
 import type { Settings } from '../settings';
 import { describeProgram } from '../temporal-process';
 import { findTemporalProgram } from '../temporal-program';
 import { type Finding, ok, problem, warning } from './finding';
 
-const ANSWER_WITHIN_MS = 5000;
+const ANSWER_WITHIN_MS = 10_000;
 const GRPC = { notFound: 5, permissionDenied: 7, unauthenticated: 16 };
 
 async function checkEmbedded(configuredPath: string | null): Promise<Finding> {
@@ -20,10 +21,13 @@ async function checkCluster(address: string, { namespace, apiKey, tls }: Setting
   // With no interceptors there are no retries, so the first failure is the one reported.
   const connection = Connection.lazy({ address, tls, apiKey: apiKey ?? undefined, interceptors: [] });
   try {
-    await connection.withDeadline(Date.now() + ANSWER_WITHIN_MS, () =>
-      connection.workflowService.describeNamespace({ namespace }),
-    );
-    return ok(`${address} answers, and has the namespace ${namespace}.`);
+    const isPrepared = await connection.withDeadline(Date.now() + ANSWER_WITHIN_MS, async () => {
+      await connection.workflowService.describeNamespace({ namespace });
+      return hasSearchAttributes(connection as never, namespace);
+    });
+    if (isPrepared) return ok(`${address} answers, and has the namespace ${namespace} with its search attributes.`);
+    const fix = `A worker registers them where it may. Otherwise run ${registeringCommands(namespace)}.`;
+    return warning(`The namespace ${namespace} lacks Hookline's search attributes.`, fix);
   } catch (error) {
     const { code, details, message } = error as { code?: number; details?: string; message: string };
     if (code === GRPC.notFound) {
