@@ -1,0 +1,7 @@
+const { proxyLocalActivities } = require('@temporalio/workflow');
+
+const { send } = proxyLocalActivities({ startToCloseTimeout: '1 minute' });
+
+exports.delivery = async function delivery(deliveryId) {
+  await send(deliveryId);
+};
