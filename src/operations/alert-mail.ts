@@ -1,8 +1,10 @@
+import { CALL_ERROR_CLASSES } from '../domain/answer';
 import { DAY, MINUTE, SECOND } from '../domain/duration';
 import { timeOfId } from '../domain/ids';
 import type { Mail, Mailer } from '../outbound/mailer';
 import { maskUrl } from '../outbound/receiver-url';
 import { type Alert, type MailState, nextAlertToMail, saveMailState } from '../store/alerts';
+import { listDeliveries } from '../store/delivery-log';
 import { type LaneView, readLanes } from '../store/lanes';
 import type { Store } from '../store/store';
 import { findTenant } from '../store/tenants';
@@ -15,8 +17,18 @@ export interface AlertMailOptions {
 }
 
 const GIVE_UP_AFTER_MS = 3 * DAY;
+const DELIVERIES_SEARCHED = 200;
 
-function compose(alert: Alert, { endpoint, lane, policy }: LaneView, base: string): Omit<Mail, 'to'> {
+/** What a call met shortly before the alert. Behind a long backlog it may find none, and the mail then does without. */
+async function recentFailure({ db }: Store, { id, endpoint_id }: Alert): Promise<string | null> {
+  const { rows } = await listDeliveries(db, { endpoint_id, until: timeOfId(id) }, { limit: DELIVERIES_SEARCHED });
+  return rows.find((row) => CALL_ERROR_CLASSES.some((it) => it === row.error_class))?.error_message ?? null;
+}
+
+const optionalLine = (label: string, text: string | null) => (text ? [`${label}: ${text.replace(/\s+/g, ' ')}`] : []);
+
+function compose(alert: Alert, view: LaneView, failure: string | null, base: string): Omit<Mail, 'to'> {
+  const { endpoint, lane, policy } = view;
   const { url } = endpoint.receiver;
   const path = `${base}/v1/webhook-endpoints/${endpoint.id}`;
   const meanwhile =
@@ -29,10 +41,11 @@ function compose(alert: Alert, { endpoint, lane, policy }: LaneView, base: strin
     `Endpoint: ${endpoint.id}`,
     // A query may hold a token.
     `URL: ${maskUrl(url).split('?')[0]}`,
-    ...(endpoint.settings.description ? [`Description: ${endpoint.settings.description.replace(/\s+/g, ' ')}`] : []),
+    ...optionalLine('Description', endpoint.settings.description),
     `Tenant: ${endpoint.tenant_id}`,
     `Reason: ${endpoint.disabled_reason ?? 'it has since been switched on or off by hand'}`,
     `Failed attempts in a row: ${lane.tally.consecutive_failures}`,
+    ...optionalLine('A recent failure', failure),
     '',
     meanwhile,
     '',
@@ -64,8 +77,9 @@ export function createAlertMail({ store, mailer, publicUrl }: AlertMailOptions) 
     if (!notify) return settled('not_sent', "The endpoint's policy notifies nobody.");
     const to = (await findTenant(store.db, alert.tenant_id))?.contacts[notify] ?? [];
     if (to.length === 0) return settled('not_sent', `The tenant has no address in contacts.${notify}.`);
+    const mail = { to, ...compose(alert, view, await recentFailure(store, alert), publicUrl ?? '') };
     try {
-      await mailer.send({ to, ...compose(alert, view, publicUrl ?? '') });
+      await mailer.send(mail);
       return settled('sent', `Sent to ${to.join(', ')}.`);
     } catch (error) {
       const cause = (error as Error).message.replaceAll('\0', '').slice(0, 500);

@@ -31,7 +31,7 @@ async function createScenario({ service, receivers }, options = {}) {
 
   /** `condition` is a function, or fields that must be equal. */
   function readWhen(path, condition) {
-    return until(async () => {
+    async function probe() {
       const found = await api.get(path);
       const holds =
         typeof condition === 'function'
@@ -40,7 +40,9 @@ async function createScenario({ service, receivers }, options = {}) {
       if (holds) return found;
       const wanted = JSON.stringify(condition) ?? condition;
       throw new Error(`${path} never came to ${wanted}: ${JSON.stringify(found).slice(0, 2000)}`);
-    });
+    }
+    // Many tests poll one service at once, and would otherwise be most of its load.
+    return until(probe, { everyMs: 150 });
   }
 
   const first = await addEndpoint({ answers, endpoint: options.endpoint });
@@ -82,8 +84,13 @@ function useScenarios(serviceOptions) {
     scenario.service = await startService(options);
   });
   afterAll(async () => {
-    await scenario.service?.stop();
-    scenario.receivers.close();
+    const { service, receivers } = scenario;
+    // Tests of a service that has died say only that they could not reach it.
+    await service?.api.get('/healthz').catch(async () => {
+      console.error(`The service ended with code ${await service.kill()}:\n${service.output.slice(-40).join('\n')}`);
+    });
+    await service?.stop();
+    receivers.close();
   });
   return scenario;
 }
