@@ -1,0 +1,46 @@
+const { until } = require('../support/until');
+const { quickRetries } = require('./timeline');
+
+const keyPath = ({ key }) => `/v1/api-keys/${key.id}`;
+
+async function expireKey(scenario) {
+  const expiresAt = Date.now() + 3000;
+  await scenario.api.patch(keyPath(scenario), { expires_at: new Date(expiresAt) });
+  await until(() => Date.now() > expiresAt);
+}
+
+/** Each way to stop a delivery between attempts: the `error_class` that it gives, and how to bring it about. */
+const GATE_CLOSERS = {
+  'is paused': ['endpoint_disabled', ({ api, path }) => api.post(`${path}/pause`)],
+  'is disabled': ['endpoint_disabled', ({ api, path }) => api.post(`${path}/disable`)],
+  'is deleted': ['endpoint_disabled', ({ api, path }) => api.delete(path)],
+  'now resolves to a reserved address': ['ssrf_rejected', ({ names, host }) => names.set(host, '::1')],
+  'has its owner key revoked': ['api_key_inactive', (scenario) => scenario.api.delete(keyPath(scenario))],
+  'has its owner key expire': ['api_key_inactive', expireKey],
+  "has its owner key lose the event's scope": [
+    'api_key_scope_insufficient',
+    (scenario) => scenario.api.patch(keyPath(scenario), { scopes: ['order.*'] }),
+  ],
+  'is no longer enabled for personal data': [
+    'pii_capability_blocked',
+    ({ api, path }) => api.patch(path, { pii_enabled: false }),
+  ],
+};
+
+/**
+ * Sends personal data to an endpoint that has an owner key and a host name. The receiver calls `close` before it
+ * fails the first attempt, so the change always comes before the retry. Gives the scenario and the ended delivery.
+ */
+async function deliverWhileClosing(scenario, close, policy) {
+  const made = await scenario({ policy: { retry: quickRetries(3), ...policy }, ownerKey: { scopes: ['invoice.*'] } });
+  made.host = `${made.tenantId}.test`;
+  made.names.set(made.host, '127.0.0.1');
+  await made.api.patch(made.path, { url: made.receiver.url.replace('127.0.0.1', made.host), pii_enabled: true });
+  made.receiver.answerWith(async () => {
+    await close(made);
+    return 500;
+  }, 204);
+  return { ...made, delivery: await made.deliver({ contains_pii: true }) };
+}
+
+module.exports = { deliverWhileClosing, GATE_CLOSERS };
