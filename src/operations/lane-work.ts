@@ -11,10 +11,9 @@ import { raiseExhausted } from '../store/alerts';
 import type { Transaction } from '../store/database';
 import { DELIVERIES, DELIVERY_STATES, type DeliveryRef, findDeliveries, firstWithKey } from '../store/deliveries';
 import { writeEndpoint } from '../store/endpoints';
-import { type LaneView, readLanes, updateLanes } from '../store/lanes';
+import { type LaneView, lockLanes, updateLanes } from '../store/lanes';
 import { addNotices } from '../store/notices';
 import { logCounts } from '../store/rollups';
-import { FOR_UPDATE } from '../store/sql';
 import type { Store } from '../store/store';
 
 /** News that can wait does, so that an endpoint that flaps costs one signal in this time. */
@@ -41,8 +40,8 @@ export class LaneWork {
     readonly views: Map<string, LaneView>,
   ) {}
 
-  static async lock(store: Store, tx: Transaction, endpointIds: Iterable<string>): Promise<LaneWork> {
-    return new LaneWork(store, tx, await readLanes(store, tx, endpointIds, FOR_UPDATE));
+  static async lock(store: Store, tx: Transaction, endpointIds: string[]): Promise<LaneWork> {
+    return new LaneWork(store, tx, await lockLanes(store, tx, endpointIds));
   }
 
   viewOf(delivery: DeliveryRef): LaneView {
@@ -161,18 +160,19 @@ export class LaneWork {
   }
 }
 
-/** Runs `change` on these endpoints' lanes in a transaction of its own, and saves. */
-export function inLanes<Result>(
-  store: Store,
-  endpointIds: string[],
-  change: (work: LaneWork) => Result | Promise<Result>,
-): Promise<Result> {
-  return store.db.transaction(async (tx) => {
-    const work = await LaneWork.lock(store, tx, endpointIds);
-    const result = await change(work);
-    await work.save();
-    return result;
-  });
+type Change<Result> = (work: LaneWork) => Result | Promise<Result>;
+
+/** Runs `change` on these endpoints' lanes, and saves. */
+export async function onLanes<Result>(store: Store, tx: Transaction, endpointIds: string[], change: Change<Result>) {
+  const work = await LaneWork.lock(store, tx, endpointIds);
+  const result = await change(work);
+  await work.save();
+  return result;
+}
+
+/** The same, in a transaction of its own. */
+export function inLanes<Result>(store: Store, endpointIds: string[], change: Change<Result>): Promise<Result> {
+  return store.db.transaction((tx) => onLanes(store, tx, endpointIds, change));
 }
 
 /** The same for some deliveries, which `change` gets as they are once their lanes are locked. */

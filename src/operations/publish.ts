@@ -5,7 +5,7 @@ import { subscribesTo } from '../domain/endpoint';
 import { type Event, nextSeq } from '../domain/event';
 import { newId } from '../domain/ids';
 import { Problem } from '../domain/problem';
-import { batched } from '../store/batched';
+import { sharingCommits } from '../store/batched';
 import type { Catalog } from '../store/catalog';
 import type { Transaction } from '../store/database';
 import { deliveriesOfEvent } from '../store/deliveries';
@@ -184,15 +184,11 @@ export function createPublish({ store, handover }: { store: Store; handover: () 
       accepted.map(({ event }) => event),
     );
     tx.update(TENANT_SEQUENCES, [...tenants.values()]);
-    return { answers, released };
-  }
-
-  return batched(
-    async (submissions: NewEvent[][]) => {
-      const { answers, released } = await store.db.transaction((tx) => commit(tx, submissions));
+    return () => {
       if (released) handover()!.launch(released);
       return answers;
-    },
-    { maxWeight: COMMIT_WEIGHT, weightOf },
-  );
+    };
+  }
+
+  return sharingCommits<NewEvent[], Receipt[]>(store.db, commit, { maxWeight: COMMIT_WEIGHT, weightOf });
 }

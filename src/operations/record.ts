@@ -7,9 +7,10 @@ import { timeOfId } from '../domain/ids';
 import { SLOW_CALL_MS } from '../domain/lane';
 import { afterCall, nextAfter } from '../domain/outcome';
 import { attemptOf, insertAttempts, isLogged, type LoggedAttempt } from '../store/attempts';
+import type { Transaction } from '../store/database';
 import { findEventHeads } from '../store/events';
 import type { Store } from '../store/store';
-import { inLanes, type LaneWork } from './lane-work';
+import { type LaneWork, onLanes } from './lane-work';
 import type { Call } from './ports';
 import { countCall } from './rate-count';
 
@@ -26,9 +27,9 @@ export interface Outcome {
 const OWN_TROUBLE_WAIT_MS = 5 * SECOND;
 
 /** Logs the attempts and moves their rows on, in one commit. Gives each row as it then is; null for one that is gone. */
-export function recordOutcomes(store: Store, outcomes: Outcome[]): Promise<(Delivery | null)[]> {
+export function recordOutcomes(store: Store, tx: Transaction, outcomes: Outcome[]): Promise<(Delivery | null)[]> {
   const endpointIds = outcomes.map(({ call }) => call.endpoint.id);
-  return inLanes(store, endpointIds, async (work) => {
+  return onLanes(store, tx, endpointIds, async (work) => {
     const doubted = new Set<string>();
     for (const { call, repeated } of outcomes) {
       if (repeated || work.views.get(call.endpoint.id)?.lane.interruptions !== call.interruptions)

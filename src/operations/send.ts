@@ -7,12 +7,12 @@ import { classify } from '../domain/outcome';
 import type { Message } from '../domain/receiver';
 import { REMOVED, type Step, stepFor } from '../domain/step';
 import type { Caller } from '../outbound/caller';
-import { batched } from '../store/batched';
-import { StoreUnavailable } from '../store/database';
+import { sharingCommits } from '../store/batched';
+import { StoreUnavailable, type Transaction } from '../store/database';
 import type { DeliveryRef } from '../store/deliveries';
 import type { Store } from '../store/store';
 import { Admission } from './admission';
-import { withDeliveries } from './lane-work';
+import { onLanes } from './lane-work';
 import type { Call, Log } from './ports';
 import { createOpenCallCounter } from './rate-count';
 import { type Outcome, recordOutcomes } from './record';
@@ -40,10 +40,8 @@ export class Sender {
   private openUnits = 0;
   private closed = false;
   private readonly open = new Set<Promise<unknown>>();
-  private readonly record = batched((outcomes: Outcome[]) => recordOutcomes(this.store, outcomes), {
-    maxWeight: ROWS_IN_A_COMMIT,
-  });
-  private readonly claim = batched((orders: SendOrder[]) => this.claimAll(orders), { maxWeight: ROWS_IN_A_COMMIT });
+  private readonly record: (outcome: Outcome) => Promise<Delivery | null>;
+  private readonly claim: (order: SendOrder) => Promise<{ row?: Delivery; call?: Call }>;
   private readonly countingOpen: ReturnType<typeof createOpenCallCounter>;
 
   constructor(
@@ -51,6 +49,9 @@ export class Sender {
     private readonly caller: Caller,
     private readonly log: Log,
   ) {
+    const size = { maxWeight: ROWS_IN_A_COMMIT };
+    this.record = sharingCommits(store.db, (tx, outcomes: Outcome[]) => recordOutcomes(store, tx, outcomes), size);
+    this.claim = sharingCommits(store.db, (tx, orders: SendOrder[]) => this.claimAll(tx, orders), size);
     this.countingOpen = createOpenCallCounter(store);
   }
 
@@ -99,8 +100,10 @@ export class Sender {
     return running;
   }
 
-  private claimAll(orders: SendOrder[]) {
-    return withDeliveries(this.store, orders, async (work, rows) => {
+  private claimAll(tx: Transaction, orders: SendOrder[]) {
+    const endpointIds = orders.map((order) => order.endpoint_id);
+    return onLanes(this.store, tx, endpointIds, async (work) => {
+      const rows = await work.read(orders);
       const admission = new Admission(this.store, work, new Allowance(this.freeUnits, NO_RELEASES));
       await admission.readOrder(rows);
       const byId = new Map(rows.map((row) => [row.id, row]));

@@ -1,34 +1,46 @@
+import type { Database, Transaction } from './database';
+
 interface BatchOptions<Item> {
   /** A batch stops growing at this weight. */
   maxWeight: number;
   weightOf?: (item: Item) => number;
 }
 
-/**
- * Makes one call of `run` serve every item that arrived while the last one ran. `run` answers for each item in
- * order; an Error in the answers fails that item alone.
- */
-export function batched<Item, Result>(
-  run: (items: Item[]) => Promise<(Result | Error)[]>,
+/** One answer for each item, in order. An Error fails that item alone. */
+type Answers<Result> = (Result | Error)[];
+
+/** `run` takes the items when it is ready for them, and may let the next batch begin before it has ended. */
+function gather<Item, Result>(
+  run: (take: () => Item[], letNextBegin: () => void) => Promise<Answers<Result>>,
   { maxWeight, weightOf = () => 1 }: BatchOptions<Item>,
 ): (item: Item) => Promise<Result> {
   const waiting: { item: Item; resolve: (result: Result) => void; reject: (error: unknown) => void }[] = [];
   let busy = false;
 
-  async function runNext(): Promise<void> {
+  function cut() {
     let size = 0;
     for (let weight = 0; size < waiting.length && weight < maxWeight; size++) weight += weightOf(waiting[size]!.item);
-    const batch = waiting.splice(0, size);
+    return waiting.splice(0, size);
+  }
+
+  async function runNext(): Promise<void> {
+    let batch: typeof waiting | undefined;
+    let isInTheWay = true;
+    function letNextBegin(): void {
+      if (!isInTheWay) return;
+      isInTheWay = false;
+      busy = waiting.length > 0;
+      if (busy) setImmediate(runNext);
+    }
     try {
-      const results = await run(batch.map(({ item }) => item));
-      results.forEach((result, at) =>
-        result instanceof Error ? batch[at]!.reject(result) : batch[at]!.resolve(result),
+      const answers = await run(() => (batch ??= cut()).map(({ item }) => item), letNextBegin);
+      answers.forEach((answer, at) =>
+        answer instanceof Error ? batch![at]!.reject(answer) : batch![at]!.resolve(answer),
       );
     } catch (error) {
-      for (const { reject } of batch) reject(error);
+      for (const { reject } of batch ?? cut()) reject(error);
     }
-    busy = waiting.length > 0;
-    if (busy) setImmediate(runNext);
+    letNextBegin();
   }
 
   return (item) =>
@@ -37,4 +49,24 @@ export function batched<Item, Result>(
       if (!busy) setImmediate(runNext);
       busy = true;
     });
+}
+
+/** Makes one call of `run` serve every item that arrived while the last one ran. */
+export function batched<Item, Result>(run: (items: Item[]) => Promise<Answers<Result>>, options: BatchOptions<Item>) {
+  return gather<Item, Result>((take) => run(take()), options);
+}
+
+/**
+ * Makes one transaction serve every item that has arrived by the time that it begins. The next one stands ready while
+ * this one syncs to disk. `work` may give a function, to be called once the commit is done, in place of the answers.
+ */
+export function sharingCommits<Item, Result>(
+  db: Database,
+  work: (tx: Transaction, items: Item[]) => Promise<Answers<Result> | (() => Answers<Result>)>,
+  options: BatchOptions<Item>,
+) {
+  return gather<Item, Result>(async (take, letNextBegin) => {
+    const done = await db.transaction((tx) => work(tx, take()).finally(letNextBegin));
+    return typeof done === 'function' ? done() : done;
+  }, options);
 }

@@ -8,6 +8,15 @@ export interface Table<Row> {
   columns: { [Column in keyof Row]-?: ColumnType };
 }
 
+/** A query that locks rows by their keys. */
+export interface LockedRows {
+  table: string;
+  key: string;
+  /** The other tables that it takes columns from. */
+  alsoReads: string[];
+  query(keys: string[]): Sql;
+}
+
 export interface Reader {
   /** Queries made in one turn of the event loop travel together. */
   all<Row>(query: Sql): Promise<Row[]>;
@@ -19,6 +28,8 @@ export interface Reader {
  * its deliveries.
  */
 export interface Transaction extends Reader {
+  /** The rows of these distinct keys, in any order. */
+  lock<Row extends object>(source: LockedRows, keys: string[]): Promise<Row[]>;
   run(statement: Sql): void;
   insert<Row>(table: Table<Row>, rows: readonly NoInfer<Row>[]): void;
   /** Finds each row by the table's first column. */
@@ -60,6 +71,7 @@ export async function lend<Result>(tx: Transaction, work: (tx: Transaction) => P
   try {
     return await work({
       all: (query) => open().all(query),
+      lock: (source, keys) => open().lock(source, keys),
       run: (statement) => open().run(statement),
       insert: (table, rows) => open().insert(table, rows),
       update: (table, rows) => open().update(table, rows),

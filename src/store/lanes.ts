@@ -2,8 +2,8 @@ import type { Endpoint } from '../domain/endpoint';
 import { CLEAN_TALLY } from '../domain/health';
 import type { Lane } from '../domain/lane';
 import { CATALOG_REVISION, type NamedPolicy } from './catalog';
-import type { Reader, Table, Transaction } from './database';
-import { isOneOf, sql } from './sql';
+import type { LockedRows, Reader, Table, Transaction } from './database';
+import { FOR_UPDATE, isOneOf, sql } from './sql';
 import type { Store } from './store';
 
 type Row = Omit<Lane, 'rate_window' | 'tally'> & {
@@ -45,14 +45,29 @@ export interface LaneView {
   policy: NamedPolicy;
 }
 
+type ReadRow = Row & { catalog_revision: string };
+
+const selectLanes = (ids: string[]) =>
+  sql`select *, ${CATALOG_REVISION} from lanes where endpoint_id ${isOneOf(ids)} order by endpoint_id`;
+
+const LOCKED: LockedRows = {
+  table: 'lanes',
+  key: 'endpoint_id',
+  alsoReads: ['meta'],
+  query: (ids) => sql`${selectLanes(ids)} ${FOR_UPDATE}`,
+};
+
 /** By endpoint id. An id with no endpoint is left out. */
-export async function readLanes(store: Store, reader: Reader, endpointIds: Iterable<string>, lock = sql``) {
+export async function readLanes(store: Store, reader: Reader, endpointIds: string[]) {
+  return viewsOf(store, reader, endpointIds.length > 0 ? await reader.all(selectLanes(endpointIds)) : []);
+}
+
+export async function lockLanes(store: Store, tx: Transaction, endpointIds: string[]) {
+  return viewsOf(store, tx, endpointIds.length > 0 ? await tx.lock(LOCKED, [...new Set(endpointIds)]) : []);
+}
+
+async function viewsOf(store: Store, reader: Reader, rows: ReadRow[]): Promise<Map<string, LaneView>> {
   const views = new Map<string, LaneView>();
-  const ids = [...new Set(endpointIds)];
-  if (ids.length === 0) return views;
-  const rows = await reader.all<Row & { catalog_revision: string }>(
-    sql`select *, ${CATALOG_REVISION} from lanes where endpoint_id ${isOneOf(ids)} order by endpoint_id ${lock}`,
-  );
   if (rows.length === 0) return views;
   const lanes = rows.map((row): Lane => ({
     ...row,

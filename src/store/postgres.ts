@@ -56,6 +56,7 @@ async function transact<Result>(client: PoolClient, begin: string, work: (tx: Tr
         ({ rows }) => rows,
         (error) => rethrow((firstError ??= error)),
       ),
+    lock: (source, keys) => tx.all(source.query(keys)),
     run: (statement) => void send(client, statement).catch(note),
     insert(table, rows) {
       if (rows.length === 0) return;

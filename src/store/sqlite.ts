@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { columnsOf, type Database, lend, StoreUnavailable, type Table, type Topic, type Transaction } from './database';
 import { compile } from './sql';
 import { SqliteConnection } from './sqlite-connection';
+import { RowMemory } from './sqlite-memory';
 
 const WRITER_PRAGMAS = [
   'journal_mode = wal',
@@ -25,16 +26,21 @@ interface Waiting {
   suspect?: true;
 }
 
-function transactionOn(writer: SqliteConnection, topics: Set<Topic>): Transaction {
+function transactionOn(writer: SqliteConnection, memory: RowMemory, topics: Set<Topic>): Transaction {
   const writeEach = <Row>(text: string, columns: (keyof Row)[], rows: readonly Row[]) => {
     if (rows.length === 0) return;
     const runs = rows.map((row) => columns.map((column) => row[column]));
     writer.write(text, runs);
   };
   return {
-    all: (query) => writer.all(query),
+    all(query) {
+      memory.noteStatement(compile(query, 'sqlite').text);
+      return writer.all(query);
+    },
+    lock: (source, keys) => memory.recall(source, keys, (unknown) => writer.all(source.query(unknown))),
     run(statement) {
       const { text, params } = compile(statement, 'sqlite');
+      memory.noteStatement(text);
       writer.write(text, [params]);
     },
     insert<Row>(table: Table<Row>, rows: readonly Row[]) {
@@ -43,6 +49,7 @@ function transactionOn(writer: SqliteConnection, topics: Set<Topic>): Transactio
     },
     update<Row>(table: Table<Row>, rows: readonly Row[]) {
       const [key, ...columns] = columnsOf(table);
+      memory.noteUpdate(table, rows);
       const assignments = columns.map((column) => `${column} = ?`);
       writeEach(`update ${table.name} set ${assignments} where ${key} = ?`, [...columns, key!], rows);
     },
@@ -59,6 +66,7 @@ export async function openSqlite(path: string): Promise<Database> {
     await close();
     throw error;
   });
+  const memory = new RowMemory();
   const listeners = new EventEmitter();
   const waiting: Waiting[] = [];
   let draining: Promise<void> | null = null;
@@ -75,12 +83,13 @@ export async function openSqlite(path: string): Promise<Database> {
       const isFirst = group.push(member) === 1;
       if (!isFirst) writer.write('savepoint member');
       try {
-        const result = await lend(transactionOn(writer, topics), member.work);
+        const result = await lend(transactionOn(writer, memory, topics), member.work);
         afterCommit.push(() => {
           member.resolve(result as never);
           for (const topic of topics) listeners.emit(topic);
         });
       } catch (error) {
+        memory.forget();
         if (isFirst) return writer.rollback().then(() => member.reject(error));
         writer.write('rollback to member');
         afterCommit.push(() => member.reject(error));
@@ -91,12 +100,16 @@ export async function openSqlite(path: string): Promise<Database> {
       writer.write('commit');
       await writer.flush();
     } catch (error) {
+      memory.forget();
       await writer.rollback();
       if (group.length === 1 || error instanceof StoreUnavailable) for (const { reject } of group) reject(error);
       else waiting.unshift(...group.map((member) => ({ ...member, suspect: true as const })));
       return;
     }
-    for (const tell of afterCommit) tell();
+    const tellAll = () => afterCommit.forEach((tell) => tell());
+    // The next group goes to the thread first, to be written while this one's callers are busy with their answers.
+    if (waiting.length > 0) setImmediate(tellAll);
+    else tellAll();
   }
 
   async function drain(): Promise<void> {

@@ -1,6 +1,6 @@
 import { newId } from '../domain/ids';
 import { CATALOG_REVISION } from './catalog';
-import { first, type Reader, type Table, type Transaction } from './database';
+import { first, type LockedRows, type Reader, type Table, type Transaction } from './database';
 import { limitOf, type Page, pageOf, type PageRequest, splitKey } from './page';
 import { allOf, FOR_UPDATE, isOneOf, sql } from './sql';
 
@@ -67,11 +67,16 @@ export interface TenantHead {
   catalog_revision: string;
 }
 
-export function lockTenantHeads(tx: Transaction, ids: string[]): Promise<TenantHead[]> {
-  return tx.all(sql`
+const HEADS: LockedRows = {
+  table: 'tenants',
+  key: 'id',
+  alsoReads: ['meta'],
+  query: (ids) => sql`
     select id, last_seq, revision, ${CATALOG_REVISION} from tenants
-    where id ${isOneOf(ids)} and deleted_at is null order by id ${FOR_UPDATE}`);
-}
+    where id ${isOneOf(ids)} and deleted_at is null order by id ${FOR_UPDATE}`,
+};
+
+export const lockTenantHeads = (tx: Transaction, ids: string[]) => tx.lock<TenantHead>(HEADS, ids);
 
 export const TENANT_SEQUENCES: Table<Pick<TenantHead, 'id' | 'last_seq'>> = {
   name: 'tenants',

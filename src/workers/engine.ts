@@ -52,12 +52,12 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
   const loops = [
     ...startHealthRelay({ db: store.db, workflows, log }),
     ...startHousekeeping({ store, publish, workflows, retentionMs, log }),
-    // Each activity switches on the SDK's context, which ours do not read. On Node 20 it then slows every promise.
+    // Each activity switches on the SDK's async contexts, which ours do not read. On Node 20 they slow every promise.
     startLoop({
       name: "release of the activities' context",
       log,
       everyMs: 1000,
-      round: async () => asyncLocalStorage.disable(),
+      round: async () => [asyncLocalStorage, connection.callContextStorage].forEach((context) => context.disable()),
     }),
     // A server that has been wiped has lost them.
     startLoop({

@@ -1,10 +1,10 @@
 // The queries by which the background loops find their work.
 const deliveries = require('../../dist/store/deliveries');
-const { readLanes, reconsiderLanes, updateLanes } = require('../../dist/store/lanes');
+const { lockLanes, readLanes, reconsiderLanes, updateLanes } = require('../../dist/store/lanes');
 const news = require('../../dist/store/news');
 const notices = require('../../dist/store/notices');
 const { readOverview } = require('../../dist/store/overview');
-const { FOR_UPDATE, raw, sql } = require('../../dist/store/sql');
+const { raw, sql } = require('../../dist/store/sql');
 const turns = require('../../dist/store/turns');
 const { addDeliveries, addEndpoint, idsOf } = require('./rows');
 const { DIALECTS, useStores, write } = require('./stores');
@@ -21,7 +21,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
   async function addLane(fields, endpointFields) {
     const endpoint = await addEndpoint(store, endpointFields);
     await db.transaction(async (tx) => {
-      const { lane } = (await readLanes(store, tx, [endpoint.id], FOR_UPDATE)).get(endpoint.id);
+      const { lane } = (await lockLanes(store, tx, [endpoint.id])).get(endpoint.id);
       updateLanes(tx, [{ ...lane, ...fields }]);
     });
     return endpoint;
