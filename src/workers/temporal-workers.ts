@@ -16,6 +16,19 @@ interface TemporalWorkersOptions {
   log: Log;
 }
 
+/**
+ * The SDK runs workflow code under a 5 s timeout of Node's `vm`. That starts a thread for each of a delivery's dozen
+ * calls into the sandbox, and aborts the process if it fires while the machine is paused (nodejs/node#38503). Our
+ * workflows have no loop without an await, so they run with none.
+ */
+class UntimedWorker extends Worker {
+  protected static override createWorkflowCreator(
+    ...[bundle, options, logger]: Parameters<typeof Worker.createWorkflowCreator>
+  ) {
+    return super.createWorkflowCreator(bundle, { ...options, isolateExecutionTimeoutMs: undefined as never }, logger);
+  }
+}
+
 /** Keeps one worker running on each of the three task queues. Gives the function that stops them. */
 export async function startTemporalWorkers({ connection, namespace, activities, log }: TemporalWorkersOptions) {
   const common = { connection, namespace, shutdownGraceTime: '3m' } as const;
@@ -44,7 +57,7 @@ export async function startTemporalWorkers({ connection, namespace, activities, 
       maxCachedWorkflows: 200,
     },
   ];
-  const create = (options: WorkerOptions) => Worker.create({ ...common, ...options });
+  const create = (options: WorkerOptions) => UntimedWorker.create({ ...common, ...options });
   const workers = await Promise.all(queues.map(create));
   let stopped = false;
 
