@@ -24,6 +24,7 @@ export interface SendOrder extends DeliveryRef {
   local?: boolean;
 }
 
+const LEAST_TIME_TO_RECORD_MS = 2000;
 const RECORD_RETRY_MS = 400;
 const ROWS_IN_A_COMMIT = 512;
 const NO_RELEASES = { direct: 0, quick: 0, unproven: 0, slow: 0 };
@@ -124,14 +125,14 @@ export class Sender {
   }
 
   private async call(
-    { delivery, endpoint, event, rules, wire, reservedUntil }: Call,
+    { delivery, endpoint, event, rules, wire }: Call,
     onSent?: Message['onSent'],
   ): Promise<Exchange | null> {
     const { id: delivery_id, tenant_id, endpoint_id, event_id } = delivery;
     const attempt = delivery.attempt_count + 1;
     try {
-      if (reservedUntil !== null && Date.now() > reservedUntil) {
-        throw new Error('The claim took so long to commit that the call could break its rate limit');
+      if (Date.now() + rules.timeout > delivery.due_at! - LEAST_TIME_TO_RECORD_MS) {
+        throw new Error('The claim took so long to commit that the call could outlast its lease');
       }
       const exchange = await this.caller.call(endpoint.receiver, {
         wire,
@@ -164,9 +165,14 @@ export class Sender {
       try {
         return await this.record(outcome);
       } catch (error) {
-        if (!(error instanceof StoreUnavailable)) throw error;
+        if (!(error instanceof StoreUnavailable)) return this.recordAlone({ ...outcome, repeated: true });
         await sleep(RECORD_RETRY_MS);
       }
     }
+  }
+
+  /** The fault may lie with another outcome that shared the commit. */
+  private async recordAlone(outcome: Outcome): Promise<Delivery | null> {
+    return (await this.store.db.transaction((tx) => recordOutcomes(this.store, tx, [outcome])))[0] ?? null;
   }
 }
