@@ -92,9 +92,10 @@ export function newDelivery(
   endpointId: string,
   policy: { version: string; rules: Rules },
   now: number,
+  id = newId('dlv'),
 ): Delivery {
   return {
-    id: newId('dlv'),
+    id,
     tenant_id: event.tenant_id,
     endpoint_id: endpointId,
     event_seq: event.seq,

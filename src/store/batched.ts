@@ -14,13 +14,22 @@ function gather<Item, Result>(
   run: (take: () => Item[], letNextBegin: () => void) => Promise<Answers<Result>>,
   { maxWeight, weightOf = () => 1 }: BatchOptions<Item>,
 ): (item: Item) => Promise<Result> {
-  const waiting: { item: Item; resolve: (result: Result) => void; reject: (error: unknown) => void }[] = [];
+  let waiting: { item: Item; weight: number; resolve: (result: Result) => void; reject: (error: unknown) => void }[] =
+    [];
   let busy = false;
 
+  /** The oldest items, and any light ones behind them, which need not wait for a line of heavy ones. */
   function cut() {
-    let size = 0;
-    for (let weight = 0; size < waiting.length && weight < maxWeight; size++) weight += weightOf(waiting[size]!.item);
-    return waiting.splice(0, size);
+    const batch: typeof waiting = [];
+    let weight = 0;
+    waiting = waiting.filter((entry) => {
+      const isLight = entry.weight < (batch[0]?.weight ?? 0) / 100;
+      if (weight >= maxWeight && !isLight) return true;
+      batch.push(entry);
+      weight += entry.weight;
+      return false;
+    });
+    return batch;
   }
 
   async function runNext(): Promise<void> {
@@ -45,7 +54,7 @@ function gather<Item, Result>(
 
   return (item) =>
     new Promise((resolve, reject) => {
-      waiting.push({ item, resolve, reject });
+      waiting.push({ item, weight: weightOf(item), resolve, reject });
       if (!busy) setImmediate(runNext);
       busy = true;
     });

@@ -28,7 +28,8 @@ export async function removeEndedDeliveries(db: Database, cutoff: number, afterI
 type EventRef = Pick<Event, 'tenant_id' | 'seq'>;
 
 const HAS_NO_DELIVERY = sql`
-  not exists (select 1 from deliveries d where d.event_id = events.id and d.tenant_id || '' = events.tenant_id)`;
+  not exists (select 1 from deliveries d where d.event_id = events.id and d.tenant_id || '' = events.tenant_id)
+  and not exists (select 1 from fan_outs f where f.tenant_id = events.tenant_id)`;
 
 /** The same for events, which go once they have no delivery left. */
 export async function removeUnusedEvents(db: Database, cutoff: number, after: EventRef = { seq: 0, tenant_id: '' }) {
@@ -80,7 +81,7 @@ export async function closeTenant(tx: Transaction, id: string, now: number): Pro
   );
   tx.run(sql`update tenants set deleted_at = ${now}, display_name = null, contacts = '{}' where id = ${id}`);
   tx.run(sql`delete from recoveries where endpoint_id ${isOneOf(endpointIds)}`);
-  for (const table of ['api_keys', 'lanes', 'endpoints', 'alerts'])
+  for (const table of ['api_keys', 'fan_outs', 'lanes', 'endpoints', 'alerts'])
     tx.run(sql`delete from ${raw(table)} where tenant_id = ${id}`);
   for (const endpointId of endpointIds) deleteRollups(tx, scopes.endpoint(endpointId));
   return endpointIds;

@@ -1,4 +1,5 @@
 import { MINUTE, SECOND } from '../domain/duration';
+import { writeAbandoned } from '../operations/fan-out';
 import { createSweep } from '../operations/healing';
 import { publishNotices } from '../operations/notices';
 import type { Log } from '../operations/ports';
@@ -70,6 +71,7 @@ export function startHousekeeping({ store, publish, workflows, retentionMs, log 
     recoveries,
     notices,
     loop('sweep', SECOND / 2, createSweep(store)),
+    loop('writing of promised deliveries', 2 * SECOND, () => writeAbandoned(store)),
     loop('summing of counts', SECOND, () => foldCounts(db)),
     loop('retention', Math.min(5 * MINUTE, retentionMs / 4), retain),
     loop('erasing of deleted tenants', 5 * SECOND, purge),

@@ -5,7 +5,7 @@ import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, MAX_EVENT_BYTES } from '../../domain
 import { identifier, text, time } from '../../domain/input';
 import { invalid, Problem } from '../../domain/problem';
 import { allows } from '../../domain/scopes';
-import type { NewEvent } from '../../operations/publish';
+import type { NewEvent } from '../../operations/intake';
 import { eventType } from '../fields';
 import { type Request, route } from '../route';
 

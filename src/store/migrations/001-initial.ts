@@ -73,6 +73,9 @@ create index deliveries_queued on deliveries (endpoint_id, due_at, id) where sta
 create index deliveries_ordered on deliveries (endpoint_id, ordering_key, event_seq)
   where stage is not null and ordering_key is not null;
 
+create table fan_outs (id name primary key, tenant_id name not null, deliveries text not null);
+create index fan_outs_by_tenant on fan_outs (tenant_id);
+
 create table attempts (
   delivery_id name not null, claim bigint not null, number bigint not null, started_at bigint not null,
   duration_ms bigint not null, response_status bigint, error_class text, detail text not null, response_body text,
