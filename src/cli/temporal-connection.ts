@@ -7,6 +7,11 @@ import { StartupError } from './startup-error';
 
 const RETRY_MS = 500;
 const GRPC = { notFound: 5, permissionDenied: 7, unimplemented: 12, unauthenticated: 16 };
+const isAmong = (error: unknown, ...codes: number[]) => codes.includes((error as { code: number }).code);
+
+// An error from the first connection has no code, only the words of the SDK's Rust core.
+const REFUSED = /does not have (valid authentication credentials|permission)/;
+const UNTRUSTED = /InvalidCertificate\((\w+)/;
 
 /** Sends the SDK's log to ours, and keeps it from taking the process's signals. */
 function installRuntime(log: Logger): void {
@@ -21,7 +26,6 @@ function installRuntime(log: Logger): void {
 }
 
 async function prepareNamespace(connection: NativeConnection, namespace: string): Promise<void> {
-  const isAmong = (error: unknown, ...codes: number[]) => codes.includes((error as { code: number }).code);
   await connection.workflowService.describeNamespace({ namespace }).catch((error: Error) => {
     if (isAmong(error, GRPC.notFound)) {
       const fix = `\`temporal operator namespace create --namespace ${namespace}\` makes it`;
@@ -56,14 +60,16 @@ export async function connectWorker(temporal: Settings['temporal'], address: str
       return connection;
     } catch (error) {
       if (error instanceof StartupError) throw error;
-      const { code, message: cause } = error as Error & { code?: number };
-      if (
-        code === GRPC.permissionDenied ||
-        code === GRPC.unauthenticated ||
-        /Unauthenticated|PermissionDenied/.test(cause)
-      ) {
+      const { message: cause } = error as Error;
+      if (isAmong(error, GRPC.permissionDenied, GRPC.unauthenticated) || REFUSED.test(cause)) {
         throw new StartupError(
           `Temporal at ${address} refuses Hookline: check TEMPORAL_API_KEY and the TEMPORAL_TLS settings.`,
+        );
+      }
+      if (UNTRUSTED.test(cause)) {
+        throw new StartupError(
+          `The certificate of Temporal at ${address} is not trusted (${UNTRUSTED.exec(cause)![1]}): ` +
+            'check TEMPORAL_TLS_SERVER_CA_CERT_PATH and TEMPORAL_TLS_SERVER_NAME.',
         );
       }
       if (cause !== told) log.warn({ address, cause }, 'Waiting for Temporal; check TEMPORAL_ADDRESS if this goes on');

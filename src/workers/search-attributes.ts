@@ -14,7 +14,10 @@ export function registeringCommands(namespace: string): string {
 }
 
 /** Whether workflows can be started with them. Any client may ask this, while the operator service may be closed to it. */
-export async function hasSearchAttributes({ workflowService }: NativeConnection, namespace: string): Promise<boolean> {
+export async function hasSearchAttributes(
+  { workflowService }: Pick<NativeConnection, 'workflowService'>,
+  namespace: string,
+): Promise<boolean> {
   const query = SEARCH_ATTRIBUTES.map((name) => `${name} = '-'`).join(' AND ');
   const INVALID_ARGUMENT = 3;
   return workflowService

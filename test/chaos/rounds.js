@@ -7,6 +7,7 @@ const { createLoad, MODES, WAVE_MS } = require('./load');
 const { seededRandom } = require('./random');
 
 const STUCK_AFTER_MS = 180_000;
+const LAST_LINES = 20;
 
 async function listAll(api, path) {
   const rows = [];
@@ -46,6 +47,13 @@ async function awaitHealing(awaited) {
   return missing;
 }
 
+function sayLastWords({ apis, workers }, say) {
+  for (const { url, output } of new Set([...apis, ...workers])) {
+    const lines = output.filter((line) => !line.includes('"msg":"attempt"')).slice(-LAST_LINES);
+    say([`the log of ${url} ends:`, ...lines].join('\n'));
+  }
+}
+
 /**
  * Runs one store through rounds. In a round each of `faults` strikes once, in a seeded order, at a seeded moment of a
  * wave of publishing; then the time to heal is taken, from the last repair. A round that does not heal is the last.
@@ -80,7 +88,11 @@ async function runRounds({ store, seed, faults, rounds, deliveriesPerWave, say }
     }
     const findings = audit(ledger, await readLog(deployment.api));
     findings.stuck.unshift(...missing);
+    if (missing.length > 0) sayLastWords(deployment, say);
     return { store, ledger, struck, healingMs, findings };
+  } catch (error) {
+    sayLastWords(deployment, say);
+    throw error;
   } finally {
     await deployment.stop();
     receivers.close();

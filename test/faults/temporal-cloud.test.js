@@ -77,6 +77,11 @@ test('a wrong API key stops the start, and names the setting', async () => {
   await expect(starting).rejects.toThrow('refuses Hookline: check TEMPORAL_API_KEY');
 });
 
+test('a certificate from another authority stops the start, and names the setting', async () => {
+  const starting = startBehindFront({ tls: createAuthority().server('temporal.example') }, {});
+  await expect(starting).rejects.toThrow('not trusted (UnknownIssuer): check TEMPORAL_TLS_SERVER_CA_CERT_PATH');
+});
+
 test('a missing namespace stops the start, and names the setting', async () => {
   const starting = startBehindFront({}, { TEMPORAL_NAMESPACE: 'absent' });
   await expect(starting).rejects.toThrow('no namespace "absent": set TEMPORAL_NAMESPACE');

@@ -23,7 +23,7 @@ async function checkCluster(address: string, { namespace, apiKey, tls }: Setting
   try {
     const isPrepared = await connection.withDeadline(Date.now() + ANSWER_WITHIN_MS, async () => {
       await connection.workflowService.describeNamespace({ namespace });
-      return hasSearchAttributes(connection as never, namespace);
+      return hasSearchAttributes(connection, namespace);
     });
     if (isPrepared) return ok(`${address} answers, and has the namespace ${namespace} with its search attributes.`);
     const fix = `A worker registers them where it may. Otherwise run ${registeringCommands(namespace)}.`;
