@@ -40,6 +40,7 @@ export class Sender {
   localSends = 0;
   private openUnits = 0;
   private closed = false;
+  private readonly expected = new Map<string, () => void>();
   private readonly open = new Set<Promise<unknown>>();
   private readonly record: (outcome: Outcome) => Promise<Delivery | null>;
   private readonly claim: (order: SendOrder) => Promise<{ row?: Delivery; call?: Call }>;
@@ -60,9 +61,22 @@ export class Sender {
     return CALL_BUDGET - this.openUnits;
   }
 
+  /** Resolves when a workflow asks this process to send the delivery, or it is no longer expected to. */
+  expect(deliveryId: string, withinMs: number): Promise<void> {
+    this.stopExpecting(deliveryId);
+    const timer = setTimeout(() => this.stopExpecting(deliveryId), withinMs);
+    return new Promise<void>((resolve) => this.expected.set(deliveryId, resolve)).finally(() => clearTimeout(timer));
+  }
+
+  stopExpecting(deliveryId: string): void {
+    this.expected.get(deliveryId)?.();
+    this.expected.delete(deliveryId);
+  }
+
   /** Makes the delivery's next attempt if it is due and may go, and says what its workflow should do then. */
   send(order: SendOrder): Promise<Step> {
     return this.track(async () => {
+      this.stopExpecting(order.id);
       if (this.closed) throw new Error('This worker is stopping.');
       if (order.local) this.localSends++;
       try {

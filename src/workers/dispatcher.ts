@@ -25,6 +25,7 @@ const LOCAL_SENDS: Record<TurnClass, number> = {
   slow: 0,
 };
 const LANES_IN_A_TURN = 128;
+const LONGEST_HOLD_MS = 10_000;
 const POLL_MS = 500;
 const REST_WHILE_TEMPORAL_FAILS_MS = 1000;
 
@@ -125,9 +126,14 @@ export class Dispatcher implements Handover {
   }
 
   private async startFirst({ delivery, turnClass, timeoutMs }: Start): Promise<void> {
-    const isLocal = delivery.claim_count === 0 && this.options.sender.localSends < LOCAL_SENDS[turnClass];
+    const { sender } = this.options;
+    const isLocal = delivery.claim_count === 0 && sender.localSends < LOCAL_SENDS[turnClass];
     this.starting[turnClass]++;
-    await this.start(delivery, timeoutMs, isLocal ? 'local' : 'queue');
+    // The place is held until the send begins, or first tasks would pile up here whenever Temporal is the faster.
+    const sendBegun = sender.expect(delivery.id, LONGEST_HOLD_MS);
+    const isOurs = await this.start(delivery, timeoutMs, isLocal ? 'local' : 'queue');
+    if (!isOurs || !isLocal) sender.stopExpecting(delivery.id);
+    await sendBegun;
     // Only a class that was full can have lanes that wait for this place.
     if (this.starting[turnClass]-- >= AT_ONCE[turnClass]) this.turns.wake();
   }
@@ -142,10 +148,10 @@ export class Dispatcher implements Handover {
     return taken.length > 0;
   }
 
-  private async start(delivery: Delivery, timeoutMs: number, begin: DeliveryInput['begin']): Promise<void> {
+  private async start(delivery: Delivery, timeoutMs: number, begin: DeliveryInput['begin']): Promise<boolean> {
     const { store, workflows, log } = this.options;
     try {
-      await workflows.startDelivery(delivery, timeoutMs, begin);
+      return await workflows.startDelivery(delivery, timeoutMs, begin);
     } catch (error) {
       // Not found means only that the delivery's last run ended between our two calls.
       if (!(error instanceof WorkflowNotFoundError)) {
@@ -156,6 +162,7 @@ export class Dispatcher implements Handover {
       }
       // If this fails too, the row becomes overdue, and is swept.
       await giveBack(store, delivery).catch(() => {});
+      return false;
     }
   }
 }

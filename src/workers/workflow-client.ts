@@ -27,12 +27,15 @@ const GRPC_NOT_FOUND = 5;
 export class WorkflowClient {
   constructor(private readonly client: Client) {}
 
-  /** A delivery whose workflow is still running gets no second one: that one is woken. */
-  async startDelivery(delivery: Delivery, timeoutMs: number, begin: DeliveryInput['begin']): Promise<void> {
+  /**
+   * A delivery whose workflow is still running gets no second one: that one is woken. True when Temporal has
+   * handed the first task straight to this process.
+   */
+  async startDelivery(delivery: Delivery, timeoutMs: number, begin: DeliveryInput['begin']): Promise<boolean> {
     const { id, tenant_id, endpoint_id, event_id, event_type } = delivery;
     const input: DeliveryInput = { id, endpoint_id, timeout_ms: timeoutMs, attempts: delivery.attempt_count, begin };
     try {
-      await this.client.workflow.start('delivery', {
+      const handle = await this.client.workflow.start('delivery', {
         workflowId: workflowIdOf('delivery', id),
         taskQueue: TASK_QUEUES.deliveries,
         args: [input],
@@ -40,9 +43,11 @@ export class WorkflowClient {
         typedSearchAttributes: searchableBy(tenant_id, endpoint_id, event_id, event_type),
         staticSummary: `${delivery.replay_of ? 'Replay' : 'Deliver'} ${asCode(event_type)}`,
       });
+      return handle.eagerlyStarted;
     } catch (error) {
       if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
       await this.recheckDelivery(id);
+      return false;
     }
   }
 
