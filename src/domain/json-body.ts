@@ -1,5 +1,5 @@
 import { createScanner } from 'jsonc-parser';
-import { MAX_NESTING } from './event';
+import { MAX_BATCH_EVENTS, MAX_NESTING } from './event';
 import { fieldAt } from './input';
 import { invalid, Problem } from './problem';
 
@@ -45,7 +45,9 @@ function scan(text: string): string[] {
     } else if (closes) {
       path.pop();
     } else if (!data && token === Token.comma && typeof path.at(-1) === 'number') {
-      (path[path.length - 1] as number)++;
+      const index = ++(path[path.length - 1] as number);
+      if (index >= MAX_BATCH_EVENTS && path[0] === 'events')
+        throw invalid('events', `holds more than ${MAX_BATCH_EVENTS} events`);
     } else if (!data && token === Token.colon && path.length > 0) {
       path[path.length - 1] = lastValue;
       const index = eventIndexAt(path);

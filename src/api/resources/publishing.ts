@@ -97,11 +97,7 @@ export const publishingRoutes = [
     name: 'publishEvents',
     summary: 'Publish up to 1,000 events, all or none',
     body: z.strictObject({
-      // The length is checked first, so that a million empty objects cost no million errors.
-      events: z.preprocess(
-        (events) => (Array.isArray(events) ? events.slice(0, MAX_BATCH_EVENTS + 1) : events),
-        z.array(newEvent).max(MAX_BATCH_EVENTS),
-      ),
+      events: z.array(newEvent).max(MAX_BATCH_EVENTS),
       tenant_id: identifier.nullish().meta({ description: 'For the events that name none.' }),
     }),
     maxBodyBytes: MAX_BATCH_BYTES,
