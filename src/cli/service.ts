@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import type { Handover } from '../operations/ports';
 import { createPublish } from '../operations/publish';
@@ -30,6 +31,8 @@ export interface Service {
 }
 
 const VERSION: string = require('../../package.json').version;
+/** By default V8 lets a heap grow to four times what is live, and gives each later thread a large young space. */
+const V8_FLAGS = ['--heap-growing-percent=30', '--max-semi-space-size=4'];
 const READY_WITHIN_MS = 2000;
 /** A server that is down holds up the start only this long. Publishing works meanwhile. */
 const WAIT_FOR_TEMPORAL_MS = 15_000;
@@ -61,6 +64,7 @@ async function prepareStore(store: Store, { defaultPolicy }: Settings): Promise<
 
 /** Wires up one process in its role. Whatever it has started is stopped again, last first, by `stop` or a failure. */
 export async function startService({ role, settings, installation, log }: ServiceOptions): Promise<Service> {
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
   const stops: (() => unknown)[] = [];
   async function stop(): Promise<void> {
     for (const step of stops.splice(0).toReversed()) await step();

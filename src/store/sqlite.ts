@@ -7,7 +7,7 @@ import { RowMemory } from './sqlite-memory';
 const WRITER_PRAGMAS = [
   'journal_mode = wal',
   'synchronous = full',
-  'cache_size = -32000',
+  'cache_size = -16000',
   'temp_store = memory',
   'wal_autocheckpoint = 8000',
   'journal_size_limit = 67108864',
@@ -60,7 +60,7 @@ function transactionOn(writer: SqliteConnection, memory: RowMemory, topics: Set<
 /** One writer, whose waiting transactions share a commit, and one reader that never waits for it. */
 export async function openSqlite(path: string): Promise<Database> {
   const writer = new SqliteConnection(path, WRITER_PRAGMAS);
-  const reader = new SqliteConnection(path, ['query_only = on', 'cache_size = -16000']);
+  const reader = new SqliteConnection(path, ['query_only = on', 'cache_size = -8000']);
   const close = async () => void (await Promise.all([reader.close(), writer.close()]));
   await writer.flush().catch(async (error) => {
     await close();

@@ -41,7 +41,7 @@ export async function startTemporalWorkers({ connection, namespace, activities, 
       enableNonLocalActivities: false,
       maxConcurrentWorkflowTaskExecutions: WORKFLOW_SLOTS,
       maxConcurrentLocalActivityExecutions: WORKFLOW_SLOTS,
-      maxCachedWorkflows: 2 * WORKFLOW_SLOTS,
+      maxCachedWorkflows: WORKFLOW_SLOTS + 100,
     },
     {
       taskQueue: TASK_QUEUES.sends,
