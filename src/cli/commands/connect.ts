@@ -38,7 +38,7 @@ export function connect({ server }: ApiOptions, env: Environment = process.env):
   const url =
     named === null
       ? localUrl(readSetting(env, 'HOOKLINE_HOST'), readSetting(env, 'HOOKLINE_PORT'))
-      : readAs(server === undefined ? 'HOOKLINE_URL' : '--server', named, asBaseUrl);
+      : readAs('HOOKLINE_URL', named, asBaseUrl);
   const apiKey = findKey(env, named === null || THIS_MACHINE.test(new URL(url).hostname));
   return new Hookline({ url, apiKey, maxRetries: 3 });
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { serviceUrl } from './option-values';
 
 /** A subcommand with examples in its help. The first sentence of the description is its line in the parent's help. */
 export function declare(parent: Command, name: string, description: string, ...examples: string[]): Command {
@@ -12,7 +13,7 @@ export function declare(parent: Command, name: string, description: string, ...e
 export function declareCall(...args: Parameters<typeof declare>): Command {
   return declare(...args)
     .optionsGroup('Common options:')
-    .option('--server <url>', 'the service, in place of HOOKLINE_URL')
+    .option('--server <url>', 'the service, in place of HOOKLINE_URL', serviceUrl)
     .option('--json', 'print JSON')
     .optionsGroup('Options:');
 }

@@ -2,6 +2,7 @@
 import { InvalidArgumentError } from 'commander';
 import { DURATION_HINT, durationMs } from '../../domain/duration';
 import { parseTime, TIME_HINT } from '../../domain/time';
+import { asBaseUrl } from '../setting-values';
 
 function refuse(wanted: string): never {
   throw new InvalidArgumentError(`It must be ${wanted}.`);
@@ -13,6 +14,14 @@ export function wholeNumber(least: number, most = Infinity) {
     if (number >= least && number <= most) return number;
     return refuse(most === Infinity ? `a whole number, ${least} or more` : `a whole number from ${least} to ${most}`);
   };
+}
+
+export function serviceUrl(text: string): string {
+  try {
+    return asBaseUrl(text.trim());
+  } catch (error) {
+    throw new InvalidArgumentError(`It ${(error as Error).message}.`);
+  }
 }
 
 export function milliseconds(text: string): number {

@@ -1,5 +1,5 @@
 import { fstatSync } from 'node:fs';
-import { HooklineError, type NewEvent, type PublishedEvent } from '../../client';
+import { type Hookline, HooklineError, type NewEvent, type PublishedEvent } from '../../client';
 import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS } from '../../domain/event';
 import { CommandError, EXIT } from './command-error';
 import { type ApiOptions, connect } from './connect';
@@ -51,9 +51,15 @@ function completed({ event }: InputEvent, number: number, options: PublishOption
   } as NewEvent;
 }
 
+/** One event goes alone, since the id that it would get in a batch has an index on its end. */
+async function send({ events }: Hookline, batch: NewEvent[]): Promise<PublishedEvent[]> {
+  return batch.length === 1 ? [await events.publish(batch[0]!)] : events.publishBatch(batch);
+}
+
 /** Puts a refusal of a batch in terms of the input, and says where there is doubt whether it was taken. */
 function explain(error: HooklineError, batch: InputEvent[], isAlone: boolean): void {
-  const place = batch[Number(/^events\[(\d+)\]/.exec(error.field ?? '')?.[1])]?.place;
+  const index = batch.length === 1 && error.field ? 0 : /^events\[(\d+)\]/.exec(error.field ?? '')?.[1];
+  const place = batch[Number(index)]?.place;
   const detail = error.message.replace(/^events\[\d+\][.:] ?/, '');
   if (place) error.message = isAlone ? detail : `${capitalized(place)}: ${detail}`;
   if (error.isTemporary) error.message += ' If the call got through, a second run repeats events that have no id.';
@@ -78,7 +84,7 @@ export async function publish(type: string | undefined, options: PublishOptions)
   try {
     for await (const batch of batchesOf(readEvents(type, options), isLive)) {
       const events = batch.map((input, at) => completed(input, tally.events + at + 1, options));
-      const published = await hookline.events.publishBatch(events).catch((error: unknown) => {
+      const published = await send(hookline, events).catch((error: unknown) => {
         if (error instanceof HooklineError) explain(error, batch, tally.events + batch.length === 1);
         throw error;
       });
