@@ -39,13 +39,13 @@ async function examine(clockUrl: string | undefined): Promise<Report> {
     mail: checkMail,
     clock: () => checkClock(settings, clockUrl),
   };
-  // What a check throws is what would stop a start, and already says how to mend it.
-  return Promise.all(
-    Object.entries(checks).map(async ([check, run]) => ({
-      check,
-      ...(await run(settings).catch((error: Error) => problem(error.message))),
-    })),
-  );
+  const report: Report = [];
+  // One at a time: while one loads its libraries, another's time limit would run out.
+  for (const [check, run] of Object.entries(checks)) {
+    // What a check throws is what would stop a start, and already says how to mend it.
+    report.push({ check, ...(await run(settings).catch((error: Error) => problem(error.message))) });
+  }
+  return report;
 }
 
 export async function doctor(options: OutputOptions & { clockUrl?: string }): Promise<void> {
