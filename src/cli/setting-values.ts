@@ -88,5 +88,5 @@ export function asBaseUrl(text: string): string {
 /** Keys travel in a header, where only ASCII is safe. */
 export function asBearerKey(text: string): string {
   if (/^[!-~]+$/.test(text)) return text;
-  throw new Error('must be ASCII with no spaces: `openssl rand -hex 32` makes a good one');
+  throw new Error('must be the key alone, in ASCII with no spaces');
 }

@@ -86,6 +86,10 @@ test.each([
   [{ HOOKLINE_SMTP_URL: 'smtp://mail.example' }, 'HOOKLINE_MAIL_FROM must be set'],
   [{ HOOKLINE_FRAME_ANCESTORS: "https://a.example 'unsafe-inline'/x" }, 'must list origins'],
   [{ TEMPORAL_ADDRESS: 'https://temporal.example' }, 'with no scheme'],
+  [
+    { ...CLUSTER, TEMPORAL_API_KEY: 'Bearer key' },
+    /^TEMPORAL_API_KEY must be the key alone, in ASCII with no spaces\.$/,
+  ],
   [{ TEMPORAL_API_KEY: 'key' }, 'TEMPORAL_ADDRESS must name a cluster'],
   [{ ...CLUSTER, TEMPORAL_TLS_CLIENT_CERT_DATA: PEM }, 'TEMPORAL_TLS_CLIENT_KEY_PATH or'],
   [{ ...CLUSTER, TEMPORAL_TLS_SERVER_CA_CERT_PATH: '/no/such.pem' }, 'must name a file that can be read'],
