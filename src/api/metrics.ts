@@ -66,7 +66,12 @@ export async function metricsText(db: Database): Promise<string> {
   );
   add(Gauge, 'deliveries_in_flight', 'Deliveries whose call is open or about to be.', backlog.in_flight);
   add(Gauge, 'backlog', 'Deliveries that are due and wait for their turn, a limit or a resume.', backlog.queued);
-  add(Gauge, 'backlog_age_seconds', 'How long the oldest of the backlog has been due.', ageMs / SECOND);
+  add(
+    Gauge,
+    'backlog_age_seconds',
+    "How long the oldest of the active endpoints' backlog has been due.",
+    ageMs / SECOND,
+  );
   add(Gauge, 'endpoints', 'Endpoints by status.', ['status', statuses]);
   add(Gauge, 'endpoints_failing', 'Active endpoints whose last attempt failed.', failing);
   add(Gauge, 'alerts_open', 'Alerts that nobody has acknowledged.', open_alerts);

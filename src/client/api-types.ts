@@ -2140,6 +2140,7 @@ export interface components {
         in_flight: number;
         /**
          * Format: date-time
+         * @description Among the active endpoints.
          * @example 2027-01-31T09:30:00.000Z
          */
         oldest_queued_at: string | null;

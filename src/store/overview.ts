@@ -9,9 +9,12 @@ export interface OverviewScope {
   endpoint_id?: string | undefined;
 }
 
+const IS_ACTIVE = sql`exists (select 1 from endpoints e where e.id = lanes.endpoint_id and e.status = 'active')`;
+
 /** How things stand now. It reads the lanes' counters, so its cost does not grow with the deliveries. */
 export async function readOverview(reader: Reader, scope: OverviewScope) {
   const owned = (idColumn: string) => allOf(equals('tenant_id', scope.tenant_id), equals(idColumn, scope.endpoint_id));
+  // Asked of active endpoints only: what is held for another may wait for days, and would hide a real delay.
   const queuedAt = (condition: ReturnType<typeof sql>) =>
     sql`(select min(due_at) from deliveries d where stage = 'queued' and due_at > ${AHEAD_OF_BACKLOG} and ${condition})`;
   const [backlog, statuses, failing, alerts] = await Promise.all([
@@ -20,7 +23,7 @@ export async function readOverview(reader: Reader, scope: OverviewScope) {
       sql`
         select coalesce(sum(queued + blocked + starting + sending + sleeping + unscheduled), 0) as pending,
           coalesce(sum(queued + blocked), 0) as queued, coalesce(sum(starting + sending), 0) as in_flight,
-          min(case when queued > 0 then ${queuedAt(sql`d.endpoint_id = lanes.endpoint_id`)} end) as oldest_queued_at
+          min(case when queued > 0 and ${IS_ACTIVE} then ${queuedAt(sql`d.endpoint_id = lanes.endpoint_id`)} end) as oldest_queued_at
         from lanes where ${owned('endpoint_id')} and queued + blocked + starting + sending + sleeping + unscheduled > 0`,
     ),
     reader.all<{ status: EndpointStatus; count: number }>(
@@ -29,8 +32,7 @@ export async function readOverview(reader: Reader, scope: OverviewScope) {
     first<{ count: number }>(
       reader,
       sql`
-        select count(*) as count from lanes where failing_since is not null and ${owned('endpoint_id')}
-        and exists (select 1 from endpoints e where e.id = lanes.endpoint_id and e.status = 'active')`,
+        select count(*) as count from lanes where failing_since is not null and ${owned('endpoint_id')} and ${IS_ACTIVE}`,
     ),
     first<{ count: number }>(
       reader,

@@ -36,7 +36,9 @@ const statsSchema = z
     bucket_seconds: z.int(),
     series: z.array(figures.extend({ at: timestamp })),
     totals: figures,
-    backlog: backlogSchema.extend({ oldest_queued_at: timestamp.nullable() }),
+    backlog: backlogSchema.extend({
+      oldest_queued_at: timestamp.nullable().meta({ description: 'Among the active endpoints.' }),
+    }),
     endpoints: z.object({ active: z.int(), paused: z.int(), disabled: z.int(), failing: z.int() }),
     open_alerts: z.int(),
   })

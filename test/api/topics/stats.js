@@ -36,9 +36,18 @@ module.exports = (scenario) => {
     await s.publishMany(4);
     expect(await s.api.get(`/v1/stats?tenant_id=${s.tenantId}`)).toMatchObject({
       totals: { delivered: 0, retried: 0, failed: 0 },
-      backlog: { pending: 4, in_flight: 0 },
+      backlog: { pending: 4, in_flight: 0, oldest_queued_at: null },
       endpoints: { active: 0, paused: 1, disabled: 0, failing: 0 },
       open_alerts: 0,
     });
+  });
+
+  test.concurrent("stats tell since when an active endpoint's backlog has been due", async () => {
+    const s = await scenario({ policy: ONE_ATTEMPT, endpoint: { rate_limit: { count: 1, per: '1d' } } });
+    await s.deliver();
+    const waiting = await s.deliveryWhen((await s.publish()).deliveryId, { waiting_for: 'rate_limit' });
+    await s.publish();
+    const { backlog } = await s.api.get(`/v1/stats?tenant_id=${s.tenantId}`);
+    expect(backlog).toMatchObject({ queued: 2, oldest_queued_at: waiting.next_attempt_at });
   });
 };
