@@ -20,7 +20,9 @@ function problemsOf(route: Route): Record<number, ResponseConfig> {
   if (route.method !== 'GET') codes.add('malformed_request').add('too_large').add('unsupported_media_type');
   if (route.path.includes('{')) codes.add('malformed_request').add('not_found');
   if (route.byTenant) codes.add('tenant_not_found').add('not_found');
-  const responses: Record<number, ResponseConfig> = {};
+  const responses: Record<number, ResponseConfig> = {
+    431: { description: 'The URL and headers are over 16 KiB. There is no body.' },
+  };
   for (const code of codes) {
     const status = PROBLEM_STATUS[code];
     const description = [responses[status]?.description ?? [], `\`${code}\``].flat().join(', ');

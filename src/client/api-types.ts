@@ -2266,6 +2266,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -2459,6 +2466,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -2660,6 +2674,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -2792,6 +2813,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -2943,6 +2971,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -3111,6 +3146,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -3235,6 +3277,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -3425,6 +3474,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -3557,6 +3613,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -3724,6 +3787,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -3916,6 +3986,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -4084,6 +4161,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -4272,6 +4356,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -4441,6 +4532,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -4575,6 +4673,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -4759,6 +4864,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -4936,6 +5048,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -5080,6 +5199,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -5245,6 +5371,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -5377,6 +5510,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -5565,6 +5705,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -5751,6 +5898,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -5958,6 +6112,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -6097,6 +6258,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -6305,6 +6473,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -6437,6 +6612,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -6607,6 +6789,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -6729,6 +6918,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -6899,6 +7095,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -6998,6 +7201,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -7178,6 +7388,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -7307,6 +7524,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -7490,6 +7714,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -7670,6 +7901,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -7847,6 +8085,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -7966,6 +8211,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -8152,6 +8404,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -8315,6 +8574,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -8515,6 +8781,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -8699,6 +8972,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -8798,6 +9078,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -8928,6 +9215,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -9117,6 +9411,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -9216,6 +9517,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -9346,6 +9654,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -9528,6 +9843,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -9692,6 +10014,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -9783,6 +10112,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {
@@ -9900,6 +10236,13 @@ export interface operations {
           'application/problem+json': components['schemas']['Problem'];
         };
       };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
       /** @description `unavailable` */
       503: {
         headers: {
@@ -9991,6 +10334,13 @@ export interface operations {
            */
           'application/problem+json': components['schemas']['Problem'];
         };
+      };
+      /** @description The URL and headers are over 16 KiB. There is no body. */
+      431: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       /** @description `unavailable` */
       503: {

@@ -4,6 +4,7 @@ const { useCheckedScenarios } = require('./checked-scenarios');
 const ON_BOTH_STORES = [
   'tenants',
   'publishing',
+  'fan-out',
   'event-list',
   'delivery-log',
   'recoveries',
