@@ -106,6 +106,7 @@ async function main(named) {
   await build(['server']);
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'hookline-install-'));
   process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   for (const source of named.length > 0 ? named : Object.keys(SOURCES)) {
     const startedMs = performance.now();
     await check(source, scratch);

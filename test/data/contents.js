@@ -3,6 +3,7 @@ const { saveKey } = require('../../dist/store/api-keys');
 const { insertAttempts } = require('../../dist/store/attempts');
 const { savePolicyDefinition } = require('../../dist/store/catalog');
 const { saveEventType } = require('../../dist/store/event-types');
+const { insertFanOuts } = require('../../dist/store/fan-outs');
 const { MIGRATIONS } = require('../../dist/store/migrate');
 const { addNotices } = require('../../dist/store/notices');
 const { RECOVERIES } = require('../../dist/store/recoveries');
@@ -37,6 +38,7 @@ async function fill(store, { deliveries = 1100, largeEvents = 0 } = {}) {
     savePolicyDefinition(tx, 'mine', { extends: 'omi' });
     saveEventType(tx, { id: 'a', description: '', json_schema: null, example: AWKWARD });
     tx.insert(RECOVERIES, [aRecovery(endpoint)]);
+    insertFanOuts(tx, [{ id: 'row_1', tenant_id: endpoint.tenant_id, deliveries: [] }]);
     addNotices(tx, 'hookline.endpoint.disabled', [{ tenant_id: 'default' }]);
     count(tx);
   });

@@ -1,7 +1,8 @@
 const { setImmediate: nextTurn } = require('node:timers/promises');
-const { batched } = require('../../dist/store/batched');
+const fc = require('fast-check');
+const { batched, sharingCommits } = require('../../dist/store/batched');
 const { StoreUnavailable } = require('../../dist/store/database');
-const { isOneOf, raw, sql } = require('../../dist/store/sql');
+const { FOR_UPDATE, isOneOf, sql } = require('../../dist/store/sql');
 const { openDatabase } = require('../../dist/store/store');
 const { until } = require('../support/until');
 const { DIALECTS, useStores, write } = require('./stores');
@@ -89,11 +90,55 @@ describe.each(DIALECTS)('%s', (dialect) => {
     const other = await stores.database(location);
     await write(db, (tx) => add(tx, 'counter'));
     const increment = async (tx) => {
-      const [{ amount }] = await tx.all(sql`select amount from notes ${raw(dialect === 'sqlite' ? '' : 'for update')}`);
+      const [{ amount }] = await tx.all(sql`select amount from notes ${FOR_UPDATE}`);
       tx.run(sql`update notes set amount = ${amount + 1}`);
     };
     await Promise.all(Array.from({ length: 20 }, (_, at) => (at % 2 ? db : other).transaction(increment)));
     expect(await db.all(sql`select amount from notes`)).toEqual([{ amount: 20 }]);
+  });
+
+  test('a locked row is the stored one, after any mix of writes, rollbacks and shared commits', async () => {
+    const query = (keys) => sql`select * from notes where id ${isOneOf(keys)} ${FOR_UPDATE}`;
+    const source = { table: 'notes', key: 'id', alsoReads: [], query };
+    const changes = [
+      (tx, amount) => tx.update(NOTES, [{ id: 'a', body: null, amount }]),
+      (tx, amount) => tx.run(sql`update notes set amount = ${amount}`),
+      (tx, amount) => tx.all(sql`update notes set amount = ${amount} returning id`),
+      async (tx, amount) => void ((await tx.lock(source, ['a']))[0].amount = amount),
+    ];
+    const endings = [() => {}, () => Promise.reject(new Error('no')), (tx) => add(tx, 'a')];
+    const step = fc.tuple(fc.constantFrom(...changes), fc.nat(1000), fc.constantFrom(...endings));
+    await write(db, (tx) => add(tx, 'a'));
+    const property = fc.asyncProperty(fc.array(step, { minLength: 1, maxLength: 4 }), async (steps) => {
+      await outcomes(
+        steps.map(([change, amount, end]) => async (tx) => {
+          await tx.lock(source, ['a']);
+          await change(tx, amount);
+          await end(tx);
+        }),
+      );
+      expect(await write(db, (tx) => tx.lock(source, ['a', 'unknown']))).toEqual(
+        await db.all(sql`select * from notes`),
+      );
+    });
+    await fc.assert(property, { seed: 1, numRuns: 50 });
+  });
+
+  test('items that share a commit hear of it once it is done, or all of its failure', async () => {
+    const save = sharingCommits(
+      db,
+      async (tx, items) => {
+        for (const id of items) add(tx, id);
+        return () => items.map(() => items.length);
+      },
+      { maxWeight: 10 },
+    );
+    expect(await Promise.all(['a', 'b'].map(save))).toEqual([2, 2]);
+    expect((await Promise.allSettled(['c', 'a'].map(save))).map(({ status }) => status)).toEqual([
+      'rejected',
+      'rejected',
+    ]);
+    expect(await ids()).toEqual(['a', 'b']);
   });
 
   test('a snapshot does not change, and holds up no writer', async () => {

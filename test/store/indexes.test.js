@@ -6,6 +6,7 @@ const deliveries = require('../../dist/store/deliveries');
 const { listDeliveries } = require('../../dist/store/delivery-log');
 const endpoints = require('../../dist/store/endpoints');
 const events = require('../../dist/store/events');
+const fanOuts = require('../../dist/store/fan-outs');
 const { insertLane, readLanes } = require('../../dist/store/lanes');
 const news = require('../../dist/store/news');
 const recoveries = require('../../dist/store/recoveries');
@@ -96,7 +97,13 @@ const QUERIES = [
   ],
   ['a chart', (db) => readRollups(db, '*', 'hour', 5), 'rollups_pkey'],
   ['expired deliveries', (db) => removal.removeEndedDeliveries(db, Date.now()), 'deliveries_pkey'],
-  ['expired events', (db) => removal.removeUnusedEvents(db, Date.now()), 'deliveries_by_event events_by_age'],
+  [
+    'expired events',
+    (db) => removal.removeUnusedEvents(db, Date.now()),
+    'deliveries_by_event events_by_age fan_outs_by_tenant',
+  ],
+  ['promised deliveries', (db) => fanOuts.promisedTo(db, 't1'), 'fan_outs_by_tenant'],
+  ['abandoned fan-outs', (db) => fanOuts.oldestFanOut(db, 5), 'fan_outs_pkey'],
 ];
 
 /** A few large tenants and common types: a planner that trusts such statistics scans a table for a rare one. */

@@ -1,12 +1,13 @@
 // The queries by which the background loops find their work.
 const deliveries = require('../../dist/store/deliveries');
+const fanOuts = require('../../dist/store/fan-outs');
 const { lockLanes, readLanes, reconsiderLanes, updateLanes } = require('../../dist/store/lanes');
 const news = require('../../dist/store/news');
 const notices = require('../../dist/store/notices');
 const { readOverview } = require('../../dist/store/overview');
 const { raw, sql } = require('../../dist/store/sql');
 const turns = require('../../dist/store/turns');
-const { addDeliveries, addEndpoint, idsOf } = require('./rows');
+const { addDeliveries, addEndpoint, idAt, idsOf } = require('./rows');
 const { DIALECTS, useStores, write } = require('./stores');
 
 const stores = useStores();
@@ -120,6 +121,16 @@ describe.each(DIALECTS)('%s', (dialect) => {
     await write(db, (tx) => notices.deleteNotices(tx, oldest));
     const all = [...oldest, ...(await notices.oldestNotices(db, 10))];
     expect(all.map(({ data }) => JSON.parse(data).tenant_id)).toEqual(['a', 'b']);
+  });
+
+  test('a fan-out is found once it is old, and taken once', async () => {
+    const made = { id: idAt('row', 10), tenant_id: 'a', deliveries: [['dlv_1', 'ep_1', 'evt_1']] };
+    await write(db, (tx) => fanOuts.insertFanOuts(tx, [made]));
+    expect(await fanOuts.oldestFanOut(db, 10)).toBeUndefined();
+    expect(await fanOuts.oldestFanOut(db, 11)).toEqual({ id: made.id, tenant_id: 'a' });
+    expect([await fanOuts.promisedTo(db, 'a'), await fanOuts.promisedTo(db, 'b')]).toEqual([made.deliveries, []]);
+    const take = () => write(db, (tx) => fanOuts.takeFanOut(tx, made.id));
+    expect((await Promise.all([take(), take()])).flat()).toEqual(made.deliveries);
   });
 
   test('the overview sums the lanes of all, of a tenant or of an endpoint', async () => {
