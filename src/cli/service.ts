@@ -32,7 +32,7 @@ export interface Service {
 
 const VERSION: string = require('../../package.json').version;
 /** By default V8 lets a heap grow to four times what is live, and gives each later thread a large young space. */
-const V8_FLAGS = ['--heap-growing-percent=30', '--max-semi-space-size=4'];
+const V8_FLAGS = ['--heap-growing-percent=60', '--max-semi-space-size=4'];
 const READY_WITHIN_MS = 2000;
 /** A server that is down holds up the start only this long. Publishing works meanwhile. */
 const WAIT_FOR_TEMPORAL_MS = 15_000;

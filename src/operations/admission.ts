@@ -5,7 +5,7 @@ import { gateFor } from '../domain/gates';
 import { limitReached, turnClassOf } from '../domain/lane';
 import { withReservation } from '../domain/rate-window';
 import { firstWithKey } from '../store/deliveries';
-import { eventKey, findEvents } from '../store/events';
+import { eventKey } from '../store/events';
 import type { Store } from '../store/store';
 import type { LaneWork } from './lane-work';
 import type { Call, Released } from './ports';
@@ -60,21 +60,19 @@ export class Admission {
   }
 
   /** Gathers what the claims need. `known` are events that this transaction has in hand, by `eventKey`. */
-  async finish(known = new Map<string, Event>()): Promise<Released> {
+  async finish(known?: Map<string, Event>): Promise<Released> {
     const { store, work } = this;
     const rules = new Map<string, Call['rules']>();
     for (const { policy_version } of [...this.starts, ...this.claims.map((claim) => claim.delivery)]) {
       if (!rules.has(policy_version))
         rules.set(policy_version, await store.catalogs.rulesOfVersion(work.tx, policy_version));
     }
-    const wanted = this.claims.map(({ delivery }) => ({ tenant_id: delivery.tenant_id, seq: delivery.event_seq }));
-    const events = known.size > 0 ? known : await findEvents(work.tx, wanted);
 
     const calls = this.claims.map(({ delivery, interruptions, reservedUntil }): Call => {
       const { endpoint, policy } = work.viewOf(delivery);
       const own = rules.get(delivery.policy_version)!;
       work.move(delivery, ownedBy('sending', work.now + own.timeout));
-      const event = events.get(eventKey(delivery.tenant_id, delivery.event_seq))!;
+      const event = known?.get(eventKey(delivery.tenant_id, delivery.event_seq));
       return { delivery, endpoint, event, rules: own, wire: policy.rules.wire, reservedUntil, interruptions };
     });
     const starts = this.starts.map((delivery) => {

@@ -9,7 +9,14 @@ import { turnOf } from '../domain/turn';
 import { maskUrl } from '../outbound/receiver-url';
 import { raiseExhausted } from '../store/alerts';
 import type { Transaction } from '../store/database';
-import { DELIVERIES, DELIVERY_STATES, type DeliveryRef, findDeliveries, firstWithKey } from '../store/deliveries';
+import {
+  DELIVERIES,
+  DELIVERY_PLACES,
+  DELIVERY_STATES,
+  type DeliveryRef,
+  findDeliveries,
+  firstWithKey,
+} from '../store/deliveries';
 import { writeEndpoint } from '../store/endpoints';
 import { type LaneView, lockLanes, updateLanes } from '../store/lanes';
 import { addNotices } from '../store/notices';
@@ -30,6 +37,7 @@ export class LaneWork {
   readonly starved = new Set<string>();
   private readonly added = new Set<Delivery>();
   private readonly moved = new Set<Delivery>();
+  private readonly withOutcome = new Set<Delivery>();
   private readonly ranOut: Delivery[] = [];
   private readonly keysFreed = new Map<string, Delivery>();
   private readonly counts = new Map<string, Counts>();
@@ -69,7 +77,8 @@ export class LaneWork {
     const { lane } = this.viewOf(delivery);
     const { stage, status } = delivery;
     Object.assign(delivery, changes);
-    if (!this.added.has(delivery)) this.moved.add(delivery);
+    const isOutcome = Object.keys(changes).some((column) => !(column in DELIVERY_PLACES.columns));
+    if (!this.added.has(delivery)) (isOutcome ? this.withOutcome : this.moved).add(delivery);
     if (stage) lane[stage]--;
     if (delivery.stage) lane[delivery.stage]++;
     else if (delivery.ordering_key !== null)
@@ -110,7 +119,8 @@ export class LaneWork {
   async save(): Promise<void> {
     const { tx, now } = this;
     tx.insert(DELIVERIES, [...this.added]);
-    tx.update(DELIVERY_STATES, [...this.moved]);
+    tx.update(DELIVERY_PLACES, [...this.moved]);
+    tx.update(DELIVERY_STATES, [...this.withOutcome]);
     if (this.keysFreed.size > 0) await this.unblockNext();
     if (this.ranOut.length > 0) this.raiseAlerts();
     logCounts(
@@ -143,7 +153,7 @@ export class LaneWork {
     );
     const freed = heads.filter((head): head is Delivery => head?.stage === 'blocked');
     for (const head of freed) this.move(head, { stage: 'queued' });
-    this.tx.update(DELIVERY_STATES, freed);
+    this.tx.update(DELIVERY_PLACES, freed);
   }
 
   private raiseAlerts(): void {

@@ -13,7 +13,8 @@ export interface Call {
   /** The row as the claim left it. */
   delivery: Delivery;
   endpoint: Endpoint;
-  event: Event;
+  /** If the claim's transaction had it in hand. Otherwise it is read afterwards, with no lock held. */
+  event: Event | undefined;
   /** Those that the delivery started with. */
   rules: Rules;
   wire: Wire;

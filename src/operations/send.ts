@@ -2,14 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Allowance, CALL_BUDGET, unitsOf } from '../domain/allowance';
 import type { Exchange } from '../domain/answer';
 import { type Delivery, queued } from '../domain/delivery';
-import { bodyOf } from '../domain/event';
+import { bodyOf, type Event } from '../domain/event';
 import { classify } from '../domain/outcome';
 import type { Message } from '../domain/receiver';
 import { REMOVED, type Step, stepFor } from '../domain/step';
 import type { Caller } from '../outbound/caller';
-import { sharingCommits } from '../store/batched';
+import { batched, sharingCommits } from '../store/batched';
 import { StoreUnavailable, type Transaction } from '../store/database';
 import type { DeliveryRef } from '../store/deliveries';
+import { eventsOf } from '../store/events';
 import type { Store } from '../store/store';
 import { Admission } from './admission';
 import { onLanes } from './lane-work';
@@ -44,6 +45,7 @@ export class Sender {
   private readonly open = new Set<Promise<unknown>>();
   private readonly record: (outcome: Outcome) => Promise<Delivery | null>;
   private readonly claim: (order: SendOrder) => Promise<{ row?: Delivery; call?: Call }>;
+  private readonly readEvent: (delivery: Delivery) => Promise<Event | undefined>;
   private readonly countingOpen: ReturnType<typeof createOpenCallCounter>;
 
   constructor(
@@ -54,6 +56,7 @@ export class Sender {
     const size = { maxWeight: ROWS_IN_A_COMMIT };
     this.record = sharingCommits(store.db, (tx, outcomes: Outcome[]) => recordOutcomes(store, tx, outcomes), size);
     this.claim = sharingCommits(store.db, (tx, orders: SendOrder[]) => this.claimAll(tx, orders), size);
+    this.readEvent = batched((deliveries: Delivery[]) => eventsOf(store.db, deliveries), size);
     this.countingOpen = createOpenCallCounter(store);
   }
 
@@ -139,19 +142,22 @@ export class Sender {
   }
 
   private async call(
-    { delivery, endpoint, event, rules, wire }: Call,
+    { delivery, endpoint, event: inHand, rules, wire }: Call,
     onSent?: Message['onSent'],
   ): Promise<Exchange | null> {
     const { id: delivery_id, tenant_id, endpoint_id, event_id } = delivery;
     const attempt = delivery.attempt_count + 1;
     try {
+      const event = inHand ?? (await this.readEvent(delivery));
+      // Erased since the claim, which has cancelled the delivery.
+      if (!event?.data) return null;
       if (Date.now() + rules.timeout > delivery.due_at! - LEAST_TIME_TO_RECORD_MS) {
         throw new Error('The claim took so long to commit that the call could outlast its lease');
       }
       const exchange = await this.caller.call(endpoint.receiver, {
         wire,
         eventId: event_id,
-        body: bodyOf(event, event.data!, delivery.envelope === 1),
+        body: bodyOf(event, event.data, delivery.envelope === 1),
         attemptNumber: attempt,
         retryReason: delivery.retry_reason,
         traceparent: event.traceparent,

@@ -2,16 +2,27 @@ import type { Delivery, DeliveryState, OwnedStage } from '../domain/delivery';
 import { first, type Reader, type Table, type Transaction } from './database';
 import { isOneOf, sql } from './sql';
 
-export const DELIVERY_STATES: Table<DeliveryState & { id: string }> = {
+type Place = Pick<Delivery, 'id' | 'stage' | 'due_at' | 'next_attempt_at' | 'claim_count' | 'has_workflow'>;
+
+/** For a move with no outcome. SQLite rewrites every index on a column that is set, changed or not. */
+export const DELIVERY_PLACES: Table<Place> = {
   name: 'deliveries',
   columns: {
     id: 'text',
-    status: 'text',
     stage: 'text',
     due_at: 'bigint',
     next_attempt_at: 'bigint',
-    attempt_count: 'bigint',
     claim_count: 'bigint',
+    has_workflow: 'bigint',
+  },
+};
+
+export const DELIVERY_STATES: Table<DeliveryState & { id: string }> = {
+  name: 'deliveries',
+  columns: {
+    ...DELIVERY_PLACES.columns,
+    status: 'text',
+    attempt_count: 'bigint',
     first_attempt_at: 'bigint',
     throttled_since: 'bigint',
     retry_reason: 'text',
@@ -19,7 +30,6 @@ export const DELIVERY_STATES: Table<DeliveryState & { id: string }> = {
     duration_ms: 'bigint',
     error_class: 'text',
     error_message: 'text',
-    has_workflow: 'bigint',
     ended_at: 'bigint',
   },
 };

@@ -69,6 +69,13 @@ export async function findEvents(
   return new Map(lists.flat().map((event) => [eventKey(event.tenant_id, event.seq), event]));
 }
 
+/** Each delivery's event, in their order. */
+export async function eventsOf(reader: Reader, deliveries: { tenant_id: string; event_seq: number }[]) {
+  const wanted = deliveries.map(({ tenant_id, event_seq }) => ({ tenant_id, seq: event_seq }));
+  const events = await findEvents(reader, wanted);
+  return wanted.map(({ tenant_id, seq }) => events.get(eventKey(tenant_id, seq)));
+}
+
 export interface EventFilter {
   tenantId: string | null;
   type?: string | undefined;

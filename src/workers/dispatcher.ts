@@ -15,7 +15,7 @@ import { WORKFLOW_SLOTS } from './temporal-workers';
 import type { WorkflowClient } from './workflow-client';
 
 /** How many workflows may be starting at once, in each class; for `direct`, how many rows one commit may release. */
-const AT_ONCE: Record<TurnClass, number> = { direct: 512, quick: 12, unproven: 4, slow: 2 };
+const AT_ONCE: Record<TurnClass, number> = { direct: 192, quick: 12, unproven: 4, slow: 2 };
 const SCHEDULED_AT_ONCE = 4;
 /** A first attempt holds a workflow slot only while fewer than this many do. */
 const LOCAL_SENDS: Record<TurnClass, number> = {
