@@ -1,13 +1,13 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
 import { answerOf, api, byId } from './client';
-import type { QueryOf } from './resources';
+import type { Page, QueryOf } from './resources';
 
 /** How often a page reads again what moves by itself. */
 export const LIVE_MS = 3_000;
 /** How long names and definitions, which seldom change, are trusted. */
 export const SETTLED_MS = 60_000;
 /** The most that one page of a list can hold. */
-const FULL_PAGE = { params: { query: { limit: 250 } } };
+const FULL_PAGE = 250;
 
 export const endpointQuery = (id: string) =>
   queryOptions({
@@ -25,18 +25,28 @@ export const statsQuery = (query: QueryOf<'/v1/stats'>) =>
 
 export const tenantsQuery = queryOptions({
   queryKey: ['tenant-choices'],
-  queryFn: () => answerOf(api.GET('/v1/tenants', FULL_PAGE)),
+  queryFn: () => answerOf(api.GET('/v1/tenants', { params: { query: { limit: FULL_PAGE } } })),
   staleTime: SETTLED_MS,
 });
 
 export const policiesQuery = queryOptions({
   queryKey: ['policies'],
-  queryFn: async () => (await answerOf(api.GET('/v1/policies'))).data,
+  queryFn: () => everyRow((query) => answerOf(api.GET('/v1/policies', { params: { query } }))),
   staleTime: SETTLED_MS,
 });
 
 export const eventTypesQuery = queryOptions({
   queryKey: ['event-types'],
-  queryFn: async () => (await answerOf(api.GET('/v1/event-types'))).data,
+  queryFn: () => everyRow((query) => answerOf(api.GET('/v1/event-types', { params: { query } }))),
   staleTime: SETTLED_MS,
 });
+
+async function everyRow<Row>(readPage: (query: { limit: number; cursor?: string }) => Promise<Page<Row>>) {
+  let page = await readPage({ limit: FULL_PAGE });
+  const rows = [...page.data];
+  while (page.next_cursor) {
+    page = await readPage({ limit: FULL_PAGE, cursor: page.next_cursor });
+    rows.push(...page.data);
+  }
+  return rows;
+}

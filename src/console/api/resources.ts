@@ -17,6 +17,12 @@ export type Recovery = Schemas['Recovery'];
 export type Stats = Schemas['Stats'];
 export type Tenant = Schemas['Tenant'];
 
+/** One page of a list. */
+export interface Page<Row> {
+  data: Row[];
+  next_cursor: string | null;
+}
+
 /** The query parameters that a GET of this path takes. */
 export type QueryOf<Path extends keyof paths> = paths[Path] extends { get: { parameters: { query?: infer Query } } }
   ? NonNullable<Query>

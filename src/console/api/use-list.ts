@@ -1,11 +1,7 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { LIVE_MS } from './queries';
-
-interface Page<Row> {
-  data: Row[];
-  next_cursor: string | null;
-}
+import type { Page } from './resources';
 
 export type List<Row> = ReturnType<typeof useList<Row>>;
 

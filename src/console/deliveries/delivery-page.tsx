@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { answerOf, api, byId } from '../api/client';
+import { endpointQuery } from '../api/queries';
 import type { DeliveryDetail } from '../api/resources';
 import { EndpointLink } from '../endpoints/endpoint-name';
 import { useCaller } from '../session/caller';
@@ -74,6 +75,8 @@ function Actions({ delivery }: { delivery: DeliveryDetail }) {
   const [, navigate] = useLocation();
   const { mayWrite } = useCaller();
   const pending = delivery.status === 'pending';
+  const endpoint = useQuery({ ...endpointQuery(delivery.endpoint_id), retryOnMount: false }).data;
+  const mayReplay = mayWrite && !pending && delivery.request_body !== null;
 
   async function replay() {
     const path = { id: delivery.endpoint_id, eventId: delivery.event_id };
@@ -106,7 +109,12 @@ function Actions({ delivery }: { delivery: DeliveryDetail }) {
           Retry now
         </ActionButton>
       )}
-      {mayWrite && !pending && (
+      {mayReplay && endpoint && endpoint.status !== 'active' && (
+        <Link href={`/endpoints/${endpoint.id}`} className="button primary">
+          Resume the endpoint first
+        </Link>
+      )}
+      {mayReplay && endpoint?.status === 'active' && (
         <ActionButton
           look={delivery.status === 'delivered' ? undefined : 'primary'}
           run={replay}
@@ -128,12 +136,12 @@ function Details({ delivery }: { delivery: DeliveryDetail }) {
         facts={{
           Id: <Copyable text={delivery.id} />,
           Event: (
-            <Link href={pathWith(`/events/${event_id}`, { tenant_id })}>
+            <Link href={pathWith(`/events/${event_id}`, { tenant_id })} className="clip">
               <code>{event_id}</code>
             </Link>
           ),
           'Replay of': replay_of && (
-            <Link href={`/deliveries/${replay_of}`}>
+            <Link href={`/deliveries/${replay_of}`} className="clip">
               <code>{replay_of}</code>
             </Link>
           ),

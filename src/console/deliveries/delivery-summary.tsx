@@ -30,13 +30,14 @@ export function DeliverySummary({ delivery }: { delivery: DeliveryDetail }) {
 }
 
 function arrival({ status, attempt_count, ended_at }: DeliveryDetail): Answer {
-  const attempts = attempt_count === 0 ? 'No attempt' : counted(attempt_count, 'attempt');
+  const attempts = counted(attempt_count, 'attempt');
   if (!ended_at) return { headline: 'Not yet', detail: `${attempts} so far.` };
   return {
     headline: status === 'delivered' ? 'Yes' : 'No',
     detail: (
       <>
-        {attempts}; {status} <Time at={ended_at} />.
+        {status === 'delivered' ? 'It arrived' : 'It ended'} on <Time at={ended_at} />
+        {attempt_count > 0 && `, after ${attempts}`}.
       </>
     ),
   };

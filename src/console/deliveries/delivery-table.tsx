@@ -61,6 +61,9 @@ export function DeliveryTable(props: { list: List<Delivery>; within?: 'endpoint'
                 {delivery.event_type}
               </Link>
               {delivery.replay_of && <span className="muted"> · replay</span>}
+              <span className="second-line stand-in">
+                <Outcome delivery={delivery} />
+              </span>
             </>
           ),
         },
@@ -72,11 +75,15 @@ export function DeliveryTable(props: { list: List<Delivery>; within?: 'endpoint'
         isAdmin &&
           !props.within && {
             header: 'Tenant',
-            traits: ['minor'],
+            traits: ['spare'],
             cell: (delivery) => <TenantLink id={delivery.tenant_id} />,
           },
         { header: 'Outcome', traits: ['minor'], cell: (delivery) => <Outcome delivery={delivery} /> },
-        { header: 'Attempts', traits: ['end', 'minor'], cell: (delivery) => delivery.attempt_count },
+        {
+          header: 'Attempts',
+          traits: ['end', props.within ? 'minor' : 'spare'],
+          cell: (delivery) => delivery.attempt_count,
+        },
         { header: 'Created', traits: ['end'], cell: (delivery) => <Time at={delivery.created_at} /> },
       ]}
     />

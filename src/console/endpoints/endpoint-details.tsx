@@ -7,7 +7,7 @@ import { Copyable } from '../ui/copy';
 import { Card, Facts } from '../ui/page';
 import { Time } from '../ui/time';
 import { WorkflowLink } from '../ui/workflow-link';
-import { counted, formatCount, spellDuration } from '../words/quantities';
+import { counted, formatCount, spellPeriod } from '../words/quantities';
 
 export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
   const { isAdmin, temporal_ui_url } = useCaller();
@@ -24,7 +24,7 @@ export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
           Filter: filter && <code>{JSON.stringify(filter)}</code>,
           'Personal data': endpoint.pii_enabled ? 'Allowed' : 'Not sent',
           'Calls open': `${formatCount(backlog.in_flight)} of at most ${formatCount(endpoint.max_in_flight)}`,
-          'Rate limit': rate_limit && `${counted(rate_limit.count, 'call')} in ${spellDuration(rate_limit.per)}`,
+          'Rate limit': rate_limit && `${counted(rate_limit.count, 'call')} per ${spellPeriod(rate_limit.per)}`,
           Order: endpoint.ordered && 'Kept within each ordering key',
           Headers: headerNames.length > 0 && <Chips values={headerNames} />,
           OAuth2: oauth2 && `${oauth2.client_id} at ${oauth2.token_url}`,

@@ -43,7 +43,7 @@ export function EndpointTable(props: { list: List<Endpoint>; hideTenant?: boolea
         { header: 'Receives', traits: ['minor'], cell: receivedTypes },
         {
           header: 'Failures in a row',
-          traits: ['end', 'minor'],
+          traits: ['end', 'spare'],
           cell: (endpoint) => countOrDash(endpoint.consecutive_failures),
         },
         { header: 'Pending', traits: ['end', 'minor'], cell: (endpoint) => countOrDash(endpoint.backlog.pending) },

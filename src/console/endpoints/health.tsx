@@ -35,7 +35,7 @@ export function Health({ endpoint }: { endpoint: Endpoint }) {
     <Card title="Health">
       <div className="stack tight">
         <p className="muted">
-          {gauges.length > 0 && 'It is disabled when one of these fills.'}
+          {gauges.length > 0 && 'Reaching any of these limits disables it.'}
           {gauges.length === 0 && !all_dead_within && 'Its policy never disables it.'}
         </p>
         {gauges.map(({ label, share }, index) => (

@@ -52,7 +52,7 @@ export function KeysPage() {
               traits: ['minor'],
               cell: (key) => (key.tenant_id ? <TenantLink id={key.tenant_id} /> : 'All'),
             },
-            { header: 'Scopes', traits: ['minor'], cell: (key) => <Chips values={key.scopes} /> },
+            { header: 'Scopes', traits: ['spare'], cell: (key) => <Chips values={key.scopes} /> },
             { header: 'Status', cell: (key) => <KeyStatus apiKey={key} /> },
             { header: 'Actions', traits: ['end'], cell: (key) => !key.revoked_at && <KeyActions apiKey={key} /> },
           ]}

@@ -14,6 +14,7 @@ const Charts = lazy(() => import('./charts'));
 type Scope = Omit<QueryOf<'/v1/stats'>, 'range'>;
 
 const RANGES = ['1h', '24h', '7d', '30d'] as const;
+const FEWEST_BUCKETS = 15;
 
 /** What was delivered, retried and lost over time, and how fast the receivers answered. */
 export function Activity({ scope, withLatency }: { scope: Scope; withLatency?: boolean }) {
@@ -31,7 +32,7 @@ export function Activity({ scope, withLatency }: { scope: Scope; withLatency?: b
                 <Empty title="Nothing was sent in this time" />
               ) : (
                 <Suspense>
-                  <Charts stats={found} withLatency={withLatency} />
+                  <Charts stats={fromFirstTraffic(found)} withLatency={withLatency} />
                 </Suspense>
               )}
             </div>
@@ -43,6 +44,12 @@ export function Activity({ scope, withLatency }: { scope: Scope; withLatency?: b
 }
 
 const isQuiet = ({ delivered, retried, failed }: Stats['totals']) => delivered + retried + failed === 0;
+
+/** Leaves out the quiet time before the first traffic, so that a new endpoint's chart is not one sliver at its edge. */
+function fromFirstTraffic(stats: Stats): Stats {
+  const firstBusy = stats.series.findIndex((bucket) => !isQuiet(bucket));
+  return { ...stats, series: stats.series.slice(Math.min(firstBusy - stats.series.length, -FEWEST_BUCKETS)) };
+}
 
 /** The range in the address. Without one it is a day, or an hour when the day's traffic all lies within that. */
 function useRange(scope: Scope) {
@@ -60,7 +67,7 @@ function useRange(scope: Scope) {
 function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
   const ended = totals.delivered + totals.failed;
   // Rounded down, so that one failure in a million never reads as 100%.
-  const share = `${Math.floor((1000 * totals.delivered) / ended) / 10}% of those ended`;
+  const share = `${Math.floor((1000 * totals.delivered) / ended) / 10}% success rate`;
   return (
     <dl className="totals">
       <Total name="Delivered" swatch="success" value={formatCount(totals.delivered)} note={ended > 0 && share} />
@@ -77,7 +84,7 @@ function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
         note={
           backlog.oldest_queued_at ? (
             <>
-              {formatCount(backlog.queued)} queued, first <RelativeTime at={backlog.oldest_queued_at} />
+              {formatCount(backlog.queued)} queued, oldest <RelativeTime at={backlog.oldest_queued_at} />
             </>
           ) : (
             'none queued'

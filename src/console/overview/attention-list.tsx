@@ -32,7 +32,16 @@ export function AttentionList({ scope }: { scope: { tenant_id?: string } }) {
                   <p>{troubleOf(endpoint)}</p>
                   <p className="entry-notes">
                     <span>
-                      Since <RelativeTime at={endpoint.health.failing_since ?? endpoint.status_changed_at} />
+                      {endpoint.status === 'disabled' ? (
+                        <>
+                          Disabled <RelativeTime at={endpoint.status_changed_at} />
+                        </>
+                      ) : (
+                        <>
+                          Began to fail{' '}
+                          <RelativeTime at={endpoint.health.failing_since ?? endpoint.status_changed_at} />
+                        </>
+                      )}
                     </span>
                     {isAdmin && <TenantLink id={endpoint.tenant_id} />}
                     {endpoint.backlog.pending > 0 && <span>{formatCount(endpoint.backlog.pending)} pending</span>}

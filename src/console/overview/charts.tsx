@@ -1,6 +1,6 @@
 import { Bar, BarChart, CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Stats } from '../api/resources';
-import { formatCount, formatLatency, formatSpan } from '../words/quantities';
+import { formatCount, formatLatency, formatSpan, spellPeriod } from '../words/quantities';
 
 const TIME = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 const DAY = { month: 'short', day: 'numeric' } as const;
@@ -18,7 +18,7 @@ export default function Charts({ stats, withLatency }: { stats: Stats; withLaten
   return (
     <>
       <figure>
-        <figcaption>Outcomes per {formatSpan(stats.bucket_seconds * 1000)}</figcaption>
+        <figcaption>Outcomes per {spellPeriod(formatSpan(stats.bucket_seconds * 1000, 1))}</figcaption>
         <BarChart {...FRAME} data={stats.series} barCategoryGap="15%" aria-label="Outcomes over time">
           <Scales stats={stats} formatTick={compactCount} formatValue={formatCount} />
           <Bar {...BAR} dataKey="delivered" name="Delivered" fill="var(--success-fill)" />
@@ -68,6 +68,7 @@ function Scales(props: {
         {...AXIS}
         width="auto"
         tickCount={4}
+        niceTicks="snap125"
         allowDecimals={false}
         tickFormatter={(value) => props.formatTick(value).replace(' ', '\u00a0')}
       />

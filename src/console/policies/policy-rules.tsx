@@ -29,7 +29,9 @@ export function PolicyRules({ policy }: { policy: Policy }) {
             ? 'Deliveries wait for up to 7 days, and go out on resume'
             : 'Deliveries fail, and can be replayed',
         'Disables after': disabling.length === 0 ? 'Never' : disabling.map((rule) => <div key={rule}>{rule}</div>),
-        'Then mails': policy.notify === 'admins' ? 'The tenant’s admin contacts' : 'The tenant’s technical contacts',
+        'Then mails': policy.notify
+          ? `The tenant’s ${policy.notify === 'admins' ? 'admin' : 'technical'} contacts`
+          : 'Nobody',
         'First attempt':
           policy.first_attempt === 'direct' ? 'Straight from the store; only retries get a workflow' : 'In a workflow',
       }}

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Endpoint } from '../api/resources';
 import { SelectField, TextField } from '../ui/fields';
 import { editableTime } from '../ui/form-values';
-import { durationMs, spellDuration } from '../words/quantities';
+import { durationMs, spellPeriod } from '../words/quantities';
 
 const SPANS = ['1h', '24h', '7d', '30d'];
 
@@ -52,7 +52,7 @@ export function PeriodFields({ period: { choice, change } }: { period: ReturnTyp
       >
         {SPANS.map((span) => (
           <option key={span} value={span}>
-            The last {spellDuration(span).replace(/^1 /, '')}
+            The last {spellPeriod(span)}
           </option>
         ))}
         <option value="">A time that I choose</option>

@@ -41,12 +41,11 @@ async function signIn(values: FormValues) {
   const unknownKey = new Refusal('That key is not known. It may have expired or been revoked.', { field: 'key' });
   if (/[^ -~]/.test(key)) throw unknownKey;
 
-  const caller = await answerOf(api.GET('/v1/me', { headers: { Authorization: `Bearer ${key}` } })).catch((error) => {
-    throw statusOf(error) === 401 ? unknownKey : error;
-  });
-  if (caller.role === 'publisher') {
+  await answerOf(api.GET('/v1/me', { headers: { Authorization: `Bearer ${key}` } })).catch((error) => {
+    if (statusOf(error) === 401) throw unknownKey;
+    if (statusOf(error) !== 403) throw error;
     throw new Refusal('A publisher key can only publish. Use an admin or tenant key.', { field: 'key' });
-  }
+  });
   keepKey(key, { beyondThisTab: values.checked('remember') });
   // A fresh page, so that nothing read with an earlier key is left in memory.
   location.reload();

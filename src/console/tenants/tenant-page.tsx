@@ -5,7 +5,6 @@ import type { Tenant } from '../api/resources';
 import { EndpointTable, useEndpoints } from '../endpoints/endpoint-table';
 import { Activity } from '../overview/activity';
 import { PolicyLink } from '../policies/policy-field';
-import { useCaller } from '../session/caller';
 import { ConfirmButton } from '../ui/confirm-button';
 import { Copyable } from '../ui/copy';
 import { DialogButton } from '../ui/dialog';
@@ -80,14 +79,17 @@ function Actions({ tenant }: { tenant: Tenant }) {
 }
 
 function Details({ tenant }: { tenant: Tenant }) {
-  const { default_policy } = useCaller();
   const scope = { tenant_id: tenant.id };
   return (
     <Card title="Details">
       <Facts
         facts={{
           Id: <Copyable text={tenant.id} />,
-          'Default policy': <PolicyLink name={tenant.default_policy ?? default_policy} />,
+          'Default policy': tenant.default_policy ? (
+            <PolicyLink name={tenant.default_policy} />
+          ) : (
+            'The service’s default'
+          ),
           Quota: counted(tenant.endpoint_quota, 'active endpoint'),
           'Technical contacts': tenant.contacts.technical.join(', ') || 'None',
           'Admin contacts': tenant.contacts.admins.join(', ') || 'None',

@@ -1,7 +1,6 @@
 import { Link } from 'wouter';
 import { answerOf, api } from '../api/client';
 import { useList } from '../api/use-list';
-import { useCaller } from '../session/caller';
 import { DialogButton } from '../ui/dialog';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
@@ -11,7 +10,6 @@ import { formatCount } from '../words/quantities';
 import { TenantForm } from './tenant-form';
 
 export function TenantsPage() {
-  const { default_policy } = useCaller();
   const list = useList(['tenants'], (cursor) => answerOf(api.GET('/v1/tenants', { params: { query: { cursor } } })));
   return (
     <Page
@@ -39,7 +37,7 @@ export function TenantsPage() {
               ),
             },
             { header: 'Id', traits: ['fill'], cell: (tenant) => <code>{tenant.id}</code> },
-            { header: 'Policy', cell: (tenant) => tenant.default_policy ?? default_policy },
+            { header: 'Policy', cell: (tenant) => tenant.default_policy ?? <span className="muted">Default</span> },
             {
               header: 'Endpoint quota',
               traits: ['end', 'minor'],

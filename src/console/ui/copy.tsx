@@ -19,11 +19,13 @@ export function CopyButton({ text, label, showLabel }: { text: string; label: st
   );
 }
 
-/** A literal value with its copy button. */
+/** A literal value with its copy button. An id is clipped to one line; whatever has another `name` is shown whole. */
 export function Copyable({ text, name = 'id' }: { text: string; name?: string }) {
   return (
     <span className="copyable">
-      <code>{text}</code>
+      <code className={name === 'id' ? 'clip' : undefined} title={text}>
+        {text}
+      </code>
       <CopyButton text={text} label={`Copy ${name}`} />
     </span>
   );

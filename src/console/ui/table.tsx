@@ -5,8 +5,8 @@ import { Loaded } from './states';
 export interface Column<Row> {
   header: string;
   cell: (row: Row) => ReactNode;
-  /** `fill` shares the spare width and clips; `end` aligns right; `minor` is left out where the table is narrow. */
-  traits?: ('fill' | 'end' | 'minor')[];
+  /** `fill` shares the width left over, and clips; `end` aligns right. As the table narrows, `spare` goes, then `minor`. */
+  traits?: ('fill' | 'end' | 'spare' | 'minor')[];
 }
 
 interface TableProps<Row> {

@@ -1,24 +1,18 @@
 import { useEffect, useState } from 'react';
 import { formatSpan } from '../words/quantities';
 
-const TO_THE_SECOND = {
-  month: 'short',
-  day: 'numeric',
-  hourCycle: 'h23',
-  hour: '2-digit',
-  minute: '2-digit',
-  second: '2-digit',
-} as const;
 const OPENED_IN_YEAR = new Date().getFullYear();
-const thisYear = new Intl.DateTimeFormat('en', TO_THE_SECOND);
-const otherYear = new Intl.DateTimeFormat('en', { ...TO_THE_SECOND, year: 'numeric' });
+const dayOfThisYear = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
+const dayOfOtherYear = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
+const timeOfDay = new Intl.DateTimeFormat('en', { timeStyle: 'medium', hourCycle: 'h23' });
 
 /** A moment in the reader's time zone. Pointing at it shows the API's own text, in UTC. */
 export function Time({ at }: { at: string }) {
   const date = new Date(at);
   return (
     <time dateTime={at} title={at}>
-      {(date.getFullYear() === OPENED_IN_YEAR ? thisYear : otherYear).format(date)}
+      <span>{(date.getFullYear() === OPENED_IN_YEAR ? dayOfThisYear : dayOfOtherYear).format(date)},</span>{' '}
+      <span>{timeOfDay.format(date)}</span>
     </time>
   );
 }
@@ -26,7 +20,7 @@ export function Time({ at }: { at: string }) {
 /** "in 4m 10s" or "2h ago", kept up to date. A moment that is `awaited` never reads as past. */
 export function RelativeTime({ at, awaited }: { at: string; awaited?: boolean }) {
   const aheadSeconds = Math.round((Date.parse(at) - useNow()) / 1000);
-  let words = awaited ? 'now' : 'just now';
+  let words = awaited ? 'due now' : 'just now';
   if (aheadSeconds > 0) words = `in ${formatSpan(aheadSeconds * 1000)}`;
   if (aheadSeconds < 0 && !awaited) words = `${formatSpan(-aheadSeconds * 1000, 1)} ago`;
   return (

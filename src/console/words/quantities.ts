@@ -24,6 +24,9 @@ export function spellDuration(duration: string): string {
   return unit ? counted(parseFloat(duration), unit.name) : duration;
 }
 
+/** A duration that follows "per" or "the last": "hour", "7 days". */
+export const spellPeriod = (duration: string) => spellDuration(duration).replace(/^1 /, '');
+
 /** A span of time in its largest units, rounded down: "2h 5m", or "2h" with one unit. */
 export function formatSpan(spanMs: number, unitCount = 2): string {
   const largest = UNITS.findIndex((unit) => unit.ms <= spanMs);
