@@ -56,7 +56,8 @@ function outlook({ status, waiting_for, next_attempt_at, upcoming, request_body 
   if (status === 'delivered') return { headline: 'Nothing', detail: 'The receiver has acknowledged it.' };
   if (status !== 'pending') {
     const detail = request_body !== null && 'Replay sends the same event again, with a full schedule of its own.';
-    return { headline: 'No more attempts', detail };
+    const ranOut = status === 'dead' || status === 'exhausted';
+    return { headline: ranOut ? 'No retries are left' : 'No more attempts', detail };
   }
   if (waiting_for === 'retry' && next_attempt_at) {
     const last = upcoming.at(-1);

@@ -37,7 +37,11 @@ export function TenantsPage() {
               ),
             },
             { header: 'Id', traits: ['fill'], cell: (tenant) => <code>{tenant.id}</code> },
-            { header: 'Policy', cell: (tenant) => tenant.default_policy ?? <span className="muted">Default</span> },
+            {
+              header: 'Policy',
+              traits: ['minor'],
+              cell: (tenant) => tenant.default_policy ?? <span className="muted">Default</span>,
+            },
             {
               header: 'Endpoint quota',
               traits: ['end', 'minor'],
