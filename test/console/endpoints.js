@@ -130,6 +130,25 @@ test('one dialog takes an endpoint from disabled to resumed and caught up, and c
   expect((await stored(endpoint)).status).toBe('active');
 });
 
+test('a running recovery shows its progress, and can be cancelled', async () => {
+  const tenant = await stage.addTenant();
+  const rate_limit = { count: 1, per: '1h' };
+  const endpoint = await tenant.addEndpoint({ policy: 'hourly', rate_limit, answers: [500] });
+  const apiPath = `/v1/webhook-endpoints/${endpoint.id}`;
+  // A recovery waits for a long queue to shorten, and then for a paused endpoint to be resumed.
+  const events = Array.from({ length: 510 }, () => ({ tenant_id: tenant.id, type: 'invoice.paid', data: {} }));
+  await stage.api.post('/v1/events/batch', { events });
+  const { id } = await stage.api.post(`${apiPath}/recoveries`, { since: endpoint.created_at });
+  await stage.api.post(`${apiPath}/pause`);
+
+  await stage.visit(pathOf(endpoint), async (page) => {
+    await sees(page, 'Running');
+    await press(page, 'Cancel recovery');
+    await sees(page, /^Cancelled$/);
+  });
+  expect((await stage.api.get(`/v1/recoveries/${id}`)).status).toBe('cancelled');
+});
+
 test('deleting an endpoint asks first', async () => {
   const endpoint = await (await stage.addTenant()).addEndpoint();
   const status = async () => (await stage.api.request('GET', `/v1/webhook-endpoints/${endpoint.id}`)).status;
