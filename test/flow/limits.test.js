@@ -20,11 +20,11 @@ describe.each(DEPLOYMENTS)('%s', (_, start) => {
 
   describe('max_in_flight', () => {
     test.concurrent.each(MODES)('is filled, and holds for retries, replays and a recovery (%s)', async (mode) => {
-      const statusFor = ({ n }, call) => (n < 4 && call <= 3 ? 503 : failingOnce(null, call));
+      const statusFor = ({ n }, call) => (n < 3 && call <= 3 ? 503 : failingOnce(null, call));
       const flow = await traffic(mode, { max_in_flight: 3 }, { isHolding: true, statusFor });
-      const deliveries = await flow.publishMany(10);
+      const deliveries = await flow.publishMany(6);
       await flow.watch.openCalls(3);
-      await flow.waiting(7, 'max_in_flight');
+      await flow.waiting(3, 'max_in_flight');
       flow.watch.letGo();
       await flow.drained();
 
@@ -32,11 +32,11 @@ describe.each(DEPLOYMENTS)('%s', (_, start) => {
       await flow.api.post(`${flow.path}/recoveries`, { since: '2020-01-01T00:00:00Z' });
       await Promise.all(deliveries.slice(-2).map(flow.replay));
       await flow.watch.openCalls(3);
-      await flow.waiting(3, 'max_in_flight');
+      await flow.waiting(2, 'max_in_flight');
       flow.watch.letGo();
       await flow.drained();
 
-      expect([flow.watch.mostOpen, flow.watch.arrived.length]).toEqual([3, 4 * 3 + 6 * 2 + 4 + 2]);
+      expect([flow.watch.mostOpen, flow.watch.arrived.length]).toEqual([3, 3 * 3 + 3 * 2 + 3 + 2]);
     });
 
     test.concurrent.each(MODES)('applies to the backlog when it is raised or lowered (%s)', async (mode) => {

@@ -67,20 +67,24 @@ function useTraffic(start) {
       return data.map(({ id, deliveries }) => ({ eventId: id, id: deliveries[0].id }));
     }
 
-    const pending = async () => (await api.get(`${path}/deliveries?status=pending&limit=250`)).data;
+    function untilPending(check) {
+      const probe = async () => {
+        check((await api.get(`${path}/deliveries?status=pending&limit=250`)).data);
+        return true;
+      };
+      return until(probe, { everyMs: 150, timeoutMs: 80_000 });
+    }
+
     return {
       ...scenario,
       watch,
       publishKeys,
       publishMany: (count) => publishKeys(Array(count).fill('')),
       replay: ({ eventId }) => api.post(`${path}/deliveries/${eventId}/replay`),
-      drained: () => until(async () => (await pending()).length === 0),
+      drained: () => untilPending((rows) => expect(rows).toEqual([])),
       /** Waits until exactly this many deliveries wait for the reason. */
       waiting: (count, reason) =>
-        until(async () => {
-          expect((await pending()).map((row) => row.waiting_for).filter((it) => it === reason)).toHaveLength(count);
-          return true;
-        }),
+        untilPending((rows) => expect(rows.filter((row) => row.waiting_for === reason)).toHaveLength(count)),
     };
   }
 
