@@ -42,6 +42,10 @@ function lightCaller(url, key) {
 async function startHookline({ store = 'sqlite', env } = {}) {
   const postgres = store === 'postgres' ? await startPostgres({ durable: true }) : null;
   const service = await startService({ env: { DATABASE_URL: await postgres?.createDatabase(), ...env } });
+  process.once('exit', (code) => {
+    const remarks = service.output.filter((line) => !line.includes('"msg":"attempt"'));
+    if (code !== 0) console.error(`Hookline's last lines:\n${remarks.slice(-10).join('\n')}`);
+  });
   for (const mode of MODES) await service.api.put(`/v1/policies/${mode}`, { extends: 'standard', first_attempt: mode });
   return {
     ...service,

@@ -8,7 +8,7 @@ const { openTraffic, openWarmTraffic } = require('./traffic');
 async function* compareVariations(sized, variations) {
   let hookline;
   let first;
-  for (const { name, count = 6000, traffic: options, events, prepare, env } of variations) {
+  for (const { name, count = 5000, traffic: options, events, prepare, env } of variations) {
     if (!hookline || env) {
       await hookline?.stop();
       hookline = await startHookline({ env });

@@ -46,7 +46,7 @@ module.exports = async function* endpoints(sized) {
     const { endpointIds } = many.traffic;
     const { delivered, cpuMs } = await many.traffic.burst(endpointIds.length);
     yield {
-      'Each gets': `Its ${round} event`,
+      'Each endpoint gets': `Its ${round} event`,
       Endpoints: endpointIds.length,
       'Delivered/s': delivered,
       'CPU ms each': cpuMs.sender,

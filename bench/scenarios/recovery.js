@@ -4,7 +4,7 @@ const { MODES, startHookline, storeRetryingPolicy, untilNonePending } = require(
 const { elapsedMs } = require('../timing');
 const { openTraffic } = require('../traffic');
 
-const EVENTS = { direct: 20_000, workflow: 400 };
+const EVENTS = { direct: 10_000, workflow: 300 };
 
 module.exports = async function* recovery(sized) {
   const hookline = await startHookline();

@@ -3,7 +3,7 @@ const { findPostgresFolder } = require('../../scripts/programs');
 const { startBare, startHookline } = require('../senders');
 const { openTraffic, openWarmTraffic } = require('../traffic');
 
-const EVENTS = { direct: 20_000, workflow: 1500 };
+const EVENTS = { direct: 16_000, workflow: 1200 };
 
 const SENDERS = [
   {
@@ -59,7 +59,7 @@ module.exports = async function* throughput(sized) {
     const sender = await start();
     const traffic = await openWarmTraffic(sender, mode, sized);
     const count = sized(EVENTS[mode]);
-    yield record(key, name, { ...(await traffic.trickle(sized(200))), ...(await traffic.burst(count)) });
+    yield record(key, name, { ...(await traffic.trickle(sized(100))), ...(await traffic.burst(count)) });
     if (inBulk) {
       yield record('batched', `${name}, 100 events a call`, await traffic.burst(count, { batch: 100 }));
       const wide = await openTraffic(sender, { policy: mode, tenants: 1, endpointsEach: 10 });
