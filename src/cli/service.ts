@@ -1,11 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import type { Handover } from '../operations/ports';
 import { createPublish } from '../operations/publish';
-import { createAddressGuard, type OwnService } from '../outbound/address-guard';
+import { createAddressGuard } from '../outbound/address-guard';
 import { createCaller } from '../outbound/caller';
-import { createMailer } from '../outbound/mailer';
 import { expireLeases } from '../store/deliveries';
 import { readMeta } from '../store/migrate';
 import { openStore, type Store } from '../store/store';
@@ -13,6 +11,8 @@ import { SEARCH_ATTRIBUTES } from '../workflows/names';
 import type { Installation, Role } from './data-folder';
 import { startEmbeddedTemporal } from './embedded-temporal';
 import { listen } from './listener';
+import { ownServicesOf } from './own-services';
+import { whoIsSilent } from './readiness';
 import type { Settings } from './settings';
 import { StartupError } from './startup-error';
 import { findTemporalProgram } from './temporal-program';
@@ -33,9 +33,6 @@ export interface Service {
 const VERSION: string = require('../../package.json').version;
 /** By default V8 lets a heap grow to four times what is live, and gives each later thread a large young space. */
 const V8_FLAGS = ['--heap-growing-percent=60', '--max-semi-space-size=4'];
-const READY_WITHIN_MS = 2000;
-/** A server that is down holds up the start only this long. Publishing works meanwhile. */
-const WAIT_FOR_TEMPORAL_MS = 15_000;
 
 async function startTemporal({ dataDir, temporal }: Settings, log: Logger) {
   const { address, namespace, port, uiPort, uiUrl, cliPath } = temporal;
@@ -46,10 +43,12 @@ async function startTemporal({ dataDir, temporal }: Settings, log: Logger) {
   return { ...embedded, uiUrl: uiUrl ?? embedded.uiUrl };
 }
 
-function serviceAt(url: string | null, defaultPort: number): OwnService[] {
-  const parsed = url && URL.canParse(url) ? new URL(url) : null;
-  const port = Number(parsed?.port) || (parsed?.protocol === 'https:' ? 443 : defaultPort);
-  return parsed?.hostname ? [{ host: parsed.hostname, port }] : [];
+/** For the API and the probes. It connects at first use and fails at once, so they never wait for a server that is down. */
+function connectLazily({ namespace, tls, apiKey }: Settings['temporal'], address: string) {
+  const { Client, Connection } = require('@temporalio/client') as typeof import('@temporalio/client');
+  const { WorkflowClient } = require('../workers/workflow-client') as typeof import('../workers/workflow-client');
+  const connection = Connection.lazy({ address, tls, apiKey: apiKey ?? undefined, interceptors: [] });
+  return { workflows: new WorkflowClient(new Client({ connection, namespace })), close: () => connection.close() };
 }
 
 async function prepareStore(store: Store, { defaultPolicy }: Settings): Promise<void> {
@@ -82,45 +81,22 @@ export async function startService({ role, settings, installation, log }: Servic
     stops.push(temporal.stop);
     const temporalUiUrl = temporal.uiUrl ?? settings.temporal.uiUrl;
 
-    const ownServices = [
-      { host: settings.host, port: listener?.port ?? settings.port },
-      ...temporal.ports.map((port) => ({ host: '127.0.0.1', port })),
-      ...serviceAt(`grpc://${temporal.address}`, 7233),
-      ...serviceAt(settings.temporal.uiUrl, 80),
-      ...serviceAt(settings.databaseUrl, 5432),
-    ];
+    const ownServices = ownServicesOf(settings, listener?.port ?? settings.port, temporal);
     const guard = createAddressGuard({ ...settings, ownServices });
     const caller = createCaller({ guard, proxyUrl: settings.proxyUrl, userAgent: `Hookline/${VERSION}` });
     stops.push(caller.close);
     let handover: Handover | null = null;
     const publish = createPublish({ store, handover: () => handover });
 
-    // Loaded only now, and by role: these modules take most of a start's time.
-    const { Client, Connection } = require('@temporalio/client') as typeof import('@temporalio/client');
-    const { WorkflowClient } = require('../workers/workflow-client') as typeof import('../workers/workflow-client');
-    const { namespace, tls, apiKey } = settings.temporal;
-    const connection = Connection.lazy({
-      address: temporal.address,
-      tls,
-      apiKey: apiKey ?? undefined,
-      interceptors: [],
-    });
-    stops.push(() => connection.close());
-    const workflows = new WorkflowClient(new Client({ connection, namespace }));
+    const { workflows, close } = connectLazily(settings.temporal, temporal.address);
+    stops.push(close);
 
     async function whyNotReady(): Promise<string | null> {
       if (role !== 'api' && !handover) return 'The worker has not yet reached Temporal.';
-      const failure = (name: string, probe: Promise<unknown>) =>
-        Promise.race([probe.then(() => true), sleep(READY_WITHIN_MS, false, { ref: false })])
-          .catch(() => false)
-          .then((answered) => (answered ? null : `${name} does not answer.`));
-      const failures = await Promise.all([
-        failure('The store', readMeta(store.db, 'format_version')),
-        failure('Temporal', workflows.ping()),
-      ]);
-      return failures.join(' ').trim() || null;
+      return whoIsSilent({ 'The store': readMeta(store.db, 'format_version'), Temporal: workflows.ping() });
     }
 
+    // Each role loads only its own modules, which take most of a start's time.
     if (role === 'worker') {
       listener?.serve((require('../api/probes') as typeof import('../api/probes')).probesOnly(whyNotReady));
     } else {
@@ -135,42 +111,25 @@ export async function startService({ role, settings, installation, log }: Servic
           delivery: (id: string) => void workflows.recheckDelivery(id).catch(ignore),
           endpoint: (id: string) => workflows.signalEndpoint(id).catch(ignore),
         },
-        site: { defaultPolicy: settings.defaultPolicy, publicUrl: settings.publicUrl, temporalUiUrl, namespace },
+        site: {
+          defaultPolicy: settings.defaultPolicy,
+          publicUrl: settings.publicUrl,
+          temporalUiUrl,
+          namespace: settings.temporal.namespace,
+        },
       };
       const { frameAncestors } = settings;
       listener!.serve(createApi({ services, adminKey: installation.adminKey, frameAncestors, whyNotReady, log }));
     }
 
     if (role !== 'api') {
-      const { connectWorker } = require('./temporal-connection') as typeof import('./temporal-connection');
-      const { startEngine } = require('../workers/engine') as typeof import('../workers/engine');
-      const { retentionMs, publicUrl } = settings;
-      const mailer = settings.mail && createMailer(settings.mail);
-      const stopping = new AbortController();
-      const engine = connectWorker(settings.temporal, temporal.address, log, stopping.signal).then(async (native) => {
-        const started = await startEngine({
-          store,
-          connection: native,
-          namespace,
-          caller,
-          publish,
-          mailer,
-          publicUrl,
-          retentionMs,
-          log,
-        });
-        handover = started.handover;
-        return started;
-      });
-      stops.push(async () => {
-        stopping.abort();
-        await (await engine.catch(() => null))?.stop();
-      });
-      await Promise.race([engine, sleep(WAIT_FOR_TEMPORAL_MS, null, { ref: false })]);
-      engine.catch(
-        (error: Error) => stopping.signal.aborted || log.error(`${error.message} Restart Hookline after that.`),
+      const { startWorkerRole } = require('./worker-role') as typeof import('./worker-role');
+      const onRunning = (running: Handover) => void (handover = running);
+      stops.push(
+        await startWorkerRole({ settings, temporalAddress: temporal.address, store, caller, publish, log, onRunning }),
       );
     }
+    // First to stop, so that nothing is accepted that the worker would not see out.
     stops.push(closeListener);
     return { url: listener?.url ?? null, temporalUiUrl, stop };
   }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Exchange } from '../domain/answer';
 import { count, countAttempt } from '../domain/counts';
 import { type Delivery, ended, ownedBy } from '../domain/delivery';
@@ -7,7 +8,8 @@ import { timeOfId } from '../domain/ids';
 import { SLOW_CALL_MS } from '../domain/lane';
 import { afterCall, nextAfter } from '../domain/outcome';
 import { attemptOf, insertAttempts, isLogged, type LoggedAttempt } from '../store/attempts';
-import type { Transaction } from '../store/database';
+import { sharingCommits } from '../store/batched';
+import { StoreUnavailable, type Transaction } from '../store/database';
 import { findEventHeads } from '../store/events';
 import type { Store } from '../store/store';
 import { type LaneWork, onLanes } from './lane-work';
@@ -24,10 +26,33 @@ export interface Outcome {
   repeated: boolean;
 }
 
+const OUTCOMES_IN_A_COMMIT = 512;
+const RETRY_MS = 400;
 const OWN_TROUBLE_WAIT_MS = 5 * SECOND;
 
+/** Gives the function that records an outcome. The call has been made, so it is the commit that is tried again. */
+export function createRecord(store: Store): (outcome: Outcome) => Promise<Delivery | null> {
+  const record = sharingCommits(store.db, (tx, outcomes: Outcome[]) => recordOutcomes(store, tx, outcomes), {
+    maxWeight: OUTCOMES_IN_A_COMMIT,
+  });
+
+  return async function recordUntilDone(outcome) {
+    for (;;) {
+      try {
+        return await record(outcome);
+      } catch (error) {
+        outcome = { ...outcome, repeated: true };
+        if (!(error instanceof StoreUnavailable)) break;
+        await sleep(RETRY_MS);
+      }
+    }
+    // The fault may lie with another outcome that shared the commit.
+    return (await store.db.transaction((tx) => recordOutcomes(store, tx, [outcome])))[0] ?? null;
+  };
+}
+
 /** Logs the attempts and moves their rows on, in one commit. Gives each row as it then is; null for one that is gone. */
-export function recordOutcomes(store: Store, tx: Transaction, outcomes: Outcome[]): Promise<(Delivery | null)[]> {
+function recordOutcomes(store: Store, tx: Transaction, outcomes: Outcome[]): Promise<(Delivery | null)[]> {
   const endpointIds = outcomes.map(({ call }) => call.endpoint.id);
   return onLanes(store, tx, endpointIds, async (work) => {
     const doubted = new Set<string>();

@@ -41,7 +41,7 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
   const { store, connection, namespace, caller, publish, retentionMs, log } = options;
   // On the workers' own connection, which is what lets a workflow's first task be handed over with its start.
   const workflows = new WorkflowClient(new Client({ connection, namespace }));
-  const sender = new Sender(store, caller, log);
+  const sender = new Sender({ store, caller, log });
   const activities = {
     delivery: deliveryActivities({ store, sender }),
     endpoint: endpointActivities(options),
@@ -64,10 +64,9 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
       name: 'check of the search attributes',
       log,
       everyMs: 15_000,
-      round: async () =>
-        void (
-          (await hasSearchAttributes(connection, namespace)) || (await registerSearchAttributes(connection, namespace))
-        ),
+      async round() {
+        if (!(await hasSearchAttributes(connection, namespace))) await registerSearchAttributes(connection, namespace);
+      },
     }),
   ];
 

@@ -33,7 +33,14 @@ export class WorkflowClient {
    */
   async startDelivery(delivery: Delivery, timeoutMs: number, begin: DeliveryInput['begin']): Promise<boolean> {
     const { id, tenant_id, endpoint_id, event_id, event_type } = delivery;
-    const input: DeliveryInput = { id, endpoint_id, timeout_ms: timeoutMs, attempts: delivery.attempt_count, begin };
+    const input: DeliveryInput = {
+      id,
+      endpoint_id,
+      event_type,
+      timeout_ms: timeoutMs,
+      attempts: delivery.attempt_count,
+      begin,
+    };
     try {
       const handle = await this.client.workflow.start('delivery', {
         workflowId: workflowIdOf('delivery', id),

@@ -18,6 +18,8 @@ import { LOCAL, UNTIL_IT_WORKS } from './retry';
 export interface DeliveryInput {
   id: string;
   endpoint_id: string;
+  /** For whoever reads the history. */
+  event_type: string;
   timeout_ms: number;
   /** The attempts that it has used so far. */
   attempts: number;
