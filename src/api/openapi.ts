@@ -15,21 +15,41 @@ first unless they say otherwise. Every endpoint path also answers as \`/v1/webho
 
 const ANY_CALL: ProblemCode[] = ['unauthorized', 'forbidden', 'invalid_request', 'unavailable'];
 
-function problemsOf(route: Route): Record<number, ResponseConfig> {
+const HEAD_TOO_LARGE = 431;
+
+const responseName = (status: number) => `Error${status}`;
+const listed = (codes: ProblemCode[]) => codes.map((code) => `\`${code}\``).join(', ');
+
+/** One answer for each status of an error, to which the routes refer. */
+function registerErrors(registry: OpenAPIRegistry): void {
+  const schema = { $ref: '#/components/schemas/Problem' };
+  for (const status of new Set(Object.values(PROBLEM_STATUS))) {
+    const codes = (Object.keys(PROBLEM_STATUS) as ProblemCode[]).filter((code) => PROBLEM_STATUS[code] === status);
+    const example = problemDocument(new Problem(codes[0]!, 'The cause, in words.'));
+    registry.registerComponent('responses', responseName(status), {
+      description: listed(codes),
+      content: { 'application/problem+json': { schema, example } },
+    });
+  }
+  registry.registerComponent('responses', responseName(HEAD_TOO_LARGE), {
+    description: 'The URL and headers are over 16 KiB. There is no body.',
+  });
+}
+
+function errorsOf(route: Route) {
   const codes = new Set([...ANY_CALL, ...(route.problems ?? [])]);
   if (route.method !== 'GET') codes.add('malformed_request').add('too_large').add('unsupported_media_type');
   if (route.path.includes('{')) codes.add('malformed_request').add('not_found');
-  if (route.byTenant) codes.add('tenant_not_found').add('not_found');
-  const responses: Record<number, ResponseConfig> = {
-    431: { description: 'The URL and headers are over 16 KiB. There is no body.' },
-  };
-  for (const code of codes) {
-    const status = PROBLEM_STATUS[code];
-    const description = [responses[status]?.description ?? [], `\`${code}\``].flat().join(', ');
-    const example = problemDocument(new Problem(code, 'The cause, in words.'));
-    responses[status] = { description, content: { 'application/problem+json': { schema: problemSchema, example } } };
-  }
-  return responses;
+  if (route.byTenant) codes.add('not_found');
+  const statuses = [...[...codes].map((code) => PROBLEM_STATUS[code]), HEAD_TOO_LARGE];
+  return Object.fromEntries(
+    statuses.map((status) => [status, { $ref: `#/components/responses/${responseName(status)}` }]),
+  );
+}
+
+function descriptionOf({ description, roles, problems }: Route): string {
+  const ownErrors = problems?.length && `Errors of its own: ${listed(problems)}.`;
+  return [description, `Roles: ${roles.join(', ')}.`, ownErrors].filter(Boolean).join('\n\n');
 }
 
 function answersOf({ answer, otherAnswers, ...route }: Route): Record<number, ResponseConfig> {
@@ -49,6 +69,7 @@ function answersOf({ answer, otherAnswers, ...route }: Route): Record<number, Re
 export function describeApi() {
   const registry = new OpenAPIRegistry();
   registry.registerComponent('securitySchemes', 'key', { type: 'http', scheme: 'bearer' });
+  registerErrors(registry);
   for (const [topic, routes] of Object.entries(routesByTopic)) {
     for (const route of routes) {
       const { path, body } = route;
@@ -59,27 +80,29 @@ export function describeApi() {
         operationId: route.name,
         tags: [topic],
         summary: route.summary,
-        description: `${route.description ?? ''}\n\nRoles: ${route.roles.join(', ')}.`.trim(),
+        description: descriptionOf(route),
         request: {
           params: z.object(Object.fromEntries(params)),
           query: queryOf(route),
           headers: route.headers,
           body: body && { required: !body.safeParse({}).success, content: { 'application/json': { schema: body } } },
         },
-        responses: { ...answersOf(route), ...problemsOf(route) },
+        responses: { ...answersOf(route), ...errorsOf(route) },
       });
     }
   }
   for (const webhook of webhooks) registry.registerWebhook(webhook);
-  return new OpenApiGeneratorV31(registry.definitions).generateDocument({
-    openapi: '3.1.0',
-    info: {
-      title: 'Hookline',
-      version: require('../../package.json').version,
-      description: INTRODUCTION,
-      license: { name: 'MIT' },
+  return new OpenApiGeneratorV31([...registry.definitions, { type: 'schema', schema: problemSchema }]).generateDocument(
+    {
+      openapi: '3.1.0',
+      info: {
+        title: 'Hookline',
+        version: require('../../package.json').version,
+        description: INTRODUCTION,
+        license: { name: 'MIT' },
+      },
+      security: [{ key: [] }],
+      tags: Object.keys(routesByTopic).map((name) => ({ name })),
     },
-    security: [{ key: [] }],
-    tags: Object.keys(routesByTopic).map((name) => ({ name })),
-  });
+  );
 }

@@ -26,8 +26,8 @@ function createAnswerCheck(descriptionText) {
     };
 
     const { responses } = description.paths[route.template][verb];
-    const status = [`${answer.status}`, `${`${answer.status}`[0]}XX`, 'default'].find((key) => responses[key]);
-    if (!status) fail('which is not described');
+    const status = String(answer.status);
+    if (!responses[status]) fail('which is not described');
     if (answer.status === 204) return;
     const response = responses[status].$ref ?? `#/${pointerTo('paths', route.template, verb, 'responses', status)}`;
     const mediaType = answer.headers.get('content-type').split(';')[0];
