@@ -40,8 +40,20 @@ function indexedColumns(filter: DeliveryFilter): [Column, ...Column[]] {
   return [owner ?? 'event_type'];
 }
 
-function newestFirst(reader: Reader, filter: DeliveryFilter, page: PageRequest): Promise<Delivery[]> {
-  const indexed = indexedColumns(filter);
+/** Walking all the deliveries of a type that has no more than this is quick, whoever's they are. */
+const RARE_TYPE_ROWS = 2000;
+
+/** Whether the type's index should lead in place of another, in which a rare or mistyped type is sought to the end. */
+async function isLedByRareType(reader: Reader, filter: DeliveryFilter): Promise<boolean> {
+  if (!filter.event_type || ['event_id', 'event_type'].includes(indexedColumns(filter)[0])) return false;
+  const type = leading('event_type', filter.event_type);
+  const beyond = await reader.all(sql`
+    select id from deliveries where ${allOf(type.condition)} order by ${type.order()} id desc limit 1 offset ${raw(String(RARE_TYPE_ROWS))}`);
+  return beyond.length === 0;
+}
+
+function newestFirst(reader: Reader, filter: DeliveryFilter, page: PageRequest, byType: boolean): Promise<Delivery[]> {
+  const indexed: ReturnType<typeof indexedColumns> = byType ? ['event_type'] : indexedColumns(filter);
   const first = leading(indexed[0], filter[indexed[0]]);
   const others = COLUMNS.filter((column) => column !== indexed[0]);
   // Neither planner can use an index for `column || ''`, which leaves each only the index that we mean.
@@ -72,8 +84,9 @@ export async function listDeliveries(
   filter: DeliveryFilter,
   page: PageRequest,
 ): Promise<Page<Delivery>> {
+  const byType = await isLedByRareType(reader, filter);
   const lists = await Promise.all(
-    statusesFor(filter).map((status) => newestFirst(reader, { ...filter, status }, page)),
+    statusesFor(filter).map((status) => newestFirst(reader, { ...filter, status }, page, byType)),
   );
   const rows = lists.flat().toSorted((a, b) => (a.id < b.id ? 1 : -1));
   return pageOf(rows, page, byId);

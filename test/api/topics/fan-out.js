@@ -25,6 +25,8 @@ module.exports = (scenario) => {
     );
     expect(arrived).toEqual(Array(30).fill(idsOf(events).toSorted()));
     const promised = idsOf(receipts.flatMap(({ deliveries }) => deliveries));
-    expect((await s.api.ids(`/v1/deliveries?tenant_id=${s.tenantId}`)).toSorted()).toEqual(promised.toSorted());
+    expect((await s.api.ids(`/v1/deliveries?tenant_id=${s.tenantId}&event_type=invoice.paid`)).toSorted()).toEqual(
+      promised.toSorted(),
+    );
   });
 };
