@@ -50,8 +50,10 @@ export function withoutBrackets(host: string): string {
 
 /** The query is kept apart because `URL` rewrites characters such as `'` in it, and a signed query would break. */
 function parse(text: string): { url: URL; query: string } {
-  const trimmed = text.trim();
+  // Text copied from a page or a chat often brings an invisible character with it.
+  const trimmed = text.replace(/^[\s\p{Cf}]+|(?<![\s\p{Cf}])[\s\p{Cf}]+$/gu, '');
   if (!/^https?:\/\//i.test(trimmed)) throw new Error('The URL must start with https:// or http://');
+  if (/^https?:\/\/(https?:)?\//i.test(trimmed)) throw new Error('The URL has no host, or has its scheme twice');
   if (/[\p{Cc}\p{Cs}]/u.test(trimmed)) throw new Error('The URL holds a line break or another control character');
 
   const [, base = '', query = ''] = /^([^?#]*)(\?[^#]*)?/.exec(trimmed) ?? [];

@@ -91,6 +91,8 @@ const CALLS = {
 
 const WRONG_ENDPOINT_FIELDS = [
   ['url', { url: 'shop.example/hooks' }],
+  ['url', { url: 'https://https://127.0.0.1/' }],
+  ['url', { url: 'https:///127.0.0.1' }],
   ['url', { url: 'ftp://127.0.0.1/' }],
   ['url', { url: 'http://127.0.0.1:99999/' }],
   ['policy', { policy: 'nothing' }, '422 policy_not_found'],

@@ -42,6 +42,7 @@ module.exports = (scenario, resolver) => {
   test.concurrent.each([
     ['outer spaces', (url) => `  ${url}\u00a0`],
     ['a final line break', (url) => `${url}\r\n`],
+    ['invisible characters around it', (url) => `\u200e${url}\u200b`],
     ['a capital scheme', (url) => url.replace('http', 'HTTP')],
     ['a fragment', (url) => `${url}#top`],
   ])('a URL with %s works', async (_, spell) => {
