@@ -3,6 +3,7 @@ import { type Delivery, type DeliveryStatus, UNDELIVERED_STATUSES } from '../dom
 import { firstIdAt, timeOfId } from '../domain/ids';
 import type { Reader } from './database';
 import { byId, leading, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
+import { isRareType } from './rare-type';
 import { allOf, anyOf, equals, raw, sql } from './sql';
 
 export interface DeliveryFilter {
@@ -40,18 +41,6 @@ function indexedColumns(filter: DeliveryFilter): [Column, ...Column[]] {
   return [owner ?? 'event_type'];
 }
 
-/** Walking all the deliveries of a type that has no more than this is quick, whoever's they are. */
-const RARE_TYPE_ROWS = 2000;
-
-/** Whether the type's index should lead in place of another, in which a rare or mistyped type is sought to the end. */
-async function isLedByRareType(reader: Reader, filter: DeliveryFilter): Promise<boolean> {
-  if (!filter.event_type || ['event_id', 'event_type'].includes(indexedColumns(filter)[0])) return false;
-  const type = leading('event_type', filter.event_type);
-  const beyond = await reader.all(sql`
-    select id from deliveries where ${allOf(type.condition)} order by ${type.order()} id desc limit 1 offset ${raw(String(RARE_TYPE_ROWS))}`);
-  return beyond.length === 0;
-}
-
 function newestFirst(reader: Reader, filter: DeliveryFilter, page: PageRequest, byType: boolean): Promise<Delivery[]> {
   const indexed: ReturnType<typeof indexedColumns> = byType ? ['event_type'] : indexedColumns(filter);
   const first = leading(indexed[0], filter[indexed[0]]);
@@ -84,7 +73,9 @@ export async function listDeliveries(
   filter: DeliveryFilter,
   page: PageRequest,
 ): Promise<Page<Delivery>> {
-  const byType = await isLedByRareType(reader, filter);
+  const byType =
+    !['event_id', 'event_type'].includes(indexedColumns(filter)[0]) &&
+    (await isRareType(reader, 'deliveries', filter.event_type));
   const lists = await Promise.all(
     statusesFor(filter).map((status) => newestFirst(reader, { ...filter, status }, page, byType)),
   );

@@ -2,6 +2,7 @@ import { type Event, firstSeqAt } from '../domain/event';
 import { first, type Reader, type Table, type Transaction } from './database';
 import { withinScopes } from './delivery-log';
 import { leading, limitOf, type Page, pageOf, type PageRequest, splitKey } from './page';
+import { isRareType } from './rare-type';
 import { allOf, byDialect, equals, isOneOf, raw, sql } from './sql';
 
 export const EVENTS: Table<Event> = {
@@ -87,16 +88,16 @@ export interface EventFilter {
 export async function listEventHeads(reader: Reader, filter: EventFilter, page: PageRequest): Promise<Page<EventHead>> {
   const [direction, beyond] = filter.since === undefined ? [raw('desc'), raw('<')] : [raw('asc'), raw('>')];
   const after = page.after === undefined ? null : splitKey(page.after);
-  const lead = filter.tenantId ? leading('tenant_id', filter.tenantId) : leading('type', filter.type);
-  const lastKey = filter.tenantId ? sql`` : sql`, tenant_id ${direction}`;
+  const byTenant = !!filter.tenantId && !(await isRareType(reader, 'events', filter.type));
+  const lead = byTenant ? leading('tenant_id', filter.tenantId) : leading('type', filter.type);
+  const lastKey = byTenant ? sql`` : sql`, tenant_id ${direction}`;
   const conditions = allOf(
     lead.condition,
-    !!filter.tenantId && equals(`type || ''`, filter.type),
+    byTenant ? equals(`type || ''`, filter.type) : equals(`tenant_id || ''`, filter.tenantId),
     withinScopes('type', filter.scopes),
     // A cursor is always past `since`, and two lower bounds might start the walk at the wrong one.
     !after && filter.since !== undefined && sql`seq >= ${firstSeqAt(Math.min(filter.since, 9e12))}`,
-    after &&
-      (filter.tenantId ? sql`seq ${beyond} ${after[0]}` : sql`(seq, tenant_id) ${beyond} (${after[0]}, ${after[1]})`),
+    after && (byTenant ? sql`seq ${beyond} ${after[0]}` : sql`(seq, tenant_id) ${beyond} (${after[0]}, ${after[1]})`),
   );
   const rows = await reader.all<EventHead>(sql`
     select ${HEAD} from events where ${conditions}

@@ -61,4 +61,16 @@ module.exports = (scenario) => {
     expect((await s.api.request('GET', s.events)).text).toContain('the payload');
     expect((await s.api.request('GET', `${s.events}&include_data=false`)).text).not.toContain('the payload');
   });
+
+  test.concurrent("a tenant's list of one type is the same whether the type is rare or common", async () => {
+    const [s, other] = await Promise.all([quietTenant(), quietTenant()]);
+    const type = `only.${s.tenantId}`;
+    const ids = idsOf(await s.publishMany(3, { type }));
+    await s.publish();
+    for (const othersEvents of [[1], [1000, 1000]]) {
+      for (const count of othersEvents) await other.publishMany(count, { type });
+      expect(await s.api.ids(`${s.events}&type=${type}`, { limit: 1 })).toEqual(ids.toReversed());
+      expect(await s.api.ids(`${s.events}&type=${type}&since=2020-01-01`, { limit: 1 })).toEqual(ids);
+    }
+  });
 };
