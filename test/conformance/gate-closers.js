@@ -1,13 +1,6 @@
-const { until } = require('../support/until');
 const { quickRetries } = require('./timeline');
 
 const keyPath = ({ key }) => `/v1/api-keys/${key.id}`;
-
-async function expireKey(scenario) {
-  const expiresAt = Date.now() + 3000;
-  await scenario.api.patch(keyPath(scenario), { expires_at: new Date(expiresAt) });
-  await until(() => Date.now() > expiresAt);
-}
 
 /** Each way to stop a delivery between attempts: the `error_class` that it gives, and how to bring it about. */
 const GATE_CLOSERS = {
@@ -16,7 +9,10 @@ const GATE_CLOSERS = {
   'is deleted': ['endpoint_disabled', ({ api, path }) => api.delete(path)],
   'now resolves to a reserved address': ['ssrf_rejected', ({ names, host }) => names.set(host, '::1')],
   'has its owner key revoked': ['api_key_inactive', (scenario) => scenario.api.delete(keyPath(scenario))],
-  'has its owner key expire': ['api_key_inactive', expireKey],
+  'has its owner key expire': [
+    'api_key_inactive',
+    (scenario) => scenario.api.patch(keyPath(scenario), { expires_at: new Date() }),
+  ],
   "has its owner key lose the event's scope": [
     'api_key_scope_insufficient',
     (scenario) => scenario.api.patch(keyPath(scenario), { scopes: ['order.*'] }),

@@ -1,4 +1,4 @@
-const { attemptOnce, startOf } = require('../conformance/timeline');
+const { attemptOnce } = require('../conformance/timeline');
 const { until } = require('../support/until');
 const { endpointWorkflowOf, reviewedHealth } = require('./workflows');
 
@@ -36,16 +36,14 @@ module.exports = (scenario) => {
   test.concurrent(
     'time without success counts from the first failure after a success, and spares the idle',
     async () => {
-      const s = await scenario({
-        policy: only({ no_success_for: '10s' }, { retry: { delays: ['1s'] } }),
-        answers: [500, 204, 500],
-      });
+      const s = await scenario({ policy: only({ no_success_for: '8s' }, { first_attempt: 'direct' }) });
       const idle = await s.addEndpoint({ endpoint: { event_types: ['nothing.ever'] } });
-      await s.deliver();
-      const { attempts } = await s.deliver();
+      await answer(s, 500, 204, 500);
+      const { health } = await s.api.get(s.path);
+      expect(Date.parse(health.failing_since)).toBeGreaterThanOrEqual(s.receiver.requests[2].at);
       const { reason, at } = await disabling(s);
       expect(reason).toBe('auto_no_success');
-      expect(at - startOf(attempts[0])).toBeGreaterThanOrEqual(10_000);
+      expect(at - Date.parse(health.failing_since)).toBeGreaterThanOrEqual(8000);
       expect(await reviewedHealth({ ...s, ...idle })).toMatchObject(ACTIVE);
     },
   );
