@@ -24,6 +24,8 @@ export interface Review {
   health: Health | null;
   verdict: { rule: DisabledReason; epoch: number; story: string } | null;
   mail_is_due: boolean;
+  /** What the next mail is about, for the history. It names a rule, and holds nobody's own text. */
+  mail_story?: string;
   /** Until a rule or a mail needs the next review; null when only news can change anything. */
   wait_ms: number | null;
 }
@@ -43,7 +45,8 @@ export function reviewHealth(store: Store, endpointId: string): Promise<Review> 
     if (isActive && now >= (lane.tally.dead_check_at ?? Infinity)) await checkAllDead(work, view);
 
     const rule = isActive ? ruleMet(lane.tally, rules, now) : null;
-    const mailAt = (await nextAlertToMail(work.tx, endpointId))?.mail_due_at ?? Infinity;
+    const alert = await nextAlertToMail(work.tx, endpointId);
+    const mailAt = alert?.mail_due_at ?? Infinity;
     const deadlines = isActive ? [noSuccessDeadline(lane.tally, rules), lane.tally.dead_check_at] : [];
     const nextAt = Math.max(now, Math.min(rule ? now : mailAt, ...deadlines.map((at) => at ?? Infinity)));
     lane.news_at = nextAt === Infinity ? null : nextAt + REVIEW_GRACE_MS;
@@ -58,6 +61,7 @@ export function reviewHealth(store: Store, endpointId: string): Promise<Review> 
       },
       verdict: rule && { rule, epoch: endpoint.epoch, story: describeDisabling(rule, rules) },
       mail_is_due: mailAt <= now,
+      ...(alert && { mail_story: alert.message }),
       wait_ms: nextAt === Infinity ? null : nextAt - now,
     };
   });

@@ -54,8 +54,10 @@ export async function endpoint(input: EndpointInput): Promise<string> {
   /** Beside the loop, so that a mail server that hangs delays no signal. */
   async function mail(): Promise<void> {
     isMailing = true;
+    // Temporal's timeline shows no local activity's summary, so this one also tells of the disabling.
+    const summary = `${latest?.mail_story} Mail the tenant's contacts`;
     // Only this workflow's cancellation makes it fail, and the loop hears of that itself.
-    await mailAlert.executeWithOptions({ summary: "Mail the tenant's contacts" }, [input.id]).catch(() => null);
+    await mailAlert.executeWithOptions({ summary }, [input.id]).catch(() => null);
     isMailing = false;
     hasNews = true;
   }

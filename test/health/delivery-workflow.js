@@ -111,7 +111,7 @@ module.exports = (scenario) => {
 
     const text = (await Promise.all([...ended, await endpointWorkflowOf(s)].map(historyTextOf))).join('\n');
     expect(text).toContain('Attempt 1: HTTP 500');
-    expect(text).toContain('3 attempts in a row have failed');
+    expect(text).toContain("disabled: 3 attempts in a row have failed. Mail the tenant's contacts");
     const forbidden = [MARK, s.endpoint.secret.slice(6), s.contacts.technical[0], 'http://'];
     expect(forbidden.filter((it) => text.includes(it))).toEqual([]);
   });
