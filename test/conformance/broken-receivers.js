@@ -56,4 +56,6 @@ function useBrokenReceivers() {
   return urls;
 }
 
-module.exports = { useBrokenReceivers };
+const tooMany = (retryAfter) => ({ status: 429, headers: { 'retry-after': retryAfter } });
+
+module.exports = { tooMany, useBrokenReceivers };

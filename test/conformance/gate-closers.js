@@ -7,7 +7,7 @@ const GATE_CLOSERS = {
   'is paused': ['endpoint_disabled', ({ api, path }) => api.post(`${path}/pause`)],
   'is disabled': ['endpoint_disabled', ({ api, path }) => api.post(`${path}/disable`)],
   'is deleted': ['endpoint_disabled', ({ api, path }) => api.delete(path)],
-  'now resolves to a reserved address': ['ssrf_rejected', ({ names, host }) => names.set(host, '::1')],
+  'now resolves to a reserved address': ['ssrf_rejected', ({ resolveTo }) => resolveTo('::1')],
   'has its owner key revoked': ['api_key_inactive', (scenario) => scenario.api.delete(keyPath(scenario))],
   'has its owner key expire': [
     'api_key_inactive',
@@ -29,9 +29,8 @@ const GATE_CLOSERS = {
  */
 async function deliverWhileClosing(scenario, close, policy) {
   const made = await scenario({ policy: { retry: quickRetries(3), ...policy }, ownerKey: { scopes: ['invoice.*'] } });
-  made.host = `${made.tenantId}.test`;
-  made.names.set(made.host, '127.0.0.1');
-  await made.api.patch(made.path, { url: made.receiver.url.replace('127.0.0.1', made.host), pii_enabled: true });
+  made.resolveTo = await made.nameHost();
+  await made.api.patch(made.path, { pii_enabled: true });
   made.receiver.answerWith(async () => {
     await close(made);
     return 500;

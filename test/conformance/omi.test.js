@@ -1,7 +1,7 @@
 // Each statement of OmiCloud's retry rules, as a receiver written for them sees Hookline under the policy `omi`.
 const { setTimeout: sleep } = require('node:timers/promises');
 const { MINUTE } = require('../../dist/domain/duration');
-const { useBrokenReceivers } = require('./broken-receivers');
+const { tooMany, useBrokenReceivers } = require('./broken-receivers');
 const { areSignedAfresh, headerOfEach } = require('./signatures');
 const {
   attemptOnce,
@@ -70,8 +70,10 @@ test.concurrent.each(variants)(
 test.concurrent.each(variants)(
   'every 4xx and 5xx is retried, with a count and a reason [$name]',
   async ({ scenario }) => {
-    const tooMany = { status: 429, headers: { 'retry-after': '3600' } };
-    const s = await scenario({ policy: { retry: quickRetries(5) }, answers: [401, 410, tooMany, 500, 503, 200] });
+    const s = await scenario({
+      policy: { retry: quickRetries(5) },
+      answers: [401, 410, tooMany('3600'), 500, 503, 200],
+    });
     const { status, attempts } = await s.deliver();
     expect(status).toBe('delivered');
     expect(attempts.slice(0, 3).map(({ error_class }) => error_class)).toEqual(Array(3).fill('http_4xx'));

@@ -30,7 +30,16 @@ function useVariants(base, stores = ['sqlite', 'postgres']) {
           policy: { extends: base, first_attempt, ...policy },
           tenant: { contacts, ...tenant },
         });
-        return { ...made, contacts, mail, names, service: shared.service };
+
+        /** Gives the endpoint a host name, and the function that sets what this name resolves to. */
+        async function nameHost() {
+          const host = `${made.tenantId}.test`;
+          names.set(host, '127.0.0.1');
+          await made.api.patch(made.path, { url: made.receiver.url.replace('127.0.0.1', host) });
+          return (...addresses) => names.set(host, ...addresses);
+        }
+
+        return { ...made, contacts, mail, names, nameHost, service: shared.service };
       },
     }));
   });

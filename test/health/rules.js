@@ -80,10 +80,8 @@ module.exports = (scenario) => {
   test.concurrent('test sends and deliveries that made no call count toward nothing', async () => {
     const s = await scenario({ policy: only({ consecutive_failures: 1, gone: { count: 1 } }), answers: [410] });
     expect(await s.api.post(`${s.path}/test`, {})).toMatchObject({ response_status: 410 });
-    const host = `${s.tenantId}.test`;
-    s.names.set(host, '127.0.0.1');
-    await s.api.patch(s.path, { url: s.receiver.url.replace('127.0.0.1', host) });
-    s.names.set(host, '::1');
+    const resolveTo = await s.nameHost();
+    resolveTo('::1');
     expect(await s.deliver()).toMatchObject({ error_class: 'ssrf_rejected' });
     expect(await reviewedHealth(s)).toMatchObject({ ...ACTIVE, consecutive_failures: 0, recent_gone: 0 });
   });

@@ -1,9 +1,8 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { HOUR, MINUTE } = require('../../../dist/domain/duration');
+const { tooMany } = require('../broken-receivers');
 const { headerOfEach } = require('../signatures');
 const { attemptOnce, plannedWaitOf, quickRetries, retryNow, waitsOf } = require('../timeline');
-
-const tooMany = (retryAfter) => ({ status: 429, headers: { 'retry-after': retryAfter } });
 
 /** What each answer means, the timeouts, and what the log shows of them. */
 module.exports = (variants, broken) => {

@@ -14,9 +14,9 @@ module.exports = (variants) => {
   test.concurrent.each(variants)(
     'once the cause is fixed, what was missed can be replayed [$name]',
     async ({ scenario }) => {
-      const s = await deliverWhileClosing(scenario, ({ names, host }) => names.set(host, '127.0.0.1', '::1'));
+      const s = await deliverWhileClosing(scenario, ({ resolveTo }) => resolveTo('127.0.0.1', '::1'));
       expect(s.delivery.error_class).toBe('ssrf_rejected');
-      s.names.set(s.host, '127.0.0.1');
+      s.resolveTo('127.0.0.1');
       expect(await replay(s, s.delivery)).toMatchObject({ status: 'delivered' });
     },
   );

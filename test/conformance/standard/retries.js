@@ -1,4 +1,5 @@
 const { HOUR, MINUTE } = require('../../../dist/domain/duration');
+const { tooMany } = require('../broken-receivers');
 const { deliverWhileClosing, GATE_CLOSERS } = require('../gate-closers');
 const { headerOfEach } = require('../signatures');
 const {
@@ -12,8 +13,6 @@ const {
   startOf,
   waitsOf,
 } = require('../timeline');
-
-const tooMany = (retryAfter) => ({ status: 429, headers: { 'retry-after': retryAfter } });
 
 /** Schedules, 429 and 410, gates, replays, and what a change does to a delivery under way. */
 module.exports = (variants) => {
@@ -80,12 +79,10 @@ module.exports = (variants) => {
     'a name that fails to resolve once is looked up again [$name]',
     async ({ scenario }) => {
       const s = await scenario({ policy: { retry: { delays: ['1h'] } } });
-      const host = `${s.tenantId}.test`;
-      s.names.set(host, '127.0.0.1');
-      await s.api.patch(s.path, { url: s.receiver.url.replace('127.0.0.1', host) });
-      s.names.set(host);
+      const resolveTo = await s.nameHost();
+      resolveTo();
       const waiting = await attemptOnce(s);
-      s.names.set(host, '127.0.0.1');
+      resolveTo('127.0.0.1');
       expect((await retryNow(s, waiting)).attempts).toMatchObject([
         { error_class: 'dns', remote_ip: null },
         { error_class: null, remote_ip: '127.0.0.1' },
