@@ -24,13 +24,19 @@ const ENDPOINTS = [
   { name: 'ordered', type: 'ordered', holdMs: 10, limits: { ordered: true } },
 ];
 
+/** A batch of `events` to all of these has more deliveries than Hookline writes in one commit. */
+const WIDE = {
+  events: 100,
+  endpoints: Array.from({ length: 11 }, (_, at) => ({ name: `wide-${at + 1}`, type: 'wide', holdMs: 0 })),
+};
+
 /** Makes a tenant named for the mode, with its policies and endpoints. */
 async function setUp(mode, { api, receivers, ledger }) {
   const retry = { delays: RETRY_DELAYS, jitter: 0 };
   await api.put(`/v1/policies/${mode}`, { first_attempt: mode, wire: 'officehero', timeout: '10s', retry });
   await api.put(`/v1/policies/${mode}-strict`, { extends: mode, disable: { consecutive_failures: 1 } });
   await api.post('/v1/tenants', { id: mode });
-  for (const { name: kind, type, holdMs, limits } of ENDPOINTS) {
+  for (const { name: kind, type, holdMs, limits } of [...ENDPOINTS, ...(mode === 'direct' ? WIDE.endpoints : [])]) {
     const name = `${mode}/${kind}`;
     const { url } = receivers.add(ledger.receiverFor(name, holdMs));
     const policy = type === 'steady' ? `${mode}-strict` : mode;
@@ -106,6 +112,7 @@ async function createLoad({ deployment, receivers, ledger, random }) {
   return {
     /** Publishes at least this many deliveries in each mode, and resolves once all are accepted. */
     wave: (deliveries) => Promise.all(MODES.flatMap((mode) => planWave(mode, deliveries[mode])).map(publishInTurn)),
+    publishWideBatch: () => publish(Array.from({ length: WIDE.events }, () => eventFor('direct', 'wide'))),
     /** Publishes a delivery in each mode that will sleep in a workflow. */
     publishSleepers: () => publish(MODES.map((mode) => eventFor(mode, 'flaky', { failures: MOST_ATTEMPTS - 1 }))),
   };

@@ -47,6 +47,24 @@ async function awaitHealing(awaited) {
   return missing;
 }
 
+/** Each fault strikes during a wave of its own, and the first kill during a wide batch. Gives the last repair's time. */
+async function strikeWithEach(faults, run, { deliveriesPerWave, say }) {
+  const { load, random } = run;
+  const firstKill = faults.find(({ name }) => name.startsWith('SIGKILL'));
+  let repairedAt = Date.now();
+  for (const fault of faults) {
+    const delayMs = random.between(WAVE_MS / 5, WAVE_MS);
+    const wideBatch = fault === firstKill && sleep(delayMs - random.between(20, 250)).then(load.publishWideBatch);
+    const strike = sleep(delayMs).then(async () => {
+      say(fault.name);
+      await fault.strike(run);
+      if (!fault.isRace) repairedAt = Date.now();
+    });
+    await Promise.all([load.wave(deliveriesPerWave), wideBatch, strike]);
+  }
+  return repairedAt;
+}
+
 function sayLastWords({ apis, workers }, say) {
   for (const { url, output } of new Set([...apis, ...workers])) {
     const lines = output.filter((line) => !line.includes('"msg":"attempt"')).slice(-LAST_LINES);
@@ -56,7 +74,7 @@ function sayLastWords({ apis, workers }, say) {
 
 /**
  * Runs one store through rounds. In a round each of `faults` strikes once, in a seeded order, at a seeded moment of a
- * wave of publishing; then the time to heal is taken, from the last repair. A round that does not heal is the last.
+ * wave of publishing; then the time to heal is taken, from the last repair. A round that leaves anything stuck is the last.
  */
 async function runRounds({ store, seed, faults, rounds, deliveriesPerWave, say }) {
   const [random, loadRandom] = ['faults', 'load'].map((use) => seededRandom(`${seed} ${store} ${use}`));
@@ -67,28 +85,20 @@ async function runRounds({ store, seed, faults, rounds, deliveriesPerWave, say }
     const load = await createLoad({ deployment, receivers, ledger, random: loadRandom });
     const awaited = signsOfHealth(deployment, ledger);
     await deployment.temporalServer.copy();
-    const struck = [];
+    const run = { deployment, receivers, ledger, load, random, awaited };
     const healingMs = [];
-    let missing = [];
-    while (healingMs.length < rounds && missing.length === 0) {
-      let repairedAt;
-      for (const fault of random.shuffle(faults)) {
-        const strike = async () => {
-          await sleep(random.between(WAVE_MS / 5, WAVE_MS));
-          say(fault.name);
-          await fault.strike({ deployment, receivers, ledger, load, random, awaited });
-          if (!fault.isRace) repairedAt = Date.now();
-        };
-        await Promise.all([load.wave(deliveriesPerWave), strike()]);
-        struck.push(fault);
-      }
-      missing = await awaitHealing(awaited);
+    let findings;
+    while (healingMs.length < rounds && !findings?.stuck.length) {
+      const repairedAt = await strikeWithEach(random.shuffle(faults), run, { deliveriesPerWave, say });
+      const missing = await awaitHealing(awaited);
       healingMs.push(Date.now() - repairedAt);
-      say(`round ${healingMs.length} of ${rounds} ${missing.length > 0 ? 'did not heal' : 'healed'}`);
+      if (missing.length > 0) sayLastWords(deployment, say);
+      findings = audit(ledger, await readLog(deployment.api));
+      findings.stuck.unshift(...missing);
+      const soFar = Object.entries(findings).map(([kind, all]) => `${all.length} ${kind}`);
+      say(`round ${healingMs.length} of ${rounds} waited ${healingMs.at(-1)} ms to heal; so far ${soFar.join(', ')}`);
     }
-    const findings = audit(ledger, await readLog(deployment.api));
-    findings.stuck.unshift(...missing);
-    if (missing.length > 0) sayLastWords(deployment, say);
+    const struck = healingMs.flatMap(() => faults);
     return { store, ledger, struck, healingMs, findings };
   } catch (error) {
     sayLastWords(deployment, say);
