@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import type { ErrorObject, Options } from 'ajv';
+import type { ErrorObject, Options, ValidateFunction } from 'ajv';
 import { fieldAt } from './input';
 import { invalid, Problem } from './problem';
 
@@ -9,10 +9,22 @@ export type DataCheck = (data: unknown, field: string) => void;
 const TIME_LIMIT_MS = 1000;
 const timed = { script: new Script('work()'), context: createContext({}) };
 
-/** A small schema can take exponential time, through `$ref`s that fan out. V8 stops the work at the limit. */
+/**
+ * A small schema can take exponential time, through `$ref`s that fan out. V8 stops the work at the limit, by the clock.
+ * When this process hardly ran in that time, the machine is at fault and not the schema, and the work gets longer.
+ */
 function withinTimeLimit<Result>(work: () => Result): Result {
   timed.context.work = work;
-  return timed.script.runInContext(timed.context, { timeout: TIME_LIMIT_MS });
+  for (let timeout = TIME_LIMIT_MS; ; timeout *= 2) {
+    const before = process.cpuUsage();
+    try {
+      return timed.script.runInContext(timed.context, { timeout });
+    } catch (error) {
+      const hasRunMs = process.cpuUsage(before).user / 1000;
+      if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' || hasRunMs > 0.8 * TIME_LIMIT_MS)
+        throw error;
+    }
+  }
 }
 
 const VALIDATOR_MODULES: Record<string, string> = {
@@ -29,8 +41,8 @@ function validatorModuleFor($schema: unknown = 'https://json-schema.org/draft/20
   return name;
 }
 
-/** Loaded on first use, as most installations declare no schema. */
-function newValidator($schema: unknown, schema: unknown) {
+/** Loads on first use, as most installations declare no schema. A validator that was stopped midway is of no further use. */
+function validatorFactory($schema: unknown, schema: unknown) {
   const { RE2JS } = require('re2js') as typeof import('re2js');
   const linearRegExp = (pattern: string) => {
     const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
@@ -48,9 +60,8 @@ function newValidator($schema: unknown, schema: unknown) {
   const Ajv: typeof import('ajv').Ajv = require(validatorModuleFor($schema));
   // An unknown keyword is refused as a likely slip, but for the annotations of a schema copied from OpenAPI.
   const annotations = new Set(JSON.stringify(schema).match(/(?<=")(example|x-[\w:-]+)(?=":)/g));
-  const ajv = new Ajv(options).addVocabulary([...annotations]);
-  (require('ajv-formats') as typeof import('ajv-formats').default)(ajv);
-  return ajv;
+  const withFormats = require('ajv-formats') as typeof import('ajv-formats').default;
+  return () => withFormats(new Ajv(options).addVocabulary([...annotations]));
 }
 
 function violation({ instancePath, params, message }: ErrorObject, root: string): Problem {
@@ -67,10 +78,10 @@ function violation({ instancePath, params, message }: ErrorObject, root: string)
 export function compileEventSchema(given: object | boolean): DataCheck {
   const { $schema, ...keywords } = given as { $schema?: unknown };
   const schema = typeof given === 'boolean' ? given : keywords;
-  const ajv = newValidator($schema, schema);
-  let validate: ReturnType<typeof ajv.compile>;
+  const create = validatorFactory($schema, schema);
+  let validate: ValidateFunction;
   try {
-    validate = withinTimeLimit(() => ajv.compile(schema));
+    validate = withinTimeLimit(() => create().compile(schema));
   } catch (error) {
     // Ajv words a refusal of an unknown format as it does the warning of its lenient mode.
     throw invalid('schema', (error as Error).message.replace(' ignored in schema', ''));
