@@ -39,7 +39,8 @@ export interface Released {
 
 /** The dispatcher of this process, to which a publisher's commit can hand work at once. */
 export interface Handover {
-  allowance(): Allowance;
+  /** `publishers` is how many share the commit that asks. */
+  allowance(publishers: number): Allowance;
   launch(released: Released): void;
 }
 

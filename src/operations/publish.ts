@@ -31,7 +31,7 @@ export function createPublish({ store, handover }: { store: Store; handover: () 
         return error as Error;
       }
     });
-    const released = await writeDeliveries(store, tx, toWrite, handover()?.allowance());
+    const released = await writeDeliveries(store, tx, toWrite, handover()?.allowance(submissions.length));
     intake.save(tx);
     return () => {
       if (released) handover()!.launch(released);

@@ -16,6 +16,11 @@ import type { WorkflowClient } from './workflow-client';
 
 /** How many workflows may be starting at once, in each class; for `direct`, how many rows one commit may release. */
 const AT_ONCE: Record<TurnClass, number> = { direct: 192, quick: 12, unproven: 4, slow: 2 };
+/**
+ * With this many publishers in one commit, events come far faster than workflows can deliver them. Publishers wait for
+ * us and rows do not mind waiting, so fewer workflows are started meanwhile, each of which costs forty publishes' CPU.
+ */
+const CROWD = { publishers: 16, lastsMs: 100, atOnce: { ...AT_ONCE, quick: 2, unproven: 1, slow: 1 } };
 const SCHEDULED_AT_ONCE = 4;
 /** A first attempt holds a workflow slot only while fewer than this many do. */
 const LOCAL_SENDS: Record<TurnClass, number> = {
@@ -47,6 +52,7 @@ export class Dispatcher implements Handover {
   private readonly scheduler: Loop;
   private readonly startsUnderWay = new Set<Promise<void>>();
   private startsResumeAt = 0;
+  private crowdedUntil = 0;
   private stopped = false;
 
   constructor(private readonly options: DispatcherOptions) {
@@ -57,9 +63,11 @@ export class Dispatcher implements Handover {
     store.db.listen('unscheduled', this.scheduler.wake);
   }
 
-  allowance(): Allowance {
-    const mayStart = Date.now() >= this.startsResumeAt;
-    const releases = { ...AT_ONCE };
+  allowance(publishers = 0): Allowance {
+    const now = Date.now();
+    if (publishers >= CROWD.publishers) this.crowdedUntil = now + CROWD.lastsMs;
+    const mayStart = now >= this.startsResumeAt;
+    const releases = { ...(now < this.crowdedUntil ? CROWD.atOnce : AT_ONCE) };
     for (const turnClass of TURN_CLASSES) {
       const isOpen = !this.stopped && (mayStart || turnClass === 'direct');
       releases[turnClass] = isOpen ? releases[turnClass] - this.starting[turnClass] : 0;
@@ -134,8 +142,8 @@ export class Dispatcher implements Handover {
     const isOurs = await this.start(delivery, timeoutMs, isLocal ? 'local' : 'queue');
     if (!isOurs || !isLocal) sender.stopExpecting(delivery.id);
     await sendBegun;
-    // Only a class that was full can have lanes that wait for this place.
-    if (this.starting[turnClass]-- >= AT_ONCE[turnClass]) this.turns.wake();
+    // Only a class that may have been full can have lanes that wait for this place.
+    if (this.starting[turnClass]-- >= CROWD.atOnce[turnClass]) this.turns.wake();
   }
 
   /** Gives a workflow to sleep in to the retries of deliveries that were sent directly. */
