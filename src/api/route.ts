@@ -74,3 +74,6 @@ export function route<Path extends string, Query extends z.ZodObject, Body exten
 
 export const ADMIN = ['admin'] as const;
 export const ADMIN_OR_TENANT = ['admin', 'tenant'] as const;
+
+/** A call about a tenant's own things, which that tenant's keys may make too. */
+export const TENANT_ACCESS = { roles: ADMIN_OR_TENANT, byTenant: true } as const;

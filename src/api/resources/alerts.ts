@@ -5,7 +5,7 @@ import { owned } from '../../operations/access';
 import { acknowledgeAlert, type Alert, ALERT_KINDS, findAlert, listAlerts } from '../../store/alerts';
 import { soughtId, timestamp } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
-import { ADMIN_OR_TENANT, route } from '../route';
+import { route, TENANT_ACCESS } from '../route';
 
 const alertSchema = z
   .object({
@@ -38,11 +38,9 @@ function alertView(alert: Alert): z.input<typeof alertSchema> {
   };
 }
 
-const common = { roles: ADMIN_OR_TENANT, byTenant: true } as const;
-
 export const alertRoutes = [
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/alerts',
     name: 'listAlerts',
@@ -57,7 +55,7 @@ export const alertRoutes = [
       listed(await listAlerts(store.db, { ...query, tenant_id: caller.tenant_id }, pageRequest(query)), alertView),
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/alerts/{id}/acknowledge',
     name: 'acknowledgeAlert',

@@ -10,10 +10,8 @@ import { listDeliveries } from '../../store/delivery-log';
 import type { Store } from '../../store/store';
 import { soughtId } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
-import { ADMIN_OR_TENANT, route } from '../route';
+import { route, TENANT_ACCESS } from '../route';
 import { deliveryDetail, deliveryDetailSchema, deliverySchema, deliveryViewer } from './delivery-view';
-
-const common = { roles: ADMIN_OR_TENANT, byTenant: true } as const;
 
 const logQuery = pageQuery.extend({
   status: z
@@ -40,7 +38,7 @@ const shown = async (store: Store, row: Delivery) => (await deliveryViewer(store
 
 export const deliveryRoutes = [
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/deliveries',
     name: 'listDeliveries',
@@ -50,7 +48,7 @@ export const deliveryRoutes = [
     handle: ({ caller, query }, { store }) => log(store, caller, query),
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/webhook-endpoints/{id}/deliveries',
     name: 'listEndpointDeliveries',
@@ -63,7 +61,7 @@ export const deliveryRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/deliveries/{id}',
     name: 'getDelivery',
@@ -73,7 +71,7 @@ export const deliveryRoutes = [
       deliveryDetail(store, caller, await deliveryFor(store, caller, params.id)),
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/deliveries/{id}/cancel',
     name: 'cancelDelivery',
@@ -87,7 +85,7 @@ export const deliveryRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/deliveries/{id}/retry',
     name: 'retryDelivery',
@@ -98,7 +96,7 @@ export const deliveryRoutes = [
       shown(store, await changePending(store, await deliveryFor(store, caller, params.id), retryNow)),
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/webhook-endpoints/{id}/deliveries/{eventId}/replay',
     name: 'replayEvent',

@@ -18,18 +18,17 @@ import { listEndpointIds } from '../../store/endpoints';
 import { readLanes } from '../../store/lanes';
 import { eventType, flag } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
-import { ADMIN_OR_TENANT, route } from '../route';
+import { route, TENANT_ACCESS } from '../route';
 import { attemptSchema, attemptView } from './delivery-view';
 import { endpointChanges, newEndpoint, secretInput } from './endpoint-input';
 import { endpointSchema, endpointView } from './endpoint-view';
 
-const common = { roles: ADMIN_OR_TENANT, byTenant: true } as const;
 const secretSchema = z.object({ secret: z.string() });
 const secretOf = ({ receiver }: Endpoint) => ({ secret: receiver.secrets[0]!.secret });
 
 function statusRoute(verb: 'pause' | 'resume' | 'disable', to: EndpointStatus, summary: string) {
   return route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: `/v1/webhook-endpoints/{id}/${verb}`,
     name: `${verb}Endpoint`,
@@ -45,7 +44,7 @@ function statusRoute(verb: 'pause' | 'resume' | 'disable', to: EndpointStatus, s
 
 export const endpointRoutes = [
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/webhook-endpoints',
     name: 'createEndpoint',
@@ -60,7 +59,7 @@ export const endpointRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/webhook-endpoints',
     name: 'listEndpoints',
@@ -91,7 +90,7 @@ export const endpointRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/webhook-endpoints/{id}',
     name: 'getEndpoint',
@@ -100,7 +99,7 @@ export const endpointRoutes = [
     handle: async ({ caller, params }, { store }) => endpointView(await endpointFor(store, caller, params.id)),
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'PATCH',
     path: '/v1/webhook-endpoints/{id}',
     name: 'updateEndpoint',
@@ -116,7 +115,7 @@ export const endpointRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'DELETE',
     path: '/v1/webhook-endpoints/{id}',
     name: 'deleteEndpoint',
@@ -129,7 +128,7 @@ export const endpointRoutes = [
   statusRoute('resume', 'active', 'Resume an endpoint'),
   statusRoute('disable', 'disabled', 'Disable an endpoint'),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/webhook-endpoints/{id}/secret',
     name: 'getSecret',
@@ -139,7 +138,7 @@ export const endpointRoutes = [
     handle: async ({ caller, params }, { store }) => secretOf((await endpointFor(store, caller, params.id)).endpoint),
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/webhook-endpoints/{id}/secret/rotate',
     name: 'rotateSecret',
@@ -155,7 +154,7 @@ export const endpointRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/webhook-endpoints/{id}/test',
     name: 'testEndpoint',

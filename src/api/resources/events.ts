@@ -10,7 +10,7 @@ import { type EventHead, eventKey, findEvents, listEventHeads } from '../../stor
 import { Prepared, withRawMember } from '../answer';
 import { flag, soughtId, timestamp } from '../fields';
 import { cursorAfter, listOf, pageQuery, pageRequest } from '../paging';
-import { ADMIN_OR_TENANT, route } from '../route';
+import { route, TENANT_ACCESS } from '../route';
 
 const eventSchema = z
   .object({
@@ -58,11 +58,9 @@ function fittingOnePage(heads: EventHead[]): EventHead[] {
   return heads.filter((head) => (bytes += head.data_bytes ?? 0) <= MAX_BATCH_BYTES);
 }
 
-const common = { roles: ADMIN_OR_TENANT, byTenant: true } as const;
-
 export const eventRoutes = [
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/events',
     name: 'listEvents',
@@ -99,7 +97,7 @@ export const eventRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/events/{id}',
     name: 'getEvent',
@@ -114,7 +112,7 @@ export const eventRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/events/{id}/content',
     name: 'getEventContent',
@@ -131,7 +129,7 @@ export const eventRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'DELETE',
     path: '/v1/events/{id}/content',
     name: 'eraseEvent',

@@ -12,7 +12,7 @@ import type { Store } from '../../store/store';
 import { Prepared } from '../answer';
 import { timestamp } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
-import { ADMIN_OR_TENANT, route } from '../route';
+import { route, TENANT_ACCESS } from '../route';
 
 const recoverySchema = z
   .object({
@@ -58,11 +58,9 @@ function recoveryView(recovery: Recovery): z.input<typeof recoverySchema> {
 const recoveryFor = async (store: Store, caller: Caller, id: string) =>
   owned(caller, 'recovery', id, await findRecovery(store.db, id));
 
-const common = { roles: ADMIN_OR_TENANT, byTenant: true } as const;
-
 export const recoveryRoutes = [
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/webhook-endpoints/{id}/recoveries',
     name: 'startRecovery',
@@ -94,7 +92,7 @@ export const recoveryRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/webhook-endpoints/{id}/recoveries',
     name: 'listRecoveries',
@@ -107,7 +105,7 @@ export const recoveryRoutes = [
     },
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'GET',
     path: '/v1/recoveries/{id}',
     name: 'getRecovery',
@@ -116,7 +114,7 @@ export const recoveryRoutes = [
     handle: async ({ caller, params }, { store }) => recoveryView(await recoveryFor(store, caller, params.id)),
   }),
   route({
-    ...common,
+    ...TENANT_ACCESS,
     method: 'DELETE',
     path: '/v1/recoveries/{id}',
     name: 'cancelRecovery',
