@@ -58,9 +58,12 @@ async function transpileServer() {
 
 async function bundleWorkflows() {
   const { bundleWorkflowCode, DefaultLogger } = require('@temporalio/worker');
+  const workflowsPath = path.resolve('dist/workflows/index.js');
   const { code } = await bundleWorkflowCode({
-    workflowsPath: path.resolve('dist/workflows/index.js'),
+    workflowsPath,
     logger: new DefaultLogger('ERROR'),
+    // These hold no state, so all workflows can share one copy, which is loaded and compiled once.
+    preloadModules: [workflowsPath],
     // The worker parses the source map at every start. Lines are enough for a stack trace; paths are kept relative.
     webpackConfigHook: (config) => ({
       ...config,

@@ -64,7 +64,7 @@ export async function metricsText(db: Database): Promise<string> {
     'Deliveries that have not ended, those that wait to retry included.',
     backlog.pending,
   );
-  add(Gauge, 'deliveries_in_flight', 'Deliveries whose call is open or about to be.', backlog.in_flight);
+  add(Gauge, 'deliveries_in_flight', 'Deliveries whose call is open.', backlog.in_flight);
   add(Gauge, 'backlog', 'Deliveries that are due and wait for their turn, a limit or a resume.', backlog.queued);
   add(
     Gauge,

@@ -21,6 +21,11 @@ const DYNAMIC_CONFIG = {
   // A delivery that was handed back may get its next workflow, under the same id, at once.
   'history.workflowIdReuseMinimalInterval': '0s',
 
+  // Each of these runs 512 tasks at once by default, and a workflow's start would wait behind them all for the one file.
+  'history.timerProcessorSchedulerWorkerCount': 2,
+  'history.transferProcessorSchedulerWorkerCount': 4,
+  'history.visibilityProcessorSchedulerWorkerCount': 1,
+
   // With one server and one worker, more partitions only add forwarding and polls.
   'matching.numTaskqueueReadPartitions': 1,
   'matching.numTaskqueueWritePartitions': 1,

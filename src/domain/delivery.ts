@@ -14,7 +14,7 @@ export const isUndelivered = (status: DeliveryStatus) => (UNDELIVERED_STATUSES a
  *
  * - `queued`: the dispatcher, when the endpoint has room. These rows are the outbox.
  * - `blocked`: nobody, until the delivery before it with the same ordering key has ended.
- * - `starting`: the workflow that the dispatcher is starting. It holds a place at the endpoint.
+ * - `starting`: the workflow that the dispatcher is starting. It has a place at the endpoint, or is next for one.
  * - `sending`: the process that claimed it. It holds a place at the endpoint.
  * - `sleeping`: its workflow, when its timer fires.
  * - `unscheduled`: the scheduler, which gives it a workflow to sleep in.
@@ -123,13 +123,16 @@ export function newReplay(of: Delivery, policy: { version: string; rules: Rules 
 export const AHEAD_OF_BACKLOG = 0;
 
 /** How long past its time each owner may be before the row goes back to the queue. */
-export const GRACE_MS = { starting: 30_000, sending: 10_000, sleeping: 20_000, unscheduled: 2000 } as const;
+export const GRACE_MS = { starting: 20_000, sending: 10_000, sleeping: 20_000, unscheduled: 2000 } as const;
 export type OwnedStage = keyof typeof GRACE_MS;
 
 /** Gives the row to an owner who should have acted by `expectedAt`. */
 export function ownedBy(stage: OwnedStage, expectedAt: number) {
   return { stage, due_at: expectedAt + GRACE_MS[stage] };
 }
+
+/** Names the line in which a delivery with an ordering key stands. */
+export const orderingId = ({ endpoint_id, ordering_key }: Delivery) => `${endpoint_id} ${ordering_key}`;
 
 export function queued(delivery: DeliveryState) {
   return { stage: 'queued', due_at: delivery.next_attempt_at } as const;

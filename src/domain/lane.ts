@@ -10,10 +10,13 @@ export const SLOW_CALL_MS = 1000;
 
 /**
  * The lines in which endpoints wait for the dispatcher. `direct` is for work that needs no workflow. The others
- * share out Temporal's capacity, so that endpoints that hang cannot use up what the healthy ones need.
+ * share out Temporal's capacity, so that endpoints that hang or are flooded cannot use up what the healthy ones need.
  */
-export const TURN_CLASSES = ['direct', 'quick', 'unproven', 'slow'] as const;
+export const TURN_CLASSES = ['direct', 'quick', 'backlog', 'unproven', 'slow'] as const;
 export type TurnClass = (typeof TURN_CLASSES)[number];
+
+export const byTurnClass = (count: (turnClass: TurnClass) => number) =>
+  Object.fromEntries(TURN_CLASSES.map((it) => [it, count(it)])) as Record<TurnClass, number>;
 
 /** An endpoint's traffic: how many of its deliveries are in each stage, and when it next needs attention. */
 export interface Lane extends Record<Stage, number> {
@@ -42,6 +45,11 @@ export interface Lane extends Record<Stage, number> {
 /** A `news_at` for what cannot wait for the relay's budget. */
 export const URGENT_NEWS = 0;
 
+/** A quick endpoint with more than this many queued has a backlog. */
+const SHORT_QUEUE = 8;
+/** How far ahead of a limit workflows are started: so many beyond `max_in_flight`, and so long before `rate_limit`. */
+const HEAD_START = { starts: 8, ms: 400 };
+
 export const inFlight = (lane: Pick<Lane, 'starting' | 'sending'>) => lane.starting + lane.sending;
 export const pendingIn = (lane: Record<Stage, number>) => STAGES.reduce((sum, stage) => sum + lane[stage], 0);
 
@@ -50,15 +58,42 @@ export function paceOf(lane: Lane, now: number): Pace {
 }
 
 export function turnClassOf(lane: Lane, endpoint: Endpoint, rules: Rules, now: number): TurnClass {
-  return endpoint.status !== 'active' || rules.first_attempt === 'direct' ? 'direct' : paceOf(lane, now);
+  if (endpoint.status !== 'active' || rules.first_attempt === 'direct') return 'direct';
+  const pace = paceOf(lane, now);
+  return pace === 'quick' && lane.queued > SHORT_QUEUE ? 'backlog' : pace;
 }
 
-/** The limit that keeps a further call from starting now. */
-export function limitReached(lane: Lane, { settings }: Endpoint, now: number): 'max_in_flight' | 'rate_limit' | null {
-  if (inFlight(lane) >= settings.max_in_flight) return 'max_in_flight';
-  if (settings.rate_limit && callsLeft(lane.rate_window, settings.rate_limit, now) <= lane.starting)
-    return 'rate_limit';
-  return null;
+/** The limits as one party sees them. */
+export interface Outlook {
+  /** How many calls that are not open yet go before its own. */
+  before: number;
+  /** How many deliveries it may have in flight. */
+  places: number;
+  /** It asks about the rate at this much later. */
+  leadMs: number;
+}
+
+export function plainOutlook(lane: Lane, { settings }: Endpoint): Outlook {
+  return { before: lane.starting, places: settings.max_in_flight, leadMs: 0 };
+}
+
+/** For whoever releases rows from the queue. A workflow that starts early waits in its claim, for a moment only. */
+export function releaseOutlook(lane: Lane, endpoint: Endpoint, rules: Rules, now: number): Outlook {
+  const { before, places } = plainOutlook(lane, endpoint);
+  if (rules.first_attempt === 'direct') return { before, places, leadMs: 0 };
+  const early = paceOf(lane, now) === 'quick' ? Math.min(places, HEAD_START.starts) : 0;
+  return { before, places: places + early, leadMs: HEAD_START.ms };
+}
+
+/** For a delivery that has been released, and so need not let the others in `starting` go first. */
+export function startedOutlook(lane: Lane, endpoint: Endpoint): Outlook {
+  return { ...plainOutlook(lane, endpoint), before: 0 };
+}
+
+export function limitReached(lane: Lane, { settings }: Endpoint, { before, places, leadMs }: Outlook, now: number) {
+  if (lane.sending + before >= places) return 'max_in_flight';
+  const { rate_limit } = settings;
+  return rate_limit && callsLeft(lane.rate_window, rate_limit, now + leadMs) <= before ? 'rate_limit' : null;
 }
 
 export const WAIT_REASONS = ['retry', 'turn', 'max_in_flight', 'rate_limit', 'ordering', 'endpoint'] as const;
@@ -66,7 +101,8 @@ export const WAIT_REASONS = ['retry', 'turn', 'max_in_flight', 'rate_limit', 'or
 /** What a pending delivery waits for; null when its call is being made, or it has ended. */
 export function waitingFor({ stage }: Delivery, lane: Lane, endpoint: Endpoint, now: number) {
   if (stage === 'sleeping' || stage === 'unscheduled') return 'retry';
+  if (stage === 'starting') return limitReached(lane, endpoint, startedOutlook(lane, endpoint), now) ?? 'turn';
   if (stage !== 'queued' && stage !== 'blocked') return null;
   if (endpoint.status !== 'active') return 'endpoint';
-  return stage === 'blocked' ? 'ordering' : (limitReached(lane, endpoint, now) ?? 'turn');
+  return stage === 'blocked' ? 'ordering' : (limitReached(lane, endpoint, plainOutlook(lane, endpoint), now) ?? 'turn');
 }

@@ -1,6 +1,6 @@
 import type { Endpoint } from './endpoint';
 import { LONGEST_HOLD_MS } from './gates';
-import { inFlight, type Lane, limitReached, turnClassOf } from './lane';
+import { inFlight, type Lane, limitReached, releaseOutlook, turnClassOf } from './lane';
 import type { Rules } from './policy';
 import { nextCallAt } from './rate-window';
 
@@ -17,8 +17,12 @@ const outOfLine = (wake_at: number | null = null): Turn => ({ turn_class: null, 
 export function turnOf(lane: Lane, endpoint: Endpoint, rules: Rules, starved: boolean, now: number): Turn {
   if (lane.queued === 0) return outOfLine();
   if (endpoint.status === 'active') {
-    const limit = limitReached(lane, endpoint, now);
-    if (limit === 'rate_limit') return outOfLine(nextCallAt(lane.rate_window, endpoint.settings.rate_limit!, now));
+    const outlook = releaseOutlook(lane, endpoint, rules, now);
+    const limit = limitReached(lane, endpoint, outlook, now);
+    if (limit === 'rate_limit') {
+      const callAt = nextCallAt(lane.rate_window, endpoint.settings.rate_limit!, now + outlook.leadMs);
+      return outOfLine(callAt && callAt - outlook.leadMs);
+    }
     if (limit) return outOfLine();
     if (starved) return outOfLine(inFlight(lane) === 0 ? now + STARVED_WAIT_MS : null);
   } else if (endpoint.status !== 'deleted' && rules.while_inactive === 'hold') {

@@ -1,24 +1,22 @@
 import type { Allowance } from '../domain/allowance';
-import { type Delivery, ended, GRACE_MS, ownedBy } from '../domain/delivery';
+import { type Delivery, ended, GRACE_MS, orderingId, ownedBy, queued } from '../domain/delivery';
 import type { Event } from '../domain/event';
 import { gateFor } from '../domain/gates';
-import { limitReached, turnClassOf } from '../domain/lane';
-import { withReservation } from '../domain/rate-window';
+import { limitReached, type Outlook, plainOutlook, releaseOutlook, startedOutlook, turnClassOf } from '../domain/lane';
+import { nextCallAt, withReservation } from '../domain/rate-window';
 import { firstWithKey } from '../store/deliveries';
 import { eventKey } from '../store/events';
 import type { Store } from '../store/store';
 import type { LaneWork } from './lane-work';
-import type { Call, Released } from './ports';
-
-const orderingId = ({ endpoint_id, ordering_key }: Delivery) => `${endpoint_id} ${ordering_key}`;
+import type { Call, Released, Start } from './ports';
 
 /**
  * Answers "may this row go now?" for a publisher's commit, the dispatcher and a workflow alike, so that the gates and
- * the limits hold for first attempts, retries and replays. The rows that it is given are queued.
+ * the limits hold for first attempts, retries and replays.
  */
 export class Admission {
   private readonly claims: Pick<Call, 'delivery' | 'interruptions' | 'reservedUntil'>[] = [];
-  private readonly starts: Delivery[] = [];
+  private readonly starts: Omit<Start, 'timeoutMs'>[] = [];
   private readonly firstInOrder = new Map<string, Promise<Delivery | undefined>>();
   private readonly mayGoInOrder = new Set<string>();
 
@@ -37,33 +35,47 @@ export class Admission {
     for (const head of await Promise.all(this.firstInOrder.values())) if (head) this.mayGoInOrder.add(head.id);
   }
 
-  /** Claims the row for a call, or for a workflow that is to be started. False when its endpoint must wait. */
+  /** Claims a queued row for a call, or for a workflow that is to be started. False when its endpoint must wait. */
   release(delivery: Delivery): boolean {
     const { lane, endpoint, policy } = this.work.viewOf(delivery);
     const turnClass = turnClassOf(lane, endpoint, policy.rules, this.work.now);
     if (this.allowance.releases[turnClass] <= 0) return false;
-    const verdict = this.judge(delivery);
+    const verdict = this.judge(delivery, releaseOutlook(lane, endpoint, policy.rules, this.work.now));
     if (verdict !== 'go') return verdict === 'set_aside';
     this.allowance.releases[turnClass]--;
     if (turnClass === 'direct') {
       this.lease(delivery);
     } else {
       this.work.move(delivery, { ...ownedBy('starting', this.work.now), has_workflow: 1 });
-      this.starts.push(delivery);
+      this.starts.push({ delivery, turnClass });
     }
     return true;
   }
 
-  /** For the row's own workflow, which needs no turn. */
-  claim(delivery: Delivery): void {
-    if (this.judge(delivery) === 'go') this.lease(delivery);
+  /**
+   * For the row's own workflow, which needs no turn. A row that may not go is left in the queue, unless it was started
+   * ahead of a limit and its workflow waits. This then gives the time by which to ask again.
+   */
+  claim(delivery: Delivery, waitsUntil: number): number | null {
+    const { work } = this;
+    const { lane, endpoint } = work.viewOf(delivery);
+    const { stage, due_at } = delivery;
+    work.move(delivery, queued(delivery));
+    const verdict = this.judge(delivery, (stage === 'starting' ? startedOutlook : plainOutlook)(lane, endpoint));
+    if (verdict === 'go') this.lease(delivery);
+    if (stage !== 'starting' || work.now >= waitsUntil) return null;
+    if (verdict !== 'max_in_flight' && verdict !== 'rate_limit') return null;
+    work.move(delivery, { stage, due_at });
+    const callAt = verdict === 'rate_limit' && nextCallAt(lane.rate_window, endpoint.settings.rate_limit!, work.now);
+    return callAt || waitsUntil;
   }
 
   /** Gathers what the claims need. `known` are events that this transaction has in hand, by `eventKey`. */
   async finish(known?: Map<string, Event>): Promise<Released> {
     const { store, work } = this;
     const rules = new Map<string, Call['rules']>();
-    for (const { policy_version } of [...this.starts, ...this.claims.map((claim) => claim.delivery)]) {
+    for (const { delivery } of [...this.starts, ...this.claims]) {
+      const { policy_version } = delivery;
       if (!rules.has(policy_version))
         rules.set(policy_version, await store.catalogs.rulesOfVersion(work.tx, policy_version));
     }
@@ -75,15 +87,11 @@ export class Admission {
       const event = known?.get(eventKey(delivery.tenant_id, delivery.event_seq));
       return { delivery, endpoint, event, rules: own, wire: policy.rules.wire, reservedUntil, interruptions };
     });
-    const starts = this.starts.map((delivery) => {
-      const { lane, endpoint, policy } = work.viewOf(delivery);
-      const turnClass = turnClassOf(lane, endpoint, policy.rules, work.now);
-      return { delivery, turnClass, timeoutMs: rules.get(delivery.policy_version)!.timeout };
-    });
+    const starts = this.starts.map((it) => ({ ...it, timeoutMs: rules.get(it.delivery.policy_version)!.timeout }));
     return { calls, starts };
   }
 
-  private judge(delivery: Delivery): 'go' | 'set_aside' | 'wait' {
+  private judge(delivery: Delivery, outlook: Outlook) {
     const { work } = this;
     const { lane, endpoint, policy } = work.viewOf(delivery);
     const gate = gateFor(delivery, endpoint, policy.rules, work.now);
@@ -103,7 +111,8 @@ export class Admission {
       work.move(delivery, { stage: 'blocked' });
       return 'set_aside';
     }
-    if (limitReached(lane, endpoint, work.now)) return 'wait';
+    const limit = limitReached(lane, endpoint, outlook, work.now);
+    if (limit) return limit;
     if (this.allowance.takeCall(lane, delivery, work.now)) return 'go';
     work.starved.add(endpoint.id);
     return 'wait';

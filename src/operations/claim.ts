@@ -1,5 +1,6 @@
 import { Allowance } from '../domain/allowance';
-import { type Delivery, queued } from '../domain/delivery';
+import type { Delivery } from '../domain/delivery';
+import { byTurnClass } from '../domain/lane';
 import { sharingCommits } from '../store/batched';
 import type { DeliveryRef } from '../store/deliveries';
 import type { Store } from '../store/store';
@@ -12,43 +13,52 @@ export interface ClaimOrder extends DeliveryRef {
   hurry_after_claims?: number;
 }
 
-/** The row, unless it is gone; and the call, if the row was due and may go. */
-export type Claim = (order: ClaimOrder) => Promise<{ row?: Delivery; call?: Call }>;
+export interface Claimed {
+  /** Unless it is gone. */
+  row?: Delivery;
+  /** If the row was due and may go. */
+  call?: Call;
+  /** If its workflow was started ahead of a limit that is still reached: when to ask again, at the latest. */
+  tooEarlyUntil?: number | null;
+}
+
+type PatientOrder = ClaimOrder & { waitsUntil: number };
+export type Claim = (order: PatientOrder) => Promise<Claimed>;
 
 const CLAIMS_IN_A_COMMIT = 512;
-const NO_RELEASES = { direct: 0, quick: 0, unproven: 0, slow: 0 };
+const NO_RELEASES = byTurnClass(() => 0);
 
 function isDue(row: Delivery, order: ClaimOrder, now: number): boolean {
   if (row.status !== 'pending' || row.stage === 'sending' || row.stage === 'blocked') return false;
   return row.next_attempt_at! <= now || order.hurry_after_claims === row.claim_count;
 }
 
-/** How a workflow claims its delivery. A row that is due but may not go is left in its endpoint's queue. */
+/** How a workflow claims its delivery. */
 export function createClaim(store: Store, freeUnits: () => number): Claim {
-  async function claimAll(work: LaneWork, orders: ClaimOrder[]) {
+  async function claimAll(work: LaneWork, orders: PatientOrder[]) {
     const rows = await work.read(orders);
     const admission = new Admission(store, work, new Allowance(freeUnits(), NO_RELEASES));
     await admission.readOrder(rows);
     const byId = new Map(rows.map((row) => [row.id, row]));
+    const tooEarly = new Map<string, number | null>();
     for (const order of orders) {
       const row = byId.get(order.id);
       if (!row || !isDue(row, order, work.now)) continue;
       work.move(row, { next_attempt_at: Math.min(row.next_attempt_at!, work.now), has_workflow: 1 });
-      work.move(row, queued(row));
-      admission.claim(row);
+      tooEarly.set(row.id, admission.claim(row, order.waitsUntil));
     }
     const calls = new Map((await admission.finish()).calls.map((call) => [call.delivery.id, call]));
     return orders.map(({ id }) => {
       const call = calls.get(id);
       // Two runs of one workflow may ask in the same commit.
       calls.delete(id);
-      return { row: byId.get(id), call };
+      return { row: byId.get(id), call, tooEarlyUntil: tooEarly.get(id) };
     });
   }
 
   return sharingCommits(
     store.db,
-    (tx, orders: ClaimOrder[]) => {
+    (tx, orders: PatientOrder[]) => {
       const endpointIds = orders.map((order) => order.endpoint_id);
       return onLanes(store, tx, endpointIds, (work) => claimAll(work, orders));
     },

@@ -1,5 +1,5 @@
 import { count, type Counts } from '../domain/counts';
-import { type Delivery, type DeliveryState, isUndelivered } from '../domain/delivery';
+import { type Delivery, type DeliveryState, isUndelivered, orderingId } from '../domain/delivery';
 import { SECOND } from '../domain/duration';
 import type { Endpoint } from '../domain/endpoint';
 import { noSuccessDeadline, type Tally, tallyUndelivered } from '../domain/health';
@@ -81,8 +81,7 @@ export class LaneWork {
     if (!this.added.has(delivery)) (isOutcome ? this.withOutcome : this.moved).add(delivery);
     if (stage) lane[stage]--;
     if (delivery.stage) lane[delivery.stage]++;
-    else if (delivery.ordering_key !== null)
-      this.keysFreed.set(`${lane.endpoint_id} ${delivery.ordering_key}`, delivery);
+    else if (delivery.ordering_key !== null) this.keysFreed.set(orderingId(delivery), delivery);
     if (delivery.stage === 'unscheduled') this.tx.wake('unscheduled');
     if (delivery.status !== status) this.noteEnd(delivery);
   }

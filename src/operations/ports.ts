@@ -41,6 +41,8 @@ export interface Released {
 export interface Handover {
   /** `publishers` is how many share the commit that asks. */
   allowance(publishers: number): Allowance;
+  /** Resolves when a commit of this many rows would not keep healthy endpoints waiting for long. */
+  giveWay(rows: number): Promise<void>;
   launch(released: Released): void;
 }
 

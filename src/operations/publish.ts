@@ -14,6 +14,8 @@ const COMMIT_WEIGHT = 500;
 const weightOf = (events: NewEvent[]) => events.reduce((sum, { data }) => sum + 1 + data.length / 16_384, 0);
 /** However full a commit is, each publisher gets this many rows in it. */
 const LEAST_ROOM = 10;
+/** From this many events on, a batch is enough work to delay the deliveries of others. */
+const BULK = 50;
 
 /** Concurrent publishes share a commit, in which one that is refused leaves the others alone. */
 export function createPublish({ store, handover }: { store: Store; handover: () => Handover | null }): Publish {
@@ -45,12 +47,17 @@ export function createPublish({ store, handover }: { store: Store; handover: () 
   });
   let writingPutOff = Promise.resolve();
 
+  async function write(list: FanOutRef): Promise<void> {
+    await handover()?.giveWay(ROWS_IN_A_COMMIT);
+    await writePutOff(store, list);
+  }
+
   return async function publish(events) {
+    if (events.length >= BULK) await handover()?.giveWay(events.length);
     const { receipts, putOff } = await share(events);
     // One list at a time over all publishers, so that other commits get in between. If the store fails now, the events
     // are accepted all the same, and a worker writes their rows.
-    for (const list of putOff)
-      await (writingPutOff = writingPutOff.then(() => writePutOff(store, list)).catch(() => {}));
+    for (const list of putOff) await (writingPutOff = writingPutOff.then(() => write(list)).catch(() => {}));
     return receipts;
   };
 }

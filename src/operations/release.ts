@@ -1,5 +1,5 @@
 import type { Allowance } from '../domain/allowance';
-import { inFlight, turnClassOf } from '../domain/lane';
+import { inFlight, releaseOutlook, turnClassOf } from '../domain/lane';
 import { headOfQueue } from '../store/deliveries';
 import type { LaneView } from '../store/lanes';
 import type { Store } from '../store/store';
@@ -30,8 +30,9 @@ export function takeTurns(store: Store, endpointIds: string[], allowance: Allowa
     const views = endpointIds.flatMap((id) => work.views.get(id) ?? []).filter(({ lane }) => lane.queued > 0);
     const shares = sharesOf(views, allowance, work.now);
     const queues = await Promise.all(
-      views.map(({ lane, endpoint }, at) => {
-        const room = Math.max(1, Math.min(shares[at]!, endpoint.settings.max_in_flight - inFlight(lane)));
+      views.map(({ lane, endpoint, policy }, at) => {
+        const { places } = releaseOutlook(lane, endpoint, policy.rules, work.now);
+        const room = Math.max(1, Math.min(shares[at]!, places - inFlight(lane)));
         const setsAside = endpoint.status !== 'active' || endpoint.settings.ordered;
         return headOfQueue(
           work.tx,

@@ -4,7 +4,8 @@ import { REMOVED, type Step, stepFor } from '../domain/step';
 import type { Caller } from '../outbound/caller';
 import type { Store } from '../store/store';
 import { createMakeCall, type MakeCall } from './call';
-import { type Claim, type ClaimOrder, createClaim } from './claim';
+import { type ClaimOrder, createClaim } from './claim';
+import { EarlyClaims } from './early-claims';
 import type { Call, Log } from './ports';
 import { createRecord, type Outcome } from './record';
 
@@ -21,12 +22,12 @@ export class Sender {
   private closed = false;
   private readonly expected = new Map<string, () => void>();
   private readonly open = new Set<Promise<unknown>>();
-  private readonly claim: Claim;
+  private readonly claims: EarlyClaims;
   private readonly makeCall: MakeCall;
   private readonly record: ReturnType<typeof createRecord>;
 
   constructor({ store, caller, log }: { store: Store; caller: Caller; log: Log }) {
-    this.claim = createClaim(store, () => this.freeUnits);
+    this.claims = new EarlyClaims(createClaim(store, () => this.freeUnits));
     this.makeCall = createMakeCall({ store, caller, log });
     this.record = createRecord(store);
   }
@@ -54,7 +55,7 @@ export class Sender {
       if (this.closed) throw new Error('This worker is stopping.');
       if (order.local) this.localSends++;
       try {
-        const { row, call } = await this.claim(order);
+        const { row, call } = await this.claims.claim(order);
         const after = call ? await this.perform(call, 'sleeping') : row;
         return after ? stepFor(after, Date.now()) : REMOVED;
       } finally {
@@ -72,6 +73,7 @@ export class Sender {
         return await this.record({ call, exchange: await this.makeCall(call), waitsAs, repeated: false });
       } finally {
         this.openUnits -= units;
+        this.claims.callEnded(call.endpoint.id);
       }
     });
   }

@@ -22,7 +22,7 @@ export async function readOverview(reader: Reader, scope: OverviewScope) {
       reader,
       sql`
         select coalesce(sum(queued + blocked + starting + sending + sleeping + unscheduled), 0) as pending,
-          coalesce(sum(queued + blocked), 0) as queued, coalesce(sum(starting + sending), 0) as in_flight,
+          coalesce(sum(queued + blocked + starting), 0) as queued, coalesce(sum(sending), 0) as in_flight,
           min(case when queued > 0 and ${IS_ACTIVE} then ${queuedAt(sql`d.endpoint_id = lanes.endpoint_id`)} end) as oldest_queued_at
         from lanes where ${owned('endpoint_id')} and queued + blocked + starting + sending + sleeping + unscheduled > 0`,
     ),

@@ -13,6 +13,8 @@ function errorOf({ message, code }: { message: string; code: string }): Error {
 
 /** One connection, on its own thread. Statements are gathered, and cross to it in as few messages as can be. */
 export class SqliteConnection implements Reader {
+  /** How many times it has been told to run a statement that writes. */
+  writes = 0;
   private readonly thread: Worker;
   private readonly awaitingReply: ((reply: Reply) => void)[] = [];
   private unsent: Statement[] = [];
@@ -39,11 +41,15 @@ export class SqliteConnection implements Reader {
   }
 
   write(text: string, runs: unknown[][] = [[]]): void {
+    this.writes += runs.length;
     this.unsent.push({ text, runs, reads: false });
   }
 
-  async all<Row>(query: Sql): Promise<Row[]> {
-    const { text, params } = compile(query, 'sqlite');
+  all<Row>(query: Sql): Promise<Row[]> {
+    return this.read(compile(query, 'sqlite'));
+  }
+
+  async read<Row>({ text, params }: ReturnType<typeof compile>): Promise<Row[]> {
     this.unsent.push({ text, runs: [params], reads: true });
     const position = this.unsentReads++;
     return (await this.flush())[position] as Row[];

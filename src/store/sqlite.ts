@@ -16,7 +16,7 @@ const WRITER_PRAGMAS = [
 ];
 
 /** Bounds how long the first transaction of a group waits for those that share its commit. */
-const MOST_IN_A_GROUP = 8;
+const MOST_IN_A_GROUP = { transactions: 8, writes: 1000 };
 
 interface Waiting {
   work: (tx: Transaction) => Promise<unknown>;
@@ -34,8 +34,9 @@ function transactionOn(writer: SqliteConnection, memory: RowMemory, topics: Set<
   };
   return {
     all(query) {
-      memory.noteStatement(compile(query, 'sqlite').text);
-      return writer.all(query);
+      const compiled = compile(query, 'sqlite');
+      memory.noteStatement(compiled.text);
+      return writer.read(compiled);
     },
     lock: (source, keys) => memory.recall(source, keys, (unknown) => writer.all(source.query(unknown))),
     run(statement) {
@@ -75,6 +76,11 @@ export async function openSqlite(path: string): Promise<Database> {
   async function commitGroup(): Promise<void> {
     const group: Waiting[] = [];
     const afterCommit: (() => void)[] = [];
+    const writesBefore = writer.writes;
+    const hasRoom = () =>
+      !group[0]!.suspect &&
+      group.length < MOST_IN_A_GROUP.transactions &&
+      writer.writes - writesBefore < MOST_IN_A_GROUP.writes;
     writer.write('begin immediate');
     do {
       const member = waiting.shift()!;
@@ -95,7 +101,7 @@ export async function openSqlite(path: string): Promise<Database> {
         afterCommit.push(() => member.reject(error));
       }
       if (!isFirst) writer.write('release member');
-    } while (waiting.length > 0 && group.length < MOST_IN_A_GROUP && !group[0]!.suspect);
+    } while (waiting.length > 0 && hasRoom());
     try {
       writer.write('commit');
       await writer.flush();

@@ -1,7 +1,7 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
 import { Allowance } from '../domain/allowance';
 import type { Delivery } from '../domain/delivery';
-import { TURN_CLASSES, type TurnClass } from '../domain/lane';
+import { byTurnClass, TURN_CLASSES, type TurnClass } from '../domain/lane';
 import { stepFor } from '../domain/step';
 import { giveBack, takeUnscheduled } from '../operations/healing';
 import type { Call, Handover, Log, Released, Start } from '../operations/ports';
@@ -11,21 +11,15 @@ import type { Store } from '../store/store';
 import { lanesInLine, lanesToWake, nextWakeAt, tenantsInLine } from '../store/turns';
 import type { DeliveryInput } from '../workflows/delivery';
 import { type Loop, startLoop } from './loop';
-import { WORKFLOW_SLOTS } from './temporal-workers';
+import type { StartPlaces } from './start-places';
 import type { WorkflowClient } from './workflow-client';
+import { WORKFLOW_SLOTS } from './workflow-slots';
 
-/** How many workflows may be starting at once, in each class; for `direct`, how many rows one commit may release. */
-const AT_ONCE: Record<TurnClass, number> = { direct: 192, quick: 12, unproven: 4, slow: 2 };
-/**
- * With this many publishers in one commit, events come far faster than workflows can deliver them. Publishers wait for
- * us and rows do not mind waiting, so fewer workflows are started meanwhile, each of which costs forty publishes' CPU.
- */
-const CROWD = { publishers: 16, lastsMs: 100, atOnce: { ...AT_ONCE, quick: 2, unproven: 1, slow: 1 } };
-const SCHEDULED_AT_ONCE = 4;
 /** A first attempt holds a workflow slot only while fewer than this many do. */
 const LOCAL_SENDS: Record<TurnClass, number> = {
   direct: 0,
   quick: WORKFLOW_SLOTS / 2,
+  backlog: WORKFLOW_SLOTS / 2,
   unproven: WORKFLOW_SLOTS / 4,
   slow: 0,
 };
@@ -37,6 +31,7 @@ const REST_WHILE_TEMPORAL_FAILS_MS = 1000;
 interface DispatcherOptions {
   store: Store;
   sender: Sender;
+  places: StartPlaces;
   workflows: WorkflowClient;
   log: Log;
 }
@@ -46,13 +41,11 @@ interface DispatcherOptions {
  * lanes that are in line, so neither a backlog nor idle endpoints cost it anything.
  */
 export class Dispatcher implements Handover {
-  private readonly starting: Record<TurnClass, number> = { direct: 0, quick: 0, unproven: 0, slow: 0 };
-  private readonly lastTenant: Record<TurnClass, string> = { direct: '', quick: '', unproven: '', slow: '' };
+  private readonly lastTenant: Partial<Record<TurnClass, string>> = {};
   private readonly turns: Loop;
   private readonly scheduler: Loop;
   private readonly startsUnderWay = new Set<Promise<void>>();
   private startsResumeAt = 0;
-  private crowdedUntil = 0;
   private stopped = false;
 
   constructor(private readonly options: DispatcherOptions) {
@@ -64,15 +57,18 @@ export class Dispatcher implements Handover {
   }
 
   allowance(publishers = 0): Allowance {
-    const now = Date.now();
-    if (publishers >= CROWD.publishers) this.crowdedUntil = now + CROWD.lastsMs;
-    const mayStart = now >= this.startsResumeAt;
-    const releases = { ...(now < this.crowdedUntil ? CROWD.atOnce : AT_ONCE) };
-    for (const turnClass of TURN_CLASSES) {
-      const isOpen = !this.stopped && (mayStart || turnClass === 'direct');
-      releases[turnClass] = isOpen ? releases[turnClass] - this.starting[turnClass] : 0;
-    }
-    return new Allowance(this.options.sender.freeUnits, releases);
+    const { places, sender } = this.options;
+    places.notePublishers(publishers);
+    const mayStart = Date.now() >= this.startsResumeAt;
+    const isOpen = (turnClass: TurnClass) => !this.stopped && (mayStart || turnClass === 'direct');
+    return new Allowance(
+      sender.freeUnits,
+      byTurnClass((it) => (isOpen(it) ? places.free(it) : 0)),
+    );
+  }
+
+  giveWay(rows: number): Promise<void> {
+    return this.options.places.giveWay(rows);
   }
 
   launch({ calls, starts }: Released): void {
@@ -114,10 +110,10 @@ export class Dispatcher implements Handover {
   /** The tenants after the one served last, round and round, each with an equal number of its endpoints. */
   private async nextInLine(turnClass: TurnClass, most: number): Promise<string[]> {
     const { db } = this.options.store;
-    const after = this.lastTenant[turnClass];
+    const after = this.lastTenant[turnClass] ?? '';
     const parts = await Promise.all([...new Set([after, ''])].map((from) => tenantsInLine(db, turnClass, from, most)));
     const tenants = [...new Set(parts.flat())].slice(0, most);
-    this.lastTenant[turnClass] = tenants.at(-1) ?? '';
+    this.lastTenant[turnClass] = tenants.at(-1);
     const each = Math.floor(most / tenants.length);
     return (await Promise.all(tenants.map((tenantId) => lanesInLine(db, turnClass, tenantId, each)))).flat();
   }
@@ -134,22 +130,22 @@ export class Dispatcher implements Handover {
   }
 
   private async startFirst({ delivery, turnClass, timeoutMs }: Start): Promise<void> {
-    const { sender } = this.options;
+    const { sender, places } = this.options;
     const isLocal = delivery.claim_count === 0 && sender.localSends < LOCAL_SENDS[turnClass];
-    this.starting[turnClass]++;
-    // The place is held until the send begins, or first tasks would pile up here whenever Temporal is the faster.
-    const sendBegun = sender.expect(delivery.id, LONGEST_HOLD_MS);
-    const isOurs = await this.start(delivery, timeoutMs, isLocal ? 'local' : 'queue');
-    if (!isOurs || !isLocal) sender.stopExpecting(delivery.id);
-    await sendBegun;
-    // Only a class that may have been full can have lanes that wait for this place.
-    if (this.starting[turnClass]-- >= CROWD.atOnce[turnClass]) this.turns.wake();
+    const wasFull = await places.hold(turnClass, async () => {
+      // The place is held until the send begins, or first tasks would pile up here whenever Temporal is the faster.
+      const sendBegun = sender.expect(delivery.id, LONGEST_HOLD_MS);
+      const isOurs = await this.start(delivery, timeoutMs, isLocal ? 'local' : 'queue');
+      if (!isOurs || !isLocal) sender.stopExpecting(delivery.id);
+      await sendBegun;
+    });
+    if (wasFull) this.turns.wake();
   }
 
   /** Gives a workflow to sleep in to the retries of deliveries that were sent directly. */
   private async scheduleRetries(): Promise<boolean> {
     if (this.stopped || Date.now() < this.startsResumeAt) return false;
-    const taken = await takeUnscheduled(this.options.store, SCHEDULED_AT_ONCE);
+    const taken = await takeUnscheduled(this.options.store, this.options.places.limits.slow);
     await Promise.all(
       taken.map(({ delivery, timeoutMs }) => this.start(delivery, timeoutMs, stepFor(delivery, Date.now()))),
     );

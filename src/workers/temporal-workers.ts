@@ -4,15 +4,18 @@ import { type NativeConnection, Worker, type WorkerOptions } from '@temporalio/w
 import { MOST_OPEN_CALLS } from '../domain/allowance';
 import type { Log } from '../operations/ports';
 import { TASK_QUEUES } from '../workflows/names';
-
-export const WORKFLOW_SLOTS = 400;
+import type { StartPlaces } from './start-places';
+import { createWorkflowSlots, WORKFLOW_SLOTS } from './workflow-slots';
 
 const RESTART_AFTER_MS = 1000;
+
+const slots = (numSlots: number) => ({ type: 'fixed-size', numSlots }) as const;
 
 interface TemporalWorkersOptions {
   connection: NativeConnection;
   namespace: string;
   activities: { delivery: object; endpoint: object; recovery: object };
+  places: StartPlaces;
   log: Log;
 }
 
@@ -30,7 +33,7 @@ class UntimedWorker extends Worker {
 }
 
 /** Keeps one worker running on each of the three task queues. Gives the function that stops them. */
-export async function startTemporalWorkers({ connection, namespace, activities, log }: TemporalWorkersOptions) {
+export async function startTemporalWorkers({ connection, namespace, activities, places, log }: TemporalWorkersOptions) {
   const common = { connection, namespace, shutdownGraceTime: '3m' } as const;
   const workflowBundle = { codePath: join(__dirname, '../workflow-bundle.js') };
   const queues: WorkerOptions[] = [
@@ -39,8 +42,14 @@ export async function startTemporalWorkers({ connection, namespace, activities, 
       workflowBundle,
       activities: activities.delivery,
       enableNonLocalActivities: false,
-      maxConcurrentWorkflowTaskExecutions: WORKFLOW_SLOTS,
-      maxConcurrentLocalActivityExecutions: WORKFLOW_SLOTS,
+      tuner: {
+        workflowTaskSlotSupplier: createWorkflowSlots(() => places.limits.polled),
+        localActivityTaskSlotSupplier: slots(WORKFLOW_SLOTS),
+        activityTaskSlotSupplier: slots(1),
+        nexusTaskSlotSupplier: slots(1),
+      },
+      // A poll holds its slot from before it has a task, so each further one can overdraw the limit on polled tasks.
+      maxConcurrentWorkflowTaskPolls: 2,
       maxCachedWorkflows: WORKFLOW_SLOTS + 100,
     },
     {

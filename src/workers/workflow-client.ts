@@ -53,7 +53,7 @@ export class WorkflowClient {
       return handle.eagerlyStarted;
     } catch (error) {
       if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-      await this.recheckDelivery(id);
+      await this.client.workflow.getHandle(workflowIdOf('delivery', id)).signal(SIGNALS.released);
       return false;
     }
   }

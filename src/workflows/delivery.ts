@@ -42,25 +42,29 @@ export async function delivery(input: DeliveryInput): Promise<string> {
   const { id, endpoint_id, begin } = input;
   let step = typeof begin === 'string' ? null : begin;
   let woken = false;
+  let isReleased = false;
   let hurryAfterClaims: number | undefined;
 
   setHandler(defineQuery('state'), () => step ?? { status: 'pending', attempts: input.attempts, story: 'Sending' });
   setHandler(defineSignal(SIGNALS.recheck), () => void (woken = true));
+  setHandler(defineSignal(SIGNALS.released), () => void (woken = isReleased = true));
   setHandler(defineSignal(SIGNALS.retryNow), () => {
     woken = true;
     hurryAfterClaims = step?.claims;
   });
 
-  function send(activities: typeof local | typeof remote): Promise<Step> {
+  async function send(activities: typeof local | typeof remote): Promise<Step> {
     const isOnlyLooking = woken && hurryAfterClaims === undefined;
     const number = (step ?? input).attempts + 1;
     const summary = isOnlyLooking ? `Read the delivery again; attempt ${number} if it is due` : `Attempt ${number}`;
     const order = { id, endpoint_id, hurry_after_claims: hurryAfterClaims, local: activities === local };
-    woken = false;
+    woken = isReleased = false;
     hurryAfterClaims = undefined;
-    return activities.send.executeWithOptions({ summary, startToCloseTimeout: input.timeout_ms + SEND_MARGIN_MS }, [
-      order,
-    ]);
+    const options = { summary, startToCloseTimeout: input.timeout_ms + SEND_MARGIN_MS };
+    const sent = activities.send.executeWithOptions(options, [order]);
+    if (activities === local) return sent;
+    // Temporal can lose a task on its way to a worker, and would notice only at the timeout (temporalio/temporal#11733).
+    return (await Promise.race([sent, condition(() => isReleased)])) ?? send(remote);
   }
 
   try {

@@ -11,6 +11,8 @@ export const SIGNALS = {
   retryNow: 'retryNow',
   /** The delivery's row has changed. */
   recheck: 'recheck',
+  /** The dispatcher has released the delivery again, so a send that its workflow still waits for is lost. */
+  released: 'released',
   /** The endpoint's tally or status has changed. */
   news: 'news',
 } as const;

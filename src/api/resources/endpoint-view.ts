@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ENDPOINT_STATUSES, type EndpointStatus } from '../../domain/endpoint';
 import { DISABLED_REASONS, recentGone } from '../../domain/health';
 import { timeOfId } from '../../domain/ids';
-import { inFlight, pendingIn } from '../../domain/lane';
+import { pendingIn } from '../../domain/lane';
 import { disableRulesSchema } from '../../domain/policy-definition';
 import { SIGNING_METHODS, WIRES } from '../../domain/receiver';
 import { formatTime } from '../../domain/time';
@@ -68,7 +68,7 @@ export function endpointView({ endpoint, lane, policy }: LaneView): z.input<type
       recent_gone: recentGone(tally, policy.rules.disable, Date.now()).length,
     },
     disable_rules: policy.policy.disable,
-    backlog: { pending: pendingIn(lane), queued: lane.queued + lane.blocked, in_flight: inFlight(lane) },
+    backlog: { pending: pendingIn(lane), queued: lane.queued + lane.blocked + lane.starting, in_flight: lane.sending },
     policy: endpoint.policy,
     wire: policy.rules.wire,
     ...endpoint.settings,
