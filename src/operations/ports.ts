@@ -41,8 +41,8 @@ export interface Released {
 export interface Handover {
   /** `publishers` is how many share the commit that asks. */
   allowance(publishers: number): Allowance;
-  /** Resolves when a commit of this many rows would not keep healthy endpoints waiting for long. */
-  giveWay(rows: number): Promise<void>;
+  /** Runs a long commit, at a pace that leaves room for healthy endpoints' deliveries. */
+  inBulk<Result>(write: () => Promise<Result>): Promise<Result>;
   launch(released: Released): void;
 }
 

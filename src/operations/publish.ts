@@ -15,7 +15,7 @@ const weightOf = (events: NewEvent[]) => events.reduce((sum, { data }) => sum + 
 /** However full a commit is, each publisher gets this many rows in it. */
 const LEAST_ROOM = 10;
 /** From this many events on, a batch is enough work to delay the deliveries of others. */
-const BULK = 50;
+const BULK = 200;
 
 /** Concurrent publishes share a commit, in which one that is refused leaves the others alone. */
 export function createPublish({ store, handover }: { store: Store; handover: () => Handover | null }): Publish {
@@ -46,18 +46,14 @@ export function createPublish({ store, handover }: { store: Store; handover: () 
     weightOf,
   });
   let writingPutOff = Promise.resolve();
-
-  async function write(list: FanOutRef): Promise<void> {
-    await handover()?.giveWay(ROWS_IN_A_COMMIT);
-    await writePutOff(store, list);
-  }
+  const inBulk: Handover['inBulk'] = (write) => handover()?.inBulk(write) ?? write();
 
   return async function publish(events) {
-    if (events.length >= BULK) await handover()?.giveWay(events.length);
-    const { receipts, putOff } = await share(events);
+    const { receipts, putOff } = await (events.length < BULK ? share(events) : inBulk(() => share(events)));
     // One list at a time over all publishers, so that other commits get in between. If the store fails now, the events
     // are accepted all the same, and a worker writes their rows.
-    for (const list of putOff) await (writingPutOff = writingPutOff.then(() => write(list)).catch(() => {}));
+    for (const list of putOff)
+      await (writingPutOff = writingPutOff.then(() => inBulk(() => writePutOff(store, list))).catch(() => {}));
     return receipts;
   };
 }

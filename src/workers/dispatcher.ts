@@ -11,7 +11,7 @@ import type { Store } from '../store/store';
 import { lanesInLine, lanesToWake, nextWakeAt, tenantsInLine } from '../store/turns';
 import type { DeliveryInput } from '../workflows/delivery';
 import { type Loop, startLoop } from './loop';
-import type { StartPlaces } from './start-places';
+import type { Pacer } from './pacer';
 import type { WorkflowClient } from './workflow-client';
 import { WORKFLOW_SLOTS } from './workflow-slots';
 
@@ -31,7 +31,7 @@ const REST_WHILE_TEMPORAL_FAILS_MS = 1000;
 interface DispatcherOptions {
   store: Store;
   sender: Sender;
-  places: StartPlaces;
+  pacer: Pacer;
   workflows: WorkflowClient;
   log: Log;
 }
@@ -57,18 +57,18 @@ export class Dispatcher implements Handover {
   }
 
   allowance(publishers = 0): Allowance {
-    const { places, sender } = this.options;
-    places.notePublishers(publishers);
+    const { pacer, sender } = this.options;
+    pacer.notePublishers(publishers);
     const mayStart = Date.now() >= this.startsResumeAt;
     const isOpen = (turnClass: TurnClass) => !this.stopped && (mayStart || turnClass === 'direct');
     return new Allowance(
       sender.freeUnits,
-      byTurnClass((it) => (isOpen(it) ? places.free(it) : 0)),
+      byTurnClass((it) => (isOpen(it) ? pacer.free(it) : 0)),
     );
   }
 
-  giveWay(rows: number): Promise<void> {
-    return this.options.places.giveWay(rows);
+  inBulk<Result>(write: () => Promise<Result>): Promise<Result> {
+    return this.options.pacer.inBulk(write);
   }
 
   launch({ calls, starts }: Released): void {
@@ -130,9 +130,9 @@ export class Dispatcher implements Handover {
   }
 
   private async startFirst({ delivery, turnClass, timeoutMs }: Start): Promise<void> {
-    const { sender, places } = this.options;
+    const { sender, pacer } = this.options;
     const isLocal = delivery.claim_count === 0 && sender.localSends < LOCAL_SENDS[turnClass];
-    const wasFull = await places.hold(turnClass, async () => {
+    const wasFull = await pacer.hold(turnClass, async () => {
       // The place is held until the send begins, or first tasks would pile up here whenever Temporal is the faster.
       const sendBegun = sender.expect(delivery.id, LONGEST_HOLD_MS);
       const isOurs = await this.start(delivery, timeoutMs, isLocal ? 'local' : 'queue');
@@ -145,7 +145,7 @@ export class Dispatcher implements Handover {
   /** Gives a workflow to sleep in to the retries of deliveries that were sent directly. */
   private async scheduleRetries(): Promise<boolean> {
     if (this.stopped || Date.now() < this.startsResumeAt) return false;
-    const taken = await takeUnscheduled(this.options.store, this.options.places.limits.slow);
+    const taken = await takeUnscheduled(this.options.store, this.options.pacer.limits.slow);
     await Promise.all(
       taken.map(({ delivery, timeoutMs }) => this.start(delivery, timeoutMs, stepFor(delivery, Date.now()))),
     );

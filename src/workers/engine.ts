@@ -15,7 +15,7 @@ import { startHealthRelay } from './health-relay';
 import { startHousekeeping } from './housekeeping';
 import { startLoop } from './loop';
 import { hasSearchAttributes, registerSearchAttributes } from './search-attributes';
-import { StartPlaces } from './start-places';
+import { Pacer } from './pacer';
 import { startTemporalWorkers } from './temporal-workers';
 import { WorkflowClient } from './workflow-client';
 
@@ -48,9 +48,9 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
     endpoint: endpointActivities(options),
     recovery: recoveryActivities({ store }),
   };
-  const places = new StartPlaces();
-  const stopWorkers = await startTemporalWorkers({ connection, namespace, activities, places, log });
-  const dispatcher = new Dispatcher({ store, sender, places, workflows, log });
+  const pacer = new Pacer();
+  const stopWorkers = await startTemporalWorkers({ connection, namespace, activities, pacer, log });
+  const dispatcher = new Dispatcher({ store, sender, pacer, workflows, log });
   const loops = [
     ...startHealthRelay({ db: store.db, workflows, log }),
     ...startHousekeeping({ store, publish, workflows, retentionMs, log }),

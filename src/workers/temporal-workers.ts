@@ -4,7 +4,7 @@ import { type NativeConnection, Worker, type WorkerOptions } from '@temporalio/w
 import { MOST_OPEN_CALLS } from '../domain/allowance';
 import type { Log } from '../operations/ports';
 import { TASK_QUEUES } from '../workflows/names';
-import type { StartPlaces } from './start-places';
+import type { Pacer } from './pacer';
 import { createWorkflowSlots, WORKFLOW_SLOTS } from './workflow-slots';
 
 const RESTART_AFTER_MS = 1000;
@@ -15,7 +15,7 @@ interface TemporalWorkersOptions {
   connection: NativeConnection;
   namespace: string;
   activities: { delivery: object; endpoint: object; recovery: object };
-  places: StartPlaces;
+  pacer: Pacer;
   log: Log;
 }
 
@@ -33,7 +33,7 @@ class UntimedWorker extends Worker {
 }
 
 /** Keeps one worker running on each of the three task queues. Gives the function that stops them. */
-export async function startTemporalWorkers({ connection, namespace, activities, places, log }: TemporalWorkersOptions) {
+export async function startTemporalWorkers({ connection, namespace, activities, pacer, log }: TemporalWorkersOptions) {
   const common = { connection, namespace, shutdownGraceTime: '3m' } as const;
   const workflowBundle = { codePath: join(__dirname, '../workflow-bundle.js') };
   const queues: WorkerOptions[] = [
@@ -43,7 +43,7 @@ export async function startTemporalWorkers({ connection, namespace, activities, 
       activities: activities.delivery,
       enableNonLocalActivities: false,
       tuner: {
-        workflowTaskSlotSupplier: createWorkflowSlots(() => places.limits.polled),
+        workflowTaskSlotSupplier: createWorkflowSlots(() => pacer.limits.polled),
         localActivityTaskSlotSupplier: slots(WORKFLOW_SLOTS),
         activityTaskSlotSupplier: slots(1),
         nexusTaskSlotSupplier: slots(1),

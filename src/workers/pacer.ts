@@ -1,4 +1,3 @@
-import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { byTurnClass, type TurnClass } from '../domain/lane';
 
@@ -15,10 +14,8 @@ const USUAL: Places = { direct: 192, quick: 8, backlog: 12, unproven: 4, slow: 4
  */
 const YIELDING: Places = { ...USUAL, backlog: 2, unproven: 1, slow: 1, polled: 1 };
 const YIELDS_FOR_MS = 1000;
-/** Meanwhile a slow endpoint's start keeps its place for this many times as long as it took, to leave the CPU idle. */
-const SLOW_REST = { times: 4, atMostMs: 500 };
-/** And a bulk write waits for the healthy endpoints' starts, for about twice as long as it will take at most. */
-const GIVES_WAY_MS_A_ROW = 0.15;
+/** Meanwhile some work is followed by a rest of so many times its length, to leave the CPU and the store idle. */
+const RESTS = { slowStart: 4, bulkWrite: 1, atMostMs: 500 };
 /**
  * With this many publishers in one commit, events come far faster than workflows can deliver them. Publishers wait for
  * us and rows do not mind waiting, so fewer workflows are started meanwhile, each of which costs forty publishes' CPU.
@@ -26,10 +23,12 @@ const GIVES_WAY_MS_A_ROW = 0.15;
 const CROWD = { publishers: 16, lastsMs: 100 };
 const CROWDED: Places = { ...YIELDING, quick: 1, backlog: 1 };
 
-/** Shares out what Temporal can do for one process. */
-export class StartPlaces {
+const restAfter = (startedAt: number, times: number) =>
+  sleep(Math.min(RESTS.atMostMs, times * (Date.now() - startedAt)));
+
+/** Shares out what one process and its Temporal server can do. */
+export class Pacer {
   private readonly taken = byTurnClass(() => 0);
-  private readonly changes = new EventEmitter();
   private lastInBulk: Promise<unknown> = Promise.resolve();
   private yieldingUntil = 0;
   private crowdedUntil = 0;
@@ -47,26 +46,23 @@ export class StartPlaces {
     if (inOneCommit >= CROWD.publishers) this.crowdedUntil = Date.now() + CROWD.lastsMs;
   }
 
-  /** Resolves when a commit of this many rows may go ahead. */
-  async giveWay(rows: number): Promise<void> {
-    await (this.lastInBulk = this.lastInBulk.then(() => {
-      if (this.taken.quick === 0) return null;
-      const signal = AbortSignal.timeout(Math.ceil(rows * GIVES_WAY_MS_A_ROW));
-      return once(this.changes, 'no quick start', { signal }).catch(() => null);
-    }));
-  }
-
   /** Holds a place while `start` runs. True when its class may have been full, and so may have lanes that wait. */
   async hold(turnClass: TurnClass, start: () => Promise<void>): Promise<boolean> {
-    if (turnClass === 'quick') this.yieldingUntil = Date.now() + YIELDS_FOR_MS;
-    this.taken[turnClass]++;
     const startedAt = Date.now();
+    if (turnClass === 'quick') this.yieldingUntil = startedAt + YIELDS_FOR_MS;
+    this.taken[turnClass]++;
     await start();
-    if (turnClass === 'slow' && Date.now() < this.yieldingUntil) {
-      await sleep(Math.min(SLOW_REST.atMostMs, SLOW_REST.times * (Date.now() - startedAt)));
-    }
-    const wasFull = this.taken[turnClass]-- >= CROWDED[turnClass];
-    if (this.taken.quick === 0) this.changes.emit('no quick start');
-    return wasFull;
+    if (turnClass === 'slow' && Date.now() < this.yieldingUntil) await restAfter(startedAt, RESTS.slowStart);
+    return this.taken[turnClass]-- >= CROWDED[turnClass];
+  }
+
+  /** Runs a long commit. While others yield, these go one at a time. */
+  inBulk<Result>(write: () => Promise<Result>): Promise<Result> {
+    if (Date.now() >= this.yieldingUntil) return write();
+    const turn = this.lastInBulk.then(() => Date.now());
+    const written = turn.then(write);
+    const rest = async () => restAfter(await turn, RESTS.bulkWrite);
+    this.lastInBulk = written.then(rest, rest);
+    return written;
   }
 }
