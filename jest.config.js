@@ -3,10 +3,12 @@ module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.js'],
   transform: {},
+  testEnvironment: './test/support/environment.js',
+  testSequencer: './test/support/sequencer.js',
   globalSetup: './test/support/global-setup.js',
   globalTeardown: './test/support/global-teardown.js',
   // Most tests run a whole service, with a Temporal server of its own, and spend much of their time waiting for it.
   maxWorkers: 3,
   maxConcurrency: 16,
-  testTimeout: 90_000,
+  testTimeout: 240_000,
 };

@@ -18,6 +18,7 @@ export interface SendOrder extends ClaimOrder {
 export class Sender {
   /** The sends that hold a workflow slot now. */
   localSends = 0;
+  lastCallAt = 0;
   private openUnits = 0;
   private closed = false;
   private readonly expected = new Map<string, () => void>();
@@ -69,6 +70,7 @@ export class Sender {
     return this.track(async () => {
       const units = unitsOf(call.delivery);
       this.openUnits += units;
+      this.lastCallAt = Date.now();
       try {
         return await this.record({ call, exchange: await this.makeCall(call), waitsAs, repeated: false });
       } finally {

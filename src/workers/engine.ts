@@ -36,6 +36,7 @@ export interface Engine {
 
 /** After the last call is recorded, Temporal gets this long to hear of it. If it is down, the rows tell it later. */
 const GOODBYE_MS = 3000;
+const IDLE_AFTER_MS = 2000;
 
 /** Everything that a worker does. */
 export async function startEngine(options: EngineOptions): Promise<Engine> {
@@ -52,7 +53,7 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
   const stopWorkers = await startTemporalWorkers({ connection, namespace, activities, pacer, log });
   const dispatcher = new Dispatcher({ store, sender, pacer, workflows, log });
   const loops = [
-    ...startHealthRelay({ db: store.db, workflows, log }),
+    ...startHealthRelay({ db: store.db, workflows, isIdle: () => Date.now() - sender.lastCallAt > IDLE_AFTER_MS, log }),
     ...startHousekeeping({ store, publish, workflows, retentionMs, log }),
     // Each activity switches on the SDK's async contexts, which ours do not read. On Node 20 they slow every promise.
     startLoop({

@@ -17,7 +17,7 @@ import { type Loop, startLoop } from './loop';
 import type { WorkflowClient } from './workflow-client';
 
 /** A signal costs Temporal as much as a delivery, so news that is not urgent gets only so many. */
-const BUDGET = { perSecond: 10, burst: 100 };
+const BUDGET = { perSecond: 10, perIdleSecond: 40, burst: 100 };
 const AT_ONCE = 8;
 const SIGNAL_AGAIN_AFTER_MS = 10 * SECOND;
 const WATCH_EVERY_MS = 10 * SECOND;
@@ -27,11 +27,13 @@ const LIST_LAG_MS = 30 * SECOND;
 interface RelayOptions {
   db: Database;
   workflows: WorkflowClient;
+  /** Whether this process has no deliveries that signals would delay. */
+  isIdle(): boolean;
   log: Log;
 }
 
 /** Signals each endpoint's workflow when its lane has news, and sees to it that every endpoint has a workflow. */
-export function startHealthRelay({ db, workflows, log }: RelayOptions): Loop[] {
+export function startHealthRelay({ db, workflows, isIdle, log }: RelayOptions): Loop[] {
   let budget = BUDGET.burst;
   let budgetAt = Date.now();
   let watchedUntil = 0;
@@ -52,16 +54,18 @@ export function startHealthRelay({ db, workflows, log }: RelayOptions): Loop[] {
   /** Gives the run if it should be the witness. An old run should not, as an old copy of Temporal's data has it too. */
   async function tell({ endpoint_id: id, tenant_id }: News, hasWitness: boolean): Promise<Witness | null> {
     try {
-      if (hasWitness) return await workflows.signalEndpoint(id).then(() => null);
+      await workflows.signalEndpoint(id);
+      if (hasWitness) return null;
     } catch (error) {
       if (!(error instanceof WorkflowNotFoundError)) throw error;
     }
-    return workflows.tellEndpoint({ id, tenant_id });
+    return workflows.startEndpoint({ id, tenant_id });
   }
 
   async function relay(): Promise<boolean> {
     const now = Date.now();
-    budget = Math.min(BUDGET.burst, budget + ((now - budgetAt) * BUDGET.perSecond) / SECOND);
+    const perSecond = isIdle() ? BUDGET.perIdleSecond : BUDGET.perSecond;
+    budget = Math.min(BUDGET.burst, budget + ((now - budgetAt) * perSecond) / SECOND);
     budgetAt = now;
     const chosen = (await dueNews(db, now, AT_ONCE)).filter(
       ({ news_at }, at) => news_at === URGENT_NEWS || at + 1 <= budget,

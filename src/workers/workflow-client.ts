@@ -67,18 +67,18 @@ export class WorkflowClient {
     return this.client.workflow.getHandle(workflowIdOf('endpoint', id)).signal(SIGNALS.news);
   }
 
-  /** Starts the endpoint's workflow if it is missing. */
-  async tellEndpoint({ id, tenant_id }: EndpointRef): Promise<Witness> {
-    const { workflowId, signaledRunId } = await this.client.workflow.signalWithStart('endpoint', {
+  /** Gives the endpoint's run, be it a new one or one that was there. A new one begins by reading the news. */
+  async startEndpoint({ id, tenant_id }: EndpointRef): Promise<Witness> {
+    const { workflowId, firstExecutionRunId } = await this.client.workflow.start('endpoint', {
       workflowId: workflowIdOf('endpoint', id),
+      workflowIdConflictPolicy: 'USE_EXISTING',
       taskQueue: TASK_QUEUES.endpoints,
       args: [{ id, tenant_id }],
-      signal: SIGNALS.news,
-      signalArgs: [],
+      requestEagerStart: true,
       typedSearchAttributes: searchableBy(tenant_id, id),
       staticSummary: "An endpoint's health. It takes the signals pause, resume and disable",
     });
-    return { workflowId, runId: signaledRunId };
+    return { workflowId, runId: firstExecutionRunId };
   }
 
   async startRecovery({ id, tenant_id, endpoint_id }: Recovery): Promise<void> {

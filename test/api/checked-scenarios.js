@@ -79,8 +79,6 @@ function useCheckedScenarios(serviceOptions) {
 
   beforeAll(async () => {
     const { service, receivers } = plain;
-    // It loads Temporal's client, which Jest does not allow from within concurrent tests.
-    service.temporal();
     const check = createAnswerCheck((await service.api.request('GET', '/openapi.json')).text);
     const apiAs = (key) => checkedClient(service.apiAs(key), check);
     Object.assign(scenario, { receivers, service: { ...service, apiAs, api: apiAs(service.adminKey) } });

@@ -23,7 +23,7 @@ afterAll(async () => {
 });
 
 test('it uses neither the data folder nor the key of a real installation', async () => {
-  expect(fs.readdirSync(demo.dataDir)).toEqual([]);
+  expect(fs.readdirSync(demo.dataDir).filter((name) => !name.startsWith('temporal.db'))).toEqual([]);
   expect((await demo.api.request('GET', '/v1/me')).status).toBe(401);
 });
 

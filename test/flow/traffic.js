@@ -1,14 +1,8 @@
-const { startCluster } = require('../support/cluster');
 const { startReceivers } = require('../support/receiver');
 const { createScenario } = require('../support/scenario');
-const { startService } = require('../support/service');
 const { until } = require('../support/until');
 
 const MODES = ['workflow', 'direct'];
-const DEPLOYMENTS = [
-  ['one process on SQLite', () => startService()],
-  ['two workers on PostgreSQL', () => startCluster({ workers: 2 })],
-];
 
 /**
  * A receiver's answer that keeps count of its calls. While `isHolding` they stay open, until `letGo()`. The status is
@@ -72,7 +66,7 @@ function useTraffic(start) {
         check((await api.get(`${path}/deliveries?status=pending&limit=250`)).data);
         return true;
       };
-      return until(probe, { everyMs: 150, timeoutMs: 80_000 });
+      return until(probe, { everyMs: 150 });
     }
 
     return {
@@ -98,4 +92,4 @@ function useTraffic(start) {
   return traffic;
 }
 
-module.exports = { DEPLOYMENTS, MODES, useTraffic };
+module.exports = { MODES, useTraffic };

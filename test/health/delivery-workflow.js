@@ -8,7 +8,7 @@ const MARK = 'confidential';
 module.exports = (scenario) => {
   async function sleepingDelivery(first_attempt) {
     const s = await scenario({
-      policy: { first_attempt, retry: { delays: ['2h', '3h'], jitter: 0 } },
+      policy: { first_attempt, timeout: '2m', retry: { delays: ['2h', '3h'], jitter: 0 } },
       answers: [503, 502, 204],
     });
     const { id } = await attemptOnce(s);
@@ -61,6 +61,22 @@ module.exports = (scenario) => {
     await s.api.post(`/v1/deliveries/${s.id}/cancel`);
     await untilClosed(s.workflow, 'COMPLETED');
     expect(await s.workflow.result()).toMatch(/Cancelled$/);
+  });
+
+  test.concurrent('a release has its workflow stop waiting for a send, and ask afresh', async () => {
+    const s = await sleepingDelivery('workflow');
+    let answer;
+    s.receiver.answerWith(() => new Promise((resolve) => (answer = resolve)));
+    await s.stateAfter(1);
+    await s.workflow.signal('retryNow');
+    await s.receiver.received(2);
+
+    // To the workflow, a task whose call hangs looks the same as one that never reached a worker.
+    await s.workflow.signal('released');
+    await until(async () => /already open/.test((await s.workflow.query('state')).story));
+    answer(204);
+    expect(await s.ended(s.id)).toMatchObject({ status: 'delivered', attempt_count: 2 });
+    expect(s.receiver.requests).toHaveLength(2);
   });
 
   test.concurrent('deliveries can be searched by tenant, endpoint, event and type', async () => {

@@ -5,7 +5,6 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { createInterface } = require('node:readline');
-const { Client, Connection } = require('@temporalio/client');
 const { apiClient } = require('./api');
 const { freePort } = require('./free-port');
 const { createDatabase } = require('./postgres');
@@ -13,6 +12,14 @@ const { until } = require('./until');
 
 const PROGRAM = path.join(__dirname, '../../dist/cli/main.js');
 const STOP_WITH_PARENT = path.join(__dirname, 'stop-with-parent.js');
+/** Under Jest a service lives too briefly for V8's optimizing compiler and helper threads to repay their CPU. */
+const V8_FLAGS = process.env.JEST_WORKER_ID ? ['--no-opt', '--max-lazy', '--single-threaded-gc'] : [];
+
+function newDataFolder() {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'hookline-'));
+  if (process.env.TEST_BLANK_DATA_DIR) fs.cpSync(process.env.TEST_BLANK_DATA_DIR, folder, { recursive: true });
+  return folder;
+}
 
 /**
  * Runs `hookline <command>` as a user would, on ports and in a folder of its own, and resolves once it is ready.
@@ -24,7 +31,7 @@ async function startService({ store = 'sqlite', command = 'start', env = {}, nod
     PATH: process.env.PATH,
     HOME: process.env.HOME,
     TEMPORAL_CLI_PATH: process.env.TEMPORAL_CLI_PATH,
-    HOOKLINE_DATA_DIR: env.HOOKLINE_DATA_DIR ?? fs.mkdtempSync(path.join(os.tmpdir(), 'hookline-')),
+    HOOKLINE_DATA_DIR: env.HOOKLINE_DATA_DIR ?? newDataFolder(),
     HOOKLINE_PORT: await freePort(),
     HOOKLINE_TEMPORAL_PORT: await freePort(),
     HOOKLINE_TEMPORAL_UI_PORT: await freePort(),
@@ -42,14 +49,14 @@ async function startService({ store = 'sqlite', command = 'start', env = {}, nod
   let temporalClient;
 
   async function start(changedEnv = {}) {
-    const args = ['--require', STOP_WITH_PARENT, ...nodeArgs, PROGRAM, command];
+    const args = [...V8_FLAGS, '--require', STOP_WITH_PARENT, ...nodeArgs, PROGRAM, command];
     child = spawn(process.execPath, args, { env: Object.assign(settings, changedEnv) });
     closed = once(child, 'close');
     for (const input of [child.stdout, child.stderr]) {
       createInterface({ input }).on('line', (line) => output.push(line) > 20_000 && output.splice(0, 10_000));
     }
     const hasEnded = () => child.exitCode !== null || child.signalCode !== null;
-    await until(async () => hasEnded() || (await fetch(`${url}/readyz`)).ok, { timeoutMs: 80_000 });
+    await until(async () => hasEnded() || (await fetch(`${url}/readyz`)).ok);
     if (!hasEnded()) return;
     await closed;
     throw new Error(`Hookline did not start:\n${output.slice(-20).join('\n')}`);
@@ -68,6 +75,7 @@ async function startService({ store = 'sqlite', command = 'start', env = {}, nod
   }
 
   function temporal() {
+    const { Client, Connection } = (globalThis.requireOnce ?? require)('@temporalio/client');
     return (temporalClient ??= new Client({ connection: Connection.lazy({ address: temporalAddress }) }));
   }
 

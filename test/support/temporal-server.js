@@ -27,7 +27,7 @@ function temporalFaults(dataDir) {
     const { pid } = await freeze();
     changeFiles();
     process.kill(pid, 'SIGKILL');
-    await until(() => ![0, pid].includes(readPid()), { timeoutMs: 80_000 });
+    await until(() => ![0, pid].includes(readPid()));
   }
 
   function removeFiles() {
@@ -73,7 +73,8 @@ async function startTemporalServer({ searchAttributes = SEARCH_ATTRIBUTES } = {}
   }
 
   await start();
-  return { address: server.address, port: options.port, ...temporalFaults(options.dataDir), start, kill, stop };
+  const { port, dataDir } = options;
+  return { address: server.address, port, dataDir, ...temporalFaults(dataDir), start, kill, stop };
 }
 
 module.exports = { startTemporalServer, temporalFaults };

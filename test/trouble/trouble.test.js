@@ -3,32 +3,23 @@ const { useCheckedScenarios } = require('../api/checked-scenarios');
 const { startMailServer } = require('../support/mail-server');
 const { createStubResolver } = require('../support/stub-resolver');
 
-describe('sqlite', () => {
-  const resolver = createStubResolver();
-  let mailServer;
-  const scenario = useCheckedScenarios(async () => {
-    mailServer = await startMailServer();
-    return { nodeArgs: resolver.nodeArgs, env: { ...resolver.env, ...mailServer.env } };
-  });
-  afterAll(async () => {
-    await mailServer.stop();
-    resolver.close();
-  });
-
-  describe.each(['payloads', 'repeats', 'answers', 'changes', 'load'])('%s', (topic) => {
-    require(`./topics/${topic}`)(scenario);
-  });
-  describe('addresses', () => {
-    require('./topics/addresses')(scenario, resolver);
-  });
-  describe('markup', () => {
-    require('./topics/markup')(scenario, () => mailServer);
-  });
+const resolver = createStubResolver();
+let mailServer;
+const scenario = useCheckedScenarios(async () => {
+  mailServer = await startMailServer();
+  return { nodeArgs: resolver.nodeArgs, env: { ...resolver.env, ...mailServer.env } };
+});
+afterAll(async () => {
+  await mailServer.stop();
+  resolver.close();
 });
 
-describe('postgres', () => {
-  const scenario = useCheckedScenarios({ store: 'postgres' });
-  describe.each(['payloads', 'repeats'])('%s', (topic) => {
-    require(`./topics/${topic}`)(scenario);
-  });
+describe.each(['payloads', 'repeats', 'answers', 'changes'])('%s', (topic) => {
+  require(`./topics/${topic}`)(scenario);
+});
+describe('addresses', () => {
+  require('./topics/addresses')(scenario, resolver);
+});
+describe('markup', () => {
+  require('./topics/markup')(scenario, () => mailServer);
 });

@@ -125,8 +125,7 @@ export async function deliveryDetail(
   ]);
   // An attempt that was recorded between the two reads must not show on one of them alone.
   const row = (seen.stage && (await findDelivery(store.db, seen.id))) || seen;
-  if (row.attempt_count !== seen.attempt_count || row.error_class !== seen.error_class)
-    return deliveryDetail(store, caller, row);
+  if (row.claim_count !== seen.claim_count || row.stage !== seen.stage) return deliveryDetail(store, caller, row);
 
   // A receiver's answer may repeat what it was sent.
   const isWithheld = event && (await withheldFrom(store, caller, [event]))(event);

@@ -1,13 +1,11 @@
 const { until } = require('../support/until');
-const { DEPLOYMENTS, MODES, useTraffic } = require('./traffic');
+const { MODES } = require('./traffic');
 
 const ORDERED = { ordered: true };
 const numbersOf = ({ arrived }, key) => arrived.filter((data) => data.key === key).map(({ n }) => n);
 const failingFirstEvent = { statusFor: ({ n }, call) => (n === 0 && call === 1 ? 503 : 204), retryAfter: '1h' };
 
-describe.each(DEPLOYMENTS)('%s', (_, start) => {
-  const traffic = useTraffic(start);
-
+module.exports = (traffic) => {
   test.concurrent.each(MODES)('each key arrives in order, one at a time, however its events end (%s)', async (mode) => {
     const statusFor = ({ n }, call) => [503, 204, 410, call === 1 ? 500 : 204, 204][n % 5];
     const { watch, ...flow } = await traffic(mode, ORDERED, { statusFor });
@@ -113,4 +111,4 @@ describe.each(DEPLOYMENTS)('%s', (_, start) => {
     expect(await flow.ended(deliveries[2].id)).toMatchObject({ status: 'failed', error_class: 'endpoint_disabled' });
     expect(watch.arrived).toHaveLength(1);
   });
-});
+};

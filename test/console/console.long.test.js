@@ -1,8 +1,5 @@
 const { setUpStage, tearDownStage } = require('./stage');
 
-// A journey is many steps of a browser, each of which is slow on a busy machine.
-jest.setTimeout(240_000);
-
 // The parts share one service and one browser, which take longer to start than most journeys take to run.
 beforeAll(setUpStage);
 afterAll(tearDownStage);

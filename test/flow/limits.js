@@ -1,5 +1,5 @@
 const { setTimeout: sleep } = require('node:timers/promises');
-const { DEPLOYMENTS, MODES, useTraffic } = require('./traffic');
+const { MODES } = require('./traffic');
 
 const TOKEN = { status: 200, body: '{"access_token":"late"}' };
 const failingOnce = (_, call) => (call === 1 ? 503 : 204);
@@ -15,9 +15,7 @@ async function tightestSpanMs({ api, path, receiver }, count) {
   return Math.min(...receiver.requests.slice(count).map(({ at }, index) => at - starts[index]));
 }
 
-describe.each(DEPLOYMENTS)('%s', (_, start) => {
-  const traffic = useTraffic(start);
-
+module.exports = (traffic) => {
   describe('max_in_flight', () => {
     test.concurrent.each(MODES)('is filled, and holds for retries, replays and a recovery (%s)', async (mode) => {
       const statusFor = ({ n }, call) => (n < 3 && call <= 3 ? 503 : failingOnce(null, call));
@@ -110,7 +108,9 @@ describe.each(DEPLOYMENTS)('%s', (_, start) => {
 
     test.concurrent.each(MODES)('holds for calls that a slow token has kept back (%s)', async (mode) => {
       let issue;
-      const tokenServer = traffic.receivers.add(() => new Promise((resolve) => (issue = resolve)));
+      const issued = new Promise((resolve) => (issue = resolve));
+      // Each worker asks for a token of its own.
+      const tokenServer = traffic.receivers.add(() => issued);
       const oauth2 = { token_url: tokenServer.url, client_id: 'shop', client_secret: 'secret' };
       const flow = await traffic(mode, { oauth2, rate_limit: { count: 2, per: '200ms' } });
       await flow.publishMany(6);
@@ -120,7 +120,6 @@ describe.each(DEPLOYMENTS)('%s', (_, start) => {
       await flow.waiting(4, 'rate_limit');
 
       const issuedAt = Date.now();
-      tokenServer.answerWith(TOKEN);
       issue(TOKEN);
       const requests = await flow.receiver.received(6);
 
@@ -140,4 +139,4 @@ describe.each(DEPLOYMENTS)('%s', (_, start) => {
       expect(await tightestSpanMs(flow, 2)).toBeGreaterThanOrEqual(200);
     });
   });
-});
+};
