@@ -1,9 +1,12 @@
 const { findOnPath } = require('../../dist/cli/find-on-path');
 const { findPostgresFolder } = require('../../scripts/programs');
-const { startBare, startHookline } = require('../senders');
+const { MODES, startBare, startHookline } = require('../senders');
+const { quantile } = require('../timing');
 const { openTraffic, openWarmTraffic } = require('../traffic');
 
-const EVENTS = { direct: 16_000, workflow: 1200 };
+const ROUNDS = 5;
+/** In each round. */
+const EVENTS = { direct: 10_000, workflow: 500, trickle: 40 };
 
 const SENDERS = [
   {
@@ -36,36 +39,67 @@ const RATIOS = [
   ['Default, median latency', 'Bare workflow', 'workflow', 'bareWorkflow', 'p50', '1.3 or less'],
 ];
 
+/** Starts and warms a sender, and gives its rows, each with the function that measures it once. */
+async function prepare({ key, name, start, mode = 'direct', inBulk }, sized) {
+  const sender = await start();
+  const traffic = await openWarmTraffic(sender, mode, sized);
+  const count = sized(EVENTS[mode]);
+  const singly = async () => ({ ...(await traffic.burst(count)), ...(await traffic.trickle(sized(EVENTS.trickle))) });
+  const rows = [{ key, name, measure: singly }];
+  if (inBulk) {
+    const wide = await openTraffic(sender, { policy: mode, tenants: 1, endpointsEach: 10 });
+    rows.push(
+      { key: 'batched', name: `${name}, 100 events a call`, measure: () => traffic.burst(count, { batch: 100 }) },
+      {
+        key: 'fannedOut',
+        name: `${name}, each event to ten endpoints`,
+        measure: () => wide.burst(Math.ceil(count / 10)),
+      },
+    );
+  }
+  return { sender, rows: rows.map((row) => ({ ...row, runs: [] })) };
+}
+
+function mediansOf(runs) {
+  const median = (figureOf) => quantile(runs.map(figureOf), 0.5) ?? null;
+  return {
+    accepted: median((run) => run.accepted),
+    delivered: median((run) => run.delivered),
+    p50: median((run) => run.p50),
+    slowest: median((run) => run.max),
+    ownCpuMs: median(({ cpuMs }) => cpuMs.sender),
+    serversCpuMs: median(({ cpuMs }) => cpuMs.temporal + cpuMs.database),
+  };
+}
+
+/** Senders that are compared take turns, round after round, so that a change in the machine's speed hits them alike. */
 module.exports = async function* throughput(sized) {
   const figures = {};
-  function record(key, name, measured) {
-    const { accepted, delivered, p50 = null, p99 = null, cpuMs } = (figures[key] = measured);
-    return {
-      Sender: name,
-      'Accepted/s': accepted,
-      'Delivered/s': delivered,
-      'Median ms': p50,
-      'p99 ms': p99,
-      'Own CPU ms': cpuMs.sender,
-      "Servers' CPU ms": cpuMs.temporal + cpuMs.database,
-    };
-  }
+  for (const { name, lacks } of SENDERS) if (lacks) console.error(`Left out, as ${lacks} is not installed: ${name}`);
 
-  for (const { key, name, start, mode = 'direct', inBulk, lacks } of SENDERS) {
-    if (lacks) {
-      console.error(`Left out, as ${lacks} is not installed: ${name}`);
-      continue;
+  for (const compared of MODES) {
+    const prepared = [];
+    for (const sender of SENDERS.filter(({ mode = 'direct', lacks }) => mode === compared && !lacks)) {
+      prepared.push(await prepare(sender, sized));
     }
-    const sender = await start();
-    const traffic = await openWarmTraffic(sender, mode, sized);
-    const count = sized(EVENTS[mode]);
-    yield record(key, name, { ...(await traffic.trickle(sized(100))), ...(await traffic.burst(count)) });
-    if (inBulk) {
-      yield record('batched', `${name}, 100 events a call`, await traffic.burst(count, { batch: 100 }));
-      const wide = await openTraffic(sender, { policy: mode, tenants: 1, endpointsEach: 10 });
-      yield record('fannedOut', `${name}, each event to ten endpoints`, await wide.burst(Math.ceil(count / 10)));
+    const rows = prepared.flatMap((each) => each.rows);
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const { runs, measure } of rows) runs.push(await measure());
     }
-    await sender.stop();
+    await Promise.all(prepared.map(({ sender }) => sender.stop()));
+
+    for (const { key, name, runs } of rows) {
+      const { accepted, delivered, p50, slowest, ownCpuMs, serversCpuMs } = (figures[key] = mediansOf(runs));
+      yield {
+        Sender: name,
+        'Accepted/s': accepted,
+        'Delivered/s': delivered,
+        'Median ms': p50,
+        'Slowest ms': slowest,
+        'Own CPU ms': ownCpuMs,
+        "Servers' CPU ms": serversCpuMs,
+      };
+    }
   }
 
   for (const [measure, against, ours, theirs, figure, aim] of RATIOS) {
