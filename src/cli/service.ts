@@ -7,6 +7,7 @@ import { createCaller } from '../outbound/caller';
 import { expireLeases } from '../store/deliveries';
 import { readMeta } from '../store/migrate';
 import { openStore, type Store } from '../store/store';
+import { keepSwitchedOff } from '../workers/async-contexts';
 import { SEARCH_ATTRIBUTES } from '../workflows/names';
 import type { Installation, Role } from './data-folder';
 import { startEmbeddedTemporal } from './embedded-temporal';
@@ -48,6 +49,7 @@ function connectLazily({ namespace, tls, apiKey }: Settings['temporal'], address
   const { Client, Connection } = require('@temporalio/client') as typeof import('@temporalio/client');
   const { WorkflowClient } = require('../workers/workflow-client') as typeof import('../workers/workflow-client');
   const connection = Connection.lazy({ address, tls, apiKey: apiKey ?? undefined, interceptors: [] });
+  keepSwitchedOff(connection.callContextStorage);
   return { workflows: new WorkflowClient(new Client({ connection, namespace })), close: () => connection.close() };
 }
 

@@ -10,6 +10,7 @@ import type { Handover, Log } from '../operations/ports';
 import type { Publish } from '../operations/publish';
 import { Sender } from '../operations/send';
 import type { Caller } from '../outbound/caller';
+import { keepSwitchedOff } from './async-contexts';
 import { Dispatcher } from './dispatcher';
 import { startHealthRelay } from './health-relay';
 import { startHousekeeping } from './housekeeping';
@@ -52,16 +53,10 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
   const pacer = new Pacer();
   const stopWorkers = await startTemporalWorkers({ connection, namespace, activities, pacer, log });
   const dispatcher = new Dispatcher({ store, sender, pacer, workflows, log });
+  keepSwitchedOff(asyncLocalStorage, connection.callContextStorage);
   const loops = [
     ...startHealthRelay({ db: store.db, workflows, isIdle: () => Date.now() - sender.lastCallAt > IDLE_AFTER_MS, log }),
     ...startHousekeeping({ store, publish, workflows, retentionMs, log }),
-    // Each activity switches on the SDK's async contexts, which ours do not read. On Node 20 they slow every promise.
-    startLoop({
-      name: "release of the activities' context",
-      log,
-      everyMs: 1000,
-      round: async () => [asyncLocalStorage, connection.callContextStorage].forEach((context) => context.disable()),
-    }),
     // A server that has been wiped has lost them.
     startLoop({
       name: 'check of the search attributes',
