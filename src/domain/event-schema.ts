@@ -3,8 +3,12 @@ import type { ErrorObject, Options, ValidateFunction } from 'ajv';
 import { fieldAt } from './input';
 import { invalid, Problem } from './problem';
 
-/** Throws a Problem, naming a field below `field`, when the data breaks the schema. */
-export type DataCheck = (data: unknown, field: string) => void;
+export interface DataCheck {
+  /** Throws a Problem, naming a field below `field`, when the data breaks the schema. */
+  (data: unknown, field: string): void;
+  /** With no time limit of its own. */
+  passes(data: unknown): boolean;
+}
 
 const TIME_LIMIT_MS = 1000;
 const timed = { script: new Script('work()'), context: createContext({}) };
@@ -88,7 +92,7 @@ export function compileEventSchema(given: object | boolean): DataCheck {
   }
   if ('$async' in validate) throw invalid('schema', '$async is not part of JSON Schema');
 
-  return (data, field) => {
+  function check(data: unknown, field: string): void {
     try {
       if (withinTimeLimit(() => validate(data))) return;
     } catch (error) {
@@ -96,5 +100,30 @@ export function compileEventSchema(given: object | boolean): DataCheck {
       throw new Problem('schema_violation', `${field} could not be checked against its schema: ${cause}`, field);
     }
     throw violation(validate.errors![0]!, field);
-  };
+  }
+  return Object.assign(check, { passes: (data: unknown) => validate(data) });
+}
+
+/**
+ * The items whose data is known to pass its check. Setting a time limit costs more than most checks do, so these share
+ * one. Any other item must be checked alone, which tells what is wrong with it.
+ */
+export function passingTogether<Item extends { value: unknown }>(
+  items: Item[],
+  checkOf: (item: Item) => DataCheck | null,
+): Set<Item> {
+  const checked = items.flatMap((item) => {
+    const check = checkOf(item);
+    return check ? { item, check } : [];
+  });
+  const passing = new Set<Item>();
+  if (checked.length < 2) return passing;
+  try {
+    withinTimeLimit(() => {
+      for (const { item, check } of checked) if (check.passes(item.value)) passing.add(item);
+    });
+  } catch {
+    // Out of time, or of stack.
+  }
+  return passing;
 }

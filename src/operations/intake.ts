@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import { tenantNotFound } from '../domain/caller';
 import { subscribesTo } from '../domain/endpoint';
 import { type Event, nextSeq } from '../domain/event';
+import { type DataCheck, passingTogether } from '../domain/event-schema';
 import { newId } from '../domain/ids';
 import { Problem } from '../domain/problem';
-import type { Catalog } from '../store/catalog';
 import type { Transaction } from '../store/database';
 import { deliveriesOfEvent } from '../store/deliveries';
 import type { FilteredSubscription } from '../store/endpoint-cache';
@@ -73,9 +73,9 @@ export class Intake {
   private readonly accepted: Event[] = [];
 
   private constructor(
-    private readonly store: Store,
     private readonly tenants: Map<string, Tenant>,
-    private readonly catalog: Catalog | undefined,
+    /** The check that an event still needs. */
+    private readonly checkOf: (event: NewEvent) => DataCheck | null,
   ) {}
 
   static async lock(store: Store, tx: Transaction, events: NewEvent[]): Promise<Intake> {
@@ -91,7 +91,10 @@ export class Intake {
       const subscriptions = await store.endpoints.subscriptionsOf(tx, head);
       return [head.id, { head, subscriptions, named: ids.length > 0 ? await readNamed(tx, head.id, ids) : new Map() }];
     });
-    return new Intake(store, new Map(await Promise.all(tenants)), catalog);
+    const byId = new Map(await Promise.all(tenants));
+    const checkOf = ({ type }: NewEvent) => (catalog ? store.catalogs.checkFor(catalog, type) : null);
+    const passed = catalog?.schemas.size ? passingTogether(events, checkOf) : null;
+    return new Intake(byId, (event) => (passed?.has(event) ? null : checkOf(event)));
   }
 
   /** One publisher's events. Throws a Problem, having accepted none, if any is at fault. */
@@ -129,7 +132,7 @@ export class Intake {
     if (earlier && earlier.fingerprint === fingerprint) return earlier.receipt;
     if (earlier)
       throw new Problem('idempotency_conflict', `Another event has the id "${given.id}".`, `${fieldPrefix}id`);
-    this.store.catalogs.checkFor(this.catalog!, type)?.(value, `${fieldPrefix}data`);
+    this.checkOf(given)?.(value, `${fieldPrefix}data`);
 
     const { head } = tenant;
     const event: Event = {
