@@ -145,7 +145,7 @@ export class Dispatcher implements Handover {
   /** Gives a workflow to sleep in to the retries of deliveries that were sent directly. */
   private async scheduleRetries(): Promise<boolean> {
     if (this.stopped || Date.now() < this.startsResumeAt) return false;
-    const taken = await takeUnscheduled(this.options.store, this.options.pacer.limits.slow);
+    const taken = await takeUnscheduled(this.options.store, this.options.pacer.limit('slow'));
     await Promise.all(
       taken.map(({ delivery, timeoutMs }) => this.start(delivery, timeoutMs, stepFor(delivery, Date.now()))),
     );

@@ -43,7 +43,7 @@ export async function startTemporalWorkers({ connection, namespace, activities, 
       activities: activities.delivery,
       enableNonLocalActivities: false,
       tuner: {
-        workflowTaskSlotSupplier: createWorkflowSlots(() => pacer.limits.polled),
+        workflowTaskSlotSupplier: createWorkflowSlots(() => pacer.limit('polled')),
         localActivityTaskSlotSupplier: slots(WORKFLOW_SLOTS),
         activityTaskSlotSupplier: slots(1),
         nexusTaskSlotSupplier: slots(1),

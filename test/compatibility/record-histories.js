@@ -57,6 +57,12 @@ function storiesOn(world) {
       await (await having(handle, 'timerStartedEventAttributes', 2)).cancel();
       return ended(handle);
     },
+    async 'delivery-released-during-a-send'() {
+      const { receiver, handle } = await delivery([503, 'hang'], retrying(['50ms', '1h']));
+      await receiver.received(2);
+      await handle.signal('released');
+      return having(handle, 'timerStartedEventAttributes', 2);
+    },
     async 'delivery-cancelled-by-the-api'() {
       const { api, deliveryId, handle } = await delivery([503], retrying(['1h']));
       await asleep(handle);

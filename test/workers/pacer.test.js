@@ -8,7 +8,9 @@ beforeEach(() => {
 });
 afterEach(() => jest.restoreAllMocks());
 
-const startQuickly = (pacer) => pacer.hold('quick', async () => {});
+const SHARES = ['direct', 'quick', 'backlog', 'unproven', 'slow', 'polled'];
+const limitsOf = (pacer) => SHARES.map((share) => pacer.limit(share));
+const startQuickly = (pacer, takesMs = 30) => pacer.hold('quick', async () => void (now += takesMs));
 
 /** Runs three long commits, of which the first fails, and gives how many ran at once and how each ended. */
 async function writeInBulk(pacer) {
@@ -26,20 +28,32 @@ async function writeInBulk(pacer) {
 
 test("other work has fewer places for a while after a healthy endpoint's start, and never none", async () => {
   const pacer = new Pacer();
-  const usual = pacer.limits;
+  const usual = limitsOf(pacer);
   await startQuickly(pacer);
-  const yielding = Object.keys(usual).filter((name) => pacer.limits[name] < usual[name]);
+  const yielding = SHARES.filter((_, at) => limitsOf(pacer)[at] < usual[at]);
   expect(yielding).toEqual(['backlog', 'unproven', 'slow', 'polled']);
   pacer.notePublishers(64);
-  expect(Math.min(...Object.values(pacer.limits))).toBe(1);
+  expect(Math.min(...limitsOf(pacer))).toBe(1);
 
   now += 2000;
-  expect(pacer.limits).toEqual(usual);
+  expect(limitsOf(pacer)).toEqual(usual);
+});
+
+test('other work gets its places back while healthy starts stay quick, and loses them when one is slowed', async () => {
+  const pacer = new Pacer();
+  const usual = limitsOf(pacer);
+  await startQuickly(pacer);
+  const least = limitsOf(pacer);
+  for (let starts = 0; starts < 60; starts++) await startQuickly(pacer, 30 + (starts % 3) * 10);
+  expect(limitsOf(pacer)).toEqual(usual);
+
+  await startQuickly(pacer, 200);
+  expect(limitsOf(pacer)).toEqual(least);
 });
 
 test('a start takes a place in its own class alone', async () => {
   const pacer = new Pacer();
-  const taken = () => ['backlog', 'slow'].map((name) => pacer.limits[name] - pacer.free(name));
+  const taken = () => ['backlog', 'slow'].map((name) => pacer.limit(name) - pacer.free(name));
   let during;
   await pacer.hold('slow', async () => void (during = taken()));
   expect([during, taken()]).toEqual([
