@@ -39,7 +39,7 @@ export function Layout({ children }: { children: ReactNode }) {
   }, [path]);
 
   return (
-    <div className={inPortal ? 'shell' : 'shell with-sidebar'}>
+    <div className={inPortal ? undefined : 'with-sidebar'}>
       <header className="masthead">
         <button className="button skip" onClick={() => main.current?.focus()}>
           Skip to content

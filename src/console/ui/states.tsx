@@ -45,7 +45,7 @@ export function Loaded<Data>(props: {
   );
 }
 
-export function Loading() {
+function Loading() {
   return (
     <div className="loading" role="status" aria-label="Loading">
       <span />

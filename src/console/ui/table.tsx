@@ -2,7 +2,7 @@ import type { MouseEvent, ReactNode } from 'react';
 import type { List } from '../api/use-list';
 import { Loaded } from './states';
 
-export interface Column<Row> {
+interface Column<Row> {
   header: string;
   cell: (row: Row) => ReactNode;
   /** `fill` shares the width left over, and clips; `end` aligns right. As the table narrows, `spare` goes, then `minor`. */

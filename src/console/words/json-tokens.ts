@@ -6,7 +6,7 @@ export const indentJson = (text: string) =>
 
 const TOKEN = /(?<string>"(?:[^"\\]|\\.)*")(?<colon>\s*:)?|(?<literal>-?\d[\d.eE+-]*|true|false|null)|[^]/g;
 
-export interface Span {
+interface Span {
   kind: 'key' | 'string' | 'literal' | 'plain';
   text: string;
 }

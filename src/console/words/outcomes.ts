@@ -1,6 +1,6 @@
 import type { Delivery } from '../api/resources';
 
-export type ErrorClass = NonNullable<Delivery['error_class']>;
+type ErrorClass = NonNullable<Delivery['error_class']>;
 
 /** Each way to fail: its short name, and what a person can do about it. */
 export const CAUSES: Record<ErrorClass, { label: string; advice: string }> = {
