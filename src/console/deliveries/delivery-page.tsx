@@ -17,8 +17,8 @@ import { pathWith } from '../ui/use-filters';
 import { WorkflowLink } from '../ui/workflow-link';
 import { AttemptExchange, RequestBody } from './attempt-exchange';
 import { AttemptTimeline } from './attempt-timeline';
+import { DeliveryBadge } from './delivery-badge';
 import { DeliverySummary } from './delivery-summary';
-import { DeliveryBadge } from './delivery-table';
 
 const PENDING_REFRESH_MS = 1_000;
 

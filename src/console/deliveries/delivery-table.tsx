@@ -6,41 +6,21 @@ import { useList, type List } from '../api/use-list';
 import { EndpointLink } from '../endpoints/endpoint-name';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
-import { Badge, type Tone } from '../ui/badge';
-import type { IconName } from '../ui/icon';
 import { ListTable } from '../ui/table';
 import { RelativeTime, Time } from '../ui/time';
 import { outcomeOf, WAITS } from '../words/outcomes';
 import { formatLatency } from '../words/quantities';
+import { DeliveryBadge } from './delivery-badge';
 
 type Query = QueryOf<'/v1/deliveries'>;
 
 export const DELIVERY_STATUSES = { '': 'All', delivered: 'Delivered', pending: 'Pending', undelivered: 'Undelivered' };
-
-const LOOKS: Record<Delivery['status'] | 'retrying', { label: string; tone: Tone; icon: IconName }> = {
-  pending: { label: 'Pending', tone: 'info', icon: 'clock' },
-  retrying: { label: 'Retrying', tone: 'warning', icon: 'retry' },
-  delivered: { label: 'Delivered', tone: 'success', icon: 'check' },
-  failed: { label: 'Failed', tone: 'danger', icon: 'cross' },
-  dead: { label: 'Dead', tone: 'danger', icon: 'cross' },
-  exhausted: { label: 'Exhausted', tone: 'danger', icon: 'cross' },
-  cancelled: { label: 'Cancelled', tone: 'neutral', icon: 'cross' },
-};
 
 /** Takes any text for a filter, as the address may hold it: the API says what is wrong with a bad one. */
 export const useDeliveries = (query: { [Name in keyof Query]: Query[Name] | string }) =>
   useList(['deliveries', query], (cursor) =>
     answerOf(api.GET('/v1/deliveries', { params: { query: { ...(query as Query), cursor } } })),
   );
-
-export function deliveryLook({ status, error_class, waiting_for }: Delivery) {
-  return LOOKS[status === 'pending' && error_class && waiting_for !== 'endpoint' ? 'retrying' : status];
-}
-
-export function DeliveryBadge({ delivery }: { delivery: Delivery }) {
-  const { label, ...look } = deliveryLook(delivery);
-  return <Badge {...look}>{label}</Badge>;
-}
 
 /** `within` names what all the rows share, which then needs no column. */
 export function DeliveryTable(props: { list: List<Delivery>; within?: 'endpoint' | 'event'; empty: ReactNode }) {

@@ -3,7 +3,6 @@ import { Link } from 'wouter';
 import { statusOf } from '../api/client';
 import { endpointQuery, SETTLED_MS } from '../api/queries';
 import type { Endpoint } from '../api/resources';
-import { Badge } from '../ui/badge';
 
 export const endpointName = (endpoint: Endpoint) => endpoint.description || endpoint.url.replace(/^https?:\/\//, '');
 
@@ -15,31 +14,5 @@ export function EndpointLink({ id, strong }: { id: string; strong?: boolean }) {
     <Link href={`/endpoints/${id}`} className={strong ? 'row-link clip' : 'quiet'} title={data?.url}>
       {data ? endpointName(data) : id}
     </Link>
-  );
-}
-
-export function EndpointBadge({ endpoint: { status, health } }: { endpoint: Endpoint }) {
-  if (status === 'disabled')
-    return (
-      <Badge tone="danger" icon="cross">
-        Disabled
-      </Badge>
-    );
-  if (status === 'paused')
-    return (
-      <Badge tone="neutral" icon="pause">
-        Paused
-      </Badge>
-    );
-  if (health.failing_since)
-    return (
-      <Badge tone="warning" icon="warning">
-        Failing
-      </Badge>
-    );
-  return (
-    <Badge tone="success" icon="check">
-      Active
-    </Badge>
   );
 }

@@ -7,7 +7,8 @@ import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
 import { ListTable } from '../ui/table';
 import { counted, formatCount } from '../words/quantities';
-import { EndpointBadge, endpointName } from './endpoint-name';
+import { EndpointBadge } from './endpoint-badge';
+import { endpointName } from './endpoint-name';
 
 export const useEndpoints = (query: QueryOf<'/v1/webhook-endpoints'>) =>
   useList(['endpoints', query], (cursor) =>

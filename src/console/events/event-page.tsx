@@ -4,7 +4,6 @@ import type { Event } from '../api/resources';
 import { DeliveryTable, useDeliveries } from '../deliveries/delivery-table';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
-import { Badge } from '../ui/badge';
 import { Code } from '../ui/code';
 import { ConfirmButton } from '../ui/confirm-button';
 import { Copyable } from '../ui/copy';
@@ -13,6 +12,7 @@ import { Card, Facts, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { Time } from '../ui/time';
 import { useFilters } from '../ui/use-filters';
+import { ContentBadge } from './content-badge';
 
 /** An event's id is unique only within its tenant. */
 const byEvent = (id: string, tenant_id?: string) => ({ params: { path: { id }, query: { tenant_id } } });
@@ -54,11 +54,6 @@ export function EventPage({ id }: { id: string }) {
       )}
     </Loaded>
   );
-}
-
-export function ContentBadge({ event }: { event: Event }) {
-  if (event.content === 'erased') return <Badge tone="neutral">Erased</Badge>;
-  return event.contains_pii && <Badge tone="neutral">Personal data</Badge>;
 }
 
 function Deliveries({ event }: { event: Event }) {

@@ -10,7 +10,7 @@ import { Empty } from '../ui/states';
 import { ListTable, LiveMark } from '../ui/table';
 import { Time } from '../ui/time';
 import { pathWith, useFilters } from '../ui/use-filters';
-import { ContentBadge } from './event-page';
+import { ContentBadge } from './content-badge';
 import { PublishButton } from './publish-button';
 
 export function EventsPage() {

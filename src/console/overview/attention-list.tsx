@@ -1,5 +1,6 @@
 import { Link } from 'wouter';
-import { EndpointBadge, endpointName } from '../endpoints/endpoint-name';
+import { EndpointBadge } from '../endpoints/endpoint-badge';
+import { endpointName } from '../endpoints/endpoint-name';
 import { useEndpoints } from '../endpoints/endpoint-table';
 import { troubleOf } from '../endpoints/health';
 import { useCaller } from '../session/caller';
