@@ -2,13 +2,13 @@ import { Link } from 'wouter';
 import { EndpointBadge } from '../endpoints/endpoint-badge';
 import { endpointName } from '../endpoints/endpoint-name';
 import { useEndpoints } from '../endpoints/endpoint-table';
-import { troubleOf } from '../endpoints/health';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
 import { Empty } from '../ui/states';
 import { LiveList } from '../ui/table';
 import { RelativeTime } from '../ui/time';
 import { formatCount } from '../words/quantities';
+import { troubleOf } from '../words/trouble';
 
 /** The endpoints that are disabled or failing, each with what is wrong. */
 export function AttentionList({ scope }: { scope: { tenant_id?: string } }) {

@@ -1,0 +1,62 @@
+import { answerOf, api, byId } from '../api/client';
+import type { Endpoint } from '../api/resources';
+import { useCaller } from '../session/caller';
+import { ActionButton } from '../ui/action-button';
+import { Notice } from '../ui/notice';
+import { RelativeTime } from '../ui/time';
+import { counted } from '../words/quantities';
+import { troubleOf } from '../words/trouble';
+
+/** What is wrong with the endpoint, if anything, and the way back. */
+export function StatusNotice({ endpoint, recover }: { endpoint: Endpoint; recover: () => void }) {
+  const { isAdmin, mayWrite } = useCaller();
+  const { status, health, backlog, locked } = endpoint;
+  if (status === 'active') {
+    if (!health.failing_since) return null;
+    return (
+      <Notice
+        tone="warning"
+        title={
+          <>
+            Began to fail <RelativeTime at={health.failing_since} />
+          </>
+        }
+      >
+        <p>{troubleOf(endpoint)} Open a delivery below to see the cause. Retries go on by themselves.</p>
+      </Notice>
+    );
+  }
+
+  const mayResume = mayWrite && (isAdmin || !locked);
+  const resume = (
+    <>
+      <ActionButton
+        run={() => answerOf(api.POST('/v1/webhook-endpoints/{id}/resume', byId(endpoint.id)))}
+        doneMessage="Endpoint resumed"
+      >
+        Resume only
+      </ActionButton>
+      <button className="button primary" onClick={recover}>
+        Resume and catch up
+      </button>
+    </>
+  );
+  return (
+    <Notice
+      tone={status === 'paused' ? 'neutral' : 'danger'}
+      title={
+        <>
+          {status === 'paused' ? 'Paused' : 'Disabled'} <RelativeTime at={endpoint.status_changed_at} />
+        </>
+      }
+      actions={mayResume && resume}
+    >
+      <p>
+        {status === 'disabled' && `${troubleOf(endpoint)} `}
+        Nothing is sent to it, but its events are kept
+        {backlog.pending > 0 && ` (${counted(backlog.pending, 'delivery', 'deliveries')} pending)`}.{' '}
+        {locked && !isAdmin ? 'Only the sender can resume it.' : 'When the receiver is ready, resume and catch up.'}
+      </p>
+    </Notice>
+  );
+}
