@@ -7,6 +7,7 @@ import './styles/theme.css';
 import './styles/shell.css';
 import './styles/page.css';
 import './styles/controls.css';
+import './styles/filters.css';
 import './styles/table.css';
 import './styles/overlays.css';
 import './styles/figures.css';

@@ -7,7 +7,7 @@ import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
 import { ActionButton } from '../ui/action-button';
 import { Badge } from '../ui/badge';
-import { LiveList } from '../ui/table';
+import { LiveList } from '../ui/live-list';
 import { RelativeTime } from '../ui/time';
 
 export function AlertList({ query, empty }: { query: QueryOf<'/v1/alerts'>; empty: ReactNode }) {
