@@ -35,6 +35,7 @@ export async function answerOf<Body>(call: Promise<{ data?: Body; error?: unknow
 
 /** The options of a call whose path names one resource. */
 export const byId = (id: string) => ({ params: { path: { id } } });
+export const byName = (name: string) => ({ params: { path: { name } } });
 
 /** The options of a call whose `data` must arrive as typed: parsing it would round big numbers and reorder keys. */
 export function withExactData<Fields extends { type: string }>(fields: Fields, dataText: string) {

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link, useLocation } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { answerOf, api, byName } from '../api/client';
 import { eventTypesQuery } from '../api/queries';
 import type { EventType } from '../api/resources';
 import { useCaller } from '../session/caller';
@@ -14,8 +14,6 @@ import { NamedItems } from '../ui/named-items';
 import { Card, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { pathWith } from '../ui/use-filters';
-
-const byName = (name: string) => ({ params: { path: { name } } });
 
 export function EventTypesPage() {
   const { isAdmin } = useCaller();

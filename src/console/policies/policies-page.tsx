@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { answerOf, api, byName } from '../api/client';
 import { policiesQuery } from '../api/queries';
 import type { BodyOf, Policy } from '../api/resources';
 import { useCaller } from '../session/caller';
@@ -77,7 +77,7 @@ function PolicyForm({ policy }: { policy?: Policy }) {
   async function submit(values: FormValues) {
     const name = policy?.name ?? values.text('name');
     const body = values.json<BodyOf<'/v1/policies/{name}', 'put'>>('definition') ?? {};
-    await answerOf(api.PUT('/v1/policies/{name}', { params: { path: { name } }, body }));
+    await answerOf(api.PUT('/v1/policies/{name}', { ...byName(name), body }));
     navigate(pathWith('/policies', { name }));
   }
   return (

@@ -6,6 +6,8 @@ const UNITS = [
   { symbol: 'ms', name: 'millisecond', ms: 1 },
 ];
 
+const unitOf = (duration: string) => UNITS.find(({ symbol }) => symbol === duration.replace(/^[\d.]+/, ''));
+
 export const formatCount = (count: number) => count.toLocaleString('en');
 
 /** "1 event", "1,200 events". */
@@ -14,13 +16,12 @@ export const counted = (count: number, one: string, many = `${one}s`) =>
 
 /** The milliseconds in a duration as the API writes it, such as `72h`. */
 export function durationMs(duration: string): number {
-  const unit = UNITS.find(({ symbol }) => symbol === duration.replace(/^[\d.]+/, ''));
-  return parseFloat(duration) * (unit?.ms ?? NaN);
+  return parseFloat(duration) * (unitOf(duration)?.ms ?? NaN);
 }
 
 /** A duration in the unit that its author chose: `72h` is "72 hours". */
 export function spellDuration(duration: string): string {
-  const unit = UNITS.find(({ symbol }) => symbol === duration.replace(/^[\d.]+/, ''));
+  const unit = unitOf(duration);
   return unit ? counted(parseFloat(duration), unit.name) : duration;
 }
 
