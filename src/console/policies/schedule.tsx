@@ -17,7 +17,7 @@ export function scheduleSummary({ schedule }: Policy): string {
 /** When each attempt is made if all fail at once: on one line of time, and wait by wait. */
 export function Schedule({ policy }: { policy: Policy }) {
   const runs = runsOf(policy.schedule);
-  const spanMs = policy.schedule.at(-1)?.after_ms || 1;
+  const spanMs = policy.schedule.at(-1)?.after_ms ?? 0;
   const longestWaitMs = Math.max(1, ...runs.map((run) => run.waitMs));
   const jitter = policy.retry.jitter > 0 && ` Each wait varies by up to ${Math.round(policy.retry.jitter * 100)}%.`;
 
@@ -26,15 +26,17 @@ export function Schedule({ policy }: { policy: Policy }) {
       <p>
         Up to {scheduleSummary(policy)}; then the delivery is {policy.final_status}.{jitter}
       </p>
-      <div className="time-line" aria-hidden>
-        <div>
-          {policy.schedule.map(({ number, after_ms }) => (
-            <span key={number} style={{ left: `${(100 * after_ms) / spanMs}%` }} />
-          ))}
+      {spanMs > 0 && (
+        <div className="time-line" aria-hidden>
+          <div>
+            {policy.schedule.map(({ number, after_ms }) => (
+              <span key={number} style={{ left: `${(100 * after_ms) / spanMs}%` }} />
+            ))}
+          </div>
+          <small>First attempt</small>
+          <small>{formatSpan(spanMs)} later</small>
         </div>
-        <small>First attempt</small>
-        <small>{formatSpan(spanMs)} later</small>
-      </div>
+      )}
       <table className="schedule" aria-label="Schedule">
         <thead>
           <tr>
