@@ -73,8 +73,8 @@ async function checkAllDead(work: LaneWork, { lane, endpoint, policy }: LaneView
   if (window === null) return;
   const since = Math.max(work.now - window, endpoint.status_changed_at);
   const [dead, pending] = await Promise.all([
-    newestMadeAt(work.tx, endpoint.id, ['undelivered'], since),
-    newestMadeAt(work.tx, endpoint.id, ['pending'], since),
+    newestMadeAt(work.tx, endpoint.id, 'undelivered', since),
+    newestMadeAt(work.tx, endpoint.id, 'pending', since),
   ]);
   if (dead === null) return;
   const alive = Math.max(pending ?? 0, lane.newest_delivered_at ?? 0);

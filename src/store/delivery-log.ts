@@ -83,16 +83,13 @@ export async function listDeliveries(
   return pageOf(rows, page, byId);
 }
 
-/** When the newest delivery with one of these statuses was made, if any was made since `since`. */
+/** When the newest delivery with this status was made, if any was made since `since`. */
 export async function newestMadeAt(
   reader: Reader,
   endpointId: string,
-  statuses: DeliveryFilter['status'][],
+  status: DeliveryFilter['status'],
   since: number,
 ) {
-  const pages = await Promise.all(
-    statuses.map((status) => listDeliveries(reader, { endpoint_id: endpointId, status, since }, { limit: 1 })),
-  );
-  const times = pages.flatMap((page) => page.rows.map((row) => timeOfId(row.id)));
-  return times.length > 0 ? Math.max(...times) : null;
+  const [newest] = (await listDeliveries(reader, { endpoint_id: endpointId, status, since }, { limit: 1 })).rows;
+  return newest ? timeOfId(newest.id) : null;
 }

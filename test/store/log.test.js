@@ -73,8 +73,8 @@ describe.each(DIALECTS)('%s', (dialect) => {
       const listed = await allPages((page) => listDeliveries(db, filter, page), 3);
       expect([filter, idsOf(listed)]).toEqual([filter, idsOf(expected).toSorted().toReversed()]);
     }
-    expect(await newestMadeAt(db, one.id, ['delivered', 'undelivered'], 0)).toBe(13);
-    expect(await newestMadeAt(db, one.id, ['delivered'], 11)).toBeNull();
+    expect(await newestMadeAt(db, one.id, 'undelivered', 0)).toBe(13);
+    expect(await newestMadeAt(db, one.id, 'delivered', 11)).toBeNull();
   });
 
   test('a delivery is found by its id and by its event, as last written', async () => {
