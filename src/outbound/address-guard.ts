@@ -6,7 +6,6 @@ import { createLookUp } from './name-lookup';
 import { createOwnServiceCheck, type OwnService } from './own-services';
 import { parseTarget, type Target } from './receiver-url';
 
-export { parseNetwork };
 export type { OwnService };
 
 export interface AddressGuardOptions {

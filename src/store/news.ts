@@ -28,7 +28,7 @@ export function takeNews(db: Database, news: News[], now: number, retryAt: numbe
   });
 }
 
-export function markNews(tx: Transaction, endpointIds: string[], at = URGENT_NEWS): void {
+export function markNews(tx: Transaction, endpointIds: string[], at: number): void {
   tx.run(sql`
     update lanes set news_at = ${at}
     where endpoint_id ${isOneOf(endpointIds)} and (news_at is null or news_at > ${at})`);

@@ -13,7 +13,7 @@ export const scopes = {
   endpoint: (id: string) => `endpoint/${id}`,
 };
 
-export const RESOLUTIONS = {
+const RESOLUTIONS = {
   minute: { bucketMs: MINUTE, keptMs: 2 * HOUR },
   hour: { bucketMs: HOUR, keptMs: 31 * DAY },
 };

@@ -1,6 +1,6 @@
 // An address off loopback is only ever put to the guard itself, which opens no connection.
 const fc = require('fast-check');
-const { parseNetwork } = require('../../dist/outbound/address-guard');
+const { parseNetwork } = require('../../dist/outbound/ip-address');
 const { failure, guardWith, httpReceivers, newCall, rawServer, stubResolver } = require('./calling');
 
 const PUBLIC = '93.184.215.14';

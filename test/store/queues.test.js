@@ -1,4 +1,5 @@
 // The queries by which the background loops find their work.
+const { URGENT_NEWS } = require('../../dist/domain/lane');
 const deliveries = require('../../dist/store/deliveries');
 const fanOuts = require('../../dist/store/fan-outs');
 const { lockLanes, readLanes, reconsiderLanes, updateLanes } = require('../../dist/store/lanes');
@@ -94,7 +95,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
 
   test('news goes to one relay, urgent news first, and comes up again later', async () => {
     const [ordinary, urgent] = [await addLane({ news_at: 5 }), await addLane({})];
-    await write(db, (tx) => news.markNews(tx, [urgent.id]));
+    await write(db, (tx) => news.markNews(tx, [urgent.id], URGENT_NEWS));
     await write(db, (tx) => news.markNews(tx, [urgent.id, ordinary.id], 99));
     expect(await newsAt(10)).toEqual([urgent.id, ordinary.id]);
     const due = await news.dueNews(db, 10, 10);
