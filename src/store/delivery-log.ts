@@ -4,7 +4,8 @@ import { firstIdAt, timeOfId } from '../domain/ids';
 import type { Reader } from './database';
 import { byId, leading, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
 import { isRareType } from './rare-type';
-import { allOf, anyOf, equals, raw, sql } from './sql';
+import { allOf, equals, raw, sql } from './sql';
+import { withinScopes } from './within-scopes';
 
 export interface DeliveryFilter {
   tenant_id?: string | null | undefined;
@@ -16,17 +17,6 @@ export interface DeliveryFilter {
   since?: number | undefined;
   until?: number | undefined;
   scopes?: string[] | undefined;
-}
-
-/** A column of event types is within these patterns. */
-export function withinScopes(column: string, scopes: string[] | undefined) {
-  if (!scopes || scopes.includes('*')) return null;
-  const matches = scopes.map((pattern) =>
-    pattern.endsWith('*')
-      ? sql`substr(${raw(column)}, 1, length(${pattern}) - 1) = ${pattern.slice(0, -1)}`
-      : sql`${raw(column)} || '' = ${pattern}`,
-  );
-  return anyOf(...matches);
 }
 
 const COLUMNS = ['tenant_id', 'endpoint_id', 'status', 'error_class', 'event_type', 'event_id'] as const;

@@ -1,9 +1,9 @@
 import { type Event, firstSeqAt } from '../domain/event';
 import { first, type Reader, type Table, type Transaction } from './database';
-import { withinScopes } from './delivery-log';
 import { leading, limitOf, type Page, pageOf, type PageRequest, splitKey } from './page';
 import { isRareType } from './rare-type';
 import { allOf, byDialect, equals, isOneOf, raw, sql } from './sql';
+import { withinScopes } from './within-scopes';
 
 export const EVENTS: Table<Event> = {
   name: 'events',

@@ -1,9 +1,9 @@
 import { type Delivery, UNDELIVERED_STATUSES } from '../domain/delivery';
 import { firstIdAt } from '../domain/ids';
 import { first, type Reader, type Table, type Transaction } from './database';
-import { withinScopes } from './delivery-log';
 import { byId, leading, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from './page';
 import { allOf, byDialect, isOneOf, sql } from './sql';
+import { withinScopes } from './within-scopes';
 
 /** Which deliveries a recovery is about: those made for the endpoint from `since` to `until`. */
 export interface RecoveryRange {
