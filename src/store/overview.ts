@@ -11,19 +11,21 @@ export interface OverviewScope {
 
 const IS_ACTIVE = sql`exists (select 1 from endpoints e where e.id = lanes.endpoint_id and e.status = 'active')`;
 
+/** Asked of active endpoints only: what is held for another may wait for days, and would hide a real delay. */
+const OLDEST_QUEUED_AT = sql`(
+  select min(due_at) from deliveries d
+  where stage = 'queued' and due_at > ${AHEAD_OF_BACKLOG} and d.endpoint_id = lanes.endpoint_id)`;
+
 /** How things stand now. It reads the lanes' counters, so its cost does not grow with the deliveries. */
 export async function readOverview(reader: Reader, scope: OverviewScope) {
   const owned = (idColumn: string) => allOf(equals('tenant_id', scope.tenant_id), equals(idColumn, scope.endpoint_id));
-  // Asked of active endpoints only: what is held for another may wait for days, and would hide a real delay.
-  const queuedAt = (condition: ReturnType<typeof sql>) =>
-    sql`(select min(due_at) from deliveries d where stage = 'queued' and due_at > ${AHEAD_OF_BACKLOG} and ${condition})`;
   const [backlog, statuses, failing, alerts] = await Promise.all([
     first<{ pending: number; queued: number; in_flight: number; oldest_queued_at: number | null }>(
       reader,
       sql`
         select coalesce(sum(queued + blocked + starting + sending + sleeping + unscheduled), 0) as pending,
           coalesce(sum(queued + blocked + starting), 0) as queued, coalesce(sum(sending), 0) as in_flight,
-          min(case when queued > 0 and ${IS_ACTIVE} then ${queuedAt(sql`d.endpoint_id = lanes.endpoint_id`)} end) as oldest_queued_at
+          min(case when queued > 0 and ${IS_ACTIVE} then ${OLDEST_QUEUED_AT} end) as oldest_queued_at
         from lanes where ${owned('endpoint_id')} and queued + blocked + starting + sending + sleeping + unscheduled > 0`,
     ),
     reader.all<{ status: EndpointStatus; count: number }>(

@@ -1,6 +1,6 @@
 import type { Reader } from './database';
 import { leading } from './page';
-import { allOf, raw, sql } from './sql';
+import { raw, sql } from './sql';
 
 /** Walking this many rows of one type is quick, whoever's they are. */
 const MOST_ROWS = raw('2000');
@@ -23,7 +23,7 @@ export async function isRareType(
   const { typeColumn, key } = TYPE_INDEXES[table];
   const lead = leading(typeColumn, type);
   const beyond = await reader.all(sql`
-    select ${key} from ${raw(table)} where ${allOf(lead.condition)}
+    select ${key} from ${raw(table)} where ${lead.condition}
     order by ${lead.order()} ${key} desc limit 1 offset ${MOST_ROWS}`);
   return beyond.length === 0;
 }
