@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ERROR_CLASSES } from '../../domain/answer';
 import type { Caller } from '../../domain/caller';
-import { type Delivery, DELIVERY_STATUSES } from '../../domain/delivery';
+import { DELIVERY_STATUSES } from '../../domain/delivery';
 import { time } from '../../domain/input';
 import { deliveryFor, endpointFor } from '../../operations/access';
 import { cancel, changePending, retryNow } from '../../operations/pending-delivery';
@@ -11,7 +11,7 @@ import type { Store } from '../../store/store';
 import { soughtId } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
 import { route, TENANT_ACCESS } from '../route';
-import { deliveryDetail, deliveryDetailSchema, deliverySchema, deliveryViewer } from './delivery-view';
+import { deliveryDetail, deliveryDetailSchema, deliverySchema, deliveryViewer, showDelivery } from './delivery-view';
 
 const logQuery = pageQuery.extend({
   status: z
@@ -33,8 +33,6 @@ async function log(
   const page = await listDeliveries(store.db, { ...query, tenant_id, scopes }, pageRequest(query));
   return listed(page, await deliveryViewer(store, page.rows));
 }
-
-const shown = async (store: Store, row: Delivery) => (await deliveryViewer(store, [row]))(row);
 
 export const deliveryRoutes = [
   route({
@@ -81,7 +79,7 @@ export const deliveryRoutes = [
     async handle({ caller, params }, { store, nudge }) {
       const row = await changePending(store, await deliveryFor(store, caller, params.id), cancel);
       if (row.has_workflow) nudge.delivery(row.id);
-      return shown(store, row);
+      return showDelivery(store, row);
     },
   }),
   route({
@@ -93,7 +91,7 @@ export const deliveryRoutes = [
     answer: deliverySchema,
     problems: ['delivery_not_pending'],
     handle: async ({ caller, params }, { store }) =>
-      shown(store, await changePending(store, await deliveryFor(store, caller, params.id), retryNow)),
+      showDelivery(store, await changePending(store, await deliveryFor(store, caller, params.id), retryNow)),
   }),
   route({
     ...TENANT_ACCESS,
@@ -107,7 +105,7 @@ export const deliveryRoutes = [
     problems: ['endpoint_not_active', 'event_erased'],
     async handle({ caller, params }, { store }) {
       const { endpoint } = await endpointFor(store, caller, params.id);
-      return shown(store, await replay(store, caller, endpoint, params.eventId));
+      return showDelivery(store, await replay(store, caller, endpoint, params.eventId));
     },
   }),
 ];

@@ -106,6 +106,8 @@ export async function deliveryViewer(store: Store, rows: Delivery[]) {
   return (row: Delivery) => deliveryView(row, views.get(row.endpoint_id));
 }
 
+export const showDelivery = async (store: Store, row: Delivery) => (await deliveryViewer(store, [row]))(row);
+
 function upcomingOf({ attempt_count, first_attempt_at, next_attempt_at }: Delivery, rules: Rules) {
   if (next_attempt_at === null) return [];
   const firstAt = first_attempt_at ?? next_attempt_at;
@@ -130,7 +132,7 @@ export async function deliveryDetail(
   // A receiver's answer may repeat what it was sent.
   const isWithheld = event && (await withheldFrom(store, caller, [event]))(event);
   return {
-    ...(await deliveryViewer(store, [row]))(row),
+    ...(await showDelivery(store, row)),
     attempts: attempts.map((attempt) =>
       attemptView(isWithheld ? { ...attempt, response_headers: null, response_body: null } : attempt),
     ),
