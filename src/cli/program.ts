@@ -4,6 +4,7 @@ import { addDeliveryCommands } from './commands/delivery-commands';
 import { addEndpointCommands } from './commands/endpoint-commands';
 import { addEventCommands } from './commands/event-commands';
 import { addDataCommands } from './data-commands';
+import { MANIFEST } from './manifest';
 import { addServiceCommands } from './service-commands';
 
 const FOOTER = `
@@ -18,7 +19,7 @@ Examples:
 
 /** It throws a `CommanderError` where commander would exit. */
 export function createProgram(): Command {
-  const { version, description } = require('../../package.json') as { version: string; description: string };
+  const { version, description } = MANIFEST;
   const program = new Command('hookline').description(description).version(version).exitOverride();
   program.addHelpText('after', FOOTER);
   addServiceCommands(program.commandsGroup('Run the service:'));

@@ -12,6 +12,7 @@ import { SEARCH_ATTRIBUTES } from '../workflows/names';
 import type { Installation, Role } from './data-folder';
 import { startEmbeddedTemporal } from './embedded-temporal';
 import { listen } from './listener';
+import { MANIFEST } from './manifest';
 import { ownServicesOf } from './own-services';
 import { whoIsSilent } from './readiness';
 import type { Settings } from './settings';
@@ -31,7 +32,6 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-const VERSION: string = require('../../package.json').version;
 /** By default V8 lets a heap grow to four times what is live, and gives each later thread a large young space. */
 const V8_FLAGS = ['--heap-growing-percent=60', '--max-semi-space-size=4'];
 
@@ -85,7 +85,7 @@ export async function startService({ role, settings, installation, log }: Servic
 
     const ownServices = ownServicesOf(settings, listener?.port ?? settings.port, temporal);
     const guard = createAddressGuard({ ...settings, ownServices });
-    const caller = createCaller({ guard, proxyUrl: settings.proxyUrl, userAgent: `Hookline/${VERSION}` });
+    const caller = createCaller({ guard, proxyUrl: settings.proxyUrl, userAgent: `Hookline/${MANIFEST.version}` });
     stops.push(caller.close);
     let handover: Handover | null = null;
     const publish = createPublish({ store, handover: () => handover });

@@ -1,0 +1,1 @@
+export const MANIFEST: { version: string; description: string } = require('../../package.json');
