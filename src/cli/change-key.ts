@@ -4,6 +4,7 @@ import { readStoreHeader } from '../store/backup';
 import type { Database } from '../store/database';
 import { changeKey, isKeyOf } from '../store/encryption-key';
 import { refuseWhileInUse } from '../store/sole-use';
+import { counted } from './commands/output';
 import { findEncryptionKey } from './data-folder';
 import { lockFolder } from './folder-lock';
 import { ENCRYPTION_KEY_FILE, newKey, readKeyFile, writeKeyFile } from './key-file';
@@ -12,7 +13,7 @@ import { asEncryptionKey } from './setting-table';
 import { cleaned } from './setting-values';
 import type { Settings } from './settings';
 import { StartupError } from './startup-error';
-import { counted, refuseMissingStore, withDatabase } from './store-access';
+import { refuseMissingStore, withDatabase } from './store-access';
 
 const SETTING = 'HOOKLINE_NEW_ENCRYPTION_KEY';
 

@@ -1,53 +1,42 @@
 import type { Command } from 'commander';
+import { declare } from './commands/declare';
 
 function settings() {
   process.umask(0o077);
   return (require('./settings') as typeof import('./settings')).readSettings(process.env);
 }
 
-const examples = (...lines: string[]) => ['', 'Examples:', ...lines.map((line) => `  ${line}`)].join('\n');
-
 export function addDataCommands(program: Command): void {
   program.commandsGroup("Keep its data (with the service's own settings):");
-  program
-    .command('backup')
+  declare(
+    program,
+    'backup',
+    'Copy the store, as it is at one instant, to one file that only you can read. Hookline may be running. ' +
+      'The file does not hold the encryption key, and cannot be restored without it.',
+    'hookline backup hookline-$(date +%F).backup',
+  )
     .summary('copy the store to one file, while Hookline runs')
-    .description(
-      'Copy the store, as it is at one instant, to one file that only you can read. Hookline may be running. ' +
-        'The file does not hold the encryption key, and cannot be restored without it.',
-    )
     .argument('<file>', 'a new file, or - for standard output')
-    .addHelpText('after', examples('hookline backup hookline-$(date +%F).backup'))
     .action((file: string) => (require('./backup') as typeof import('./backup')).runBackup(settings(), file));
-  program
-    .command('restore')
+  declare(
+    program,
+    'restore',
+    'Fill an empty store of either kind from a backup, all or nothing. Hookline must be stopped, and the ' +
+      'encryption key must be the one that was in use at the backup.',
+    'HOOKLINE_ENCRYPTION_KEY=$(cat encryption.key) hookline restore hookline.backup',
+    'DATABASE_URL=postgres://… HOOKLINE_ENCRYPTION_KEY=… hookline restore hookline.backup',
+  )
     .summary('fill an empty store from a backup')
-    .description(
-      'Fill an empty store of either kind from a backup, all or nothing. Hookline must be stopped, and the ' +
-        'encryption key must be the one that was in use at the backup.',
-    )
     .argument('<file>', 'a backup, or - for standard input')
-    .addHelpText(
-      'after',
-      examples(
-        'HOOKLINE_ENCRYPTION_KEY=$(cat encryption.key) hookline restore hookline.backup',
-        'DATABASE_URL=postgres://… HOOKLINE_ENCRYPTION_KEY=… hookline restore hookline.backup',
-      ),
-    )
     .action((file: string) => (require('./restore') as typeof import('./restore')).runRestore(settings(), file));
-  program
-    .command('change-key')
+  declare(
+    program,
+    'change-key',
+    'Encrypt every secret with the key in HOOKLINE_NEW_ENCRYPTION_KEY. Where the key is kept in the data folder, ' +
+      'a new one is made unless that is set. Hookline must be stopped. If this is interrupted, run it again.',
+    'hookline change-key',
+    'HOOKLINE_ENCRYPTION_KEY=$OLD HOOKLINE_NEW_ENCRYPTION_KEY=$NEW hookline change-key',
+  )
     .summary('encrypt the secrets with a new key')
-    .description(
-      'Encrypt every secret with the key in HOOKLINE_NEW_ENCRYPTION_KEY. Where the key is kept in the data folder, ' +
-        'a new one is made unless that is set. Hookline must be stopped. If this is interrupted, run it again.',
-    )
-    .addHelpText(
-      'after',
-      examples(
-        'hookline change-key',
-        'HOOKLINE_ENCRYPTION_KEY=$OLD HOOKLINE_NEW_ENCRYPTION_KEY=$NEW hookline change-key',
-      ),
-    )
     .action(() => (require('./change-key') as typeof import('./change-key')).runChangeKey(settings(), process.env));
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { localUrl } from './local-url';
 import { StartupError } from './startup-error';
 
 /** Longer than a load balancer's usual 60 s, so that it is never we who close a connection that it is about to use. */
@@ -27,7 +28,6 @@ export async function listen(host: string, port: number) {
     throw new StartupError(`Hookline cannot listen on port ${port} of ${host}: ${fix}.`);
   });
   const bound = server.address() as AddressInfo;
-  const shownHost = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
 
   /** Answers the requests that have begun. */
   async function close(): Promise<void> {
@@ -38,5 +38,5 @@ export async function listen(host: string, port: number) {
     clearTimeout(cutOff);
   }
 
-  return { url: `http://${shownHost}:${bound.port}`, port: bound.port, serve, close };
+  return { url: localUrl(host, bound.port), port: bound.port, serve, close };
 }

@@ -37,7 +37,7 @@ const V8_FLAGS = ['--heap-growing-percent=60', '--max-semi-space-size=4'];
 
 async function startTemporal({ dataDir, temporal }: Settings, log: Logger) {
   const { address, namespace, port, uiPort, uiUrl, cliPath } = temporal;
-  if (address) return { address, uiUrl: null, ports: [], stop: async () => {} };
+  if (address) return { address, uiUrl, ports: [], stop: async () => {} };
   const program = await findTemporalProgram({ configuredPath: cliPath, report: console.error });
   const searchAttributes = [...SEARCH_ATTRIBUTES];
   const embedded = await startEmbeddedTemporal({ program, dataDir, port, uiPort, namespace, searchAttributes, log });
@@ -81,7 +81,7 @@ export async function startService({ role, settings, installation, log }: Servic
     await prepareStore(store, settings);
     const temporal = await startTemporal(settings, log);
     stops.push(temporal.stop);
-    const temporalUiUrl = temporal.uiUrl ?? settings.temporal.uiUrl;
+    const temporalUiUrl = temporal.uiUrl;
 
     const ownServices = ownServicesOf(settings, listener?.port ?? settings.port, temporal);
     const guard = createAddressGuard({ ...settings, ownServices });

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import type { RowCounts } from '../store/backup-file';
 import type { Database } from '../store/database';
 import { openDatabase } from '../store/store';
+import { counted } from './commands/output';
 import { storeLocation } from './data-folder';
 import type { Settings } from './settings';
 import { StartupError } from './startup-error';
@@ -22,10 +23,6 @@ export async function withDatabase<Result>(settings: Settings, work: (db: Databa
   } finally {
     await db.close();
   }
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
 
 export function describeCounts({ endpoints = 0, events = 0, deliveries = 0 }: RowCounts): string {

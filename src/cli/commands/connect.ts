@@ -1,7 +1,7 @@
-import { isIPv6 } from 'node:net';
 import path from 'node:path';
 import { Hookline } from '../../client';
 import { ADMIN_KEY_FILE, readKeyFile } from '../key-file';
+import { localUrl } from '../local-url';
 import { type Environment, readAs, readSetting } from '../read-setting';
 import { asBaseUrl, asBearerKey, cleaned } from '../setting-values';
 import { CommandError } from './command-error';
@@ -12,12 +12,6 @@ export interface ApiOptions extends OutputOptions {
 }
 
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
-/** Where a service that listens on this host and port is reached from its own machine. */
-export function localUrl(host: string, port: number): string {
-  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
-  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
-}
 
 function findKey(env: Environment, isLocal: boolean): string {
   const given = cleaned(env.HOOKLINE_API_KEY);

@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createVerifier, type Verifier } from '../../client/verify';
+import { localUrl } from '../local-url';
 import { cleaned } from '../setting-values';
 import { CommandError, EXIT } from './command-error';
-import { type ApiOptions, connect, localUrl } from './connect';
+import { type ApiOptions, connect } from './connect';
 import { createReceiver, type ReceiverOptions } from './listen-receiver';
 import { remark } from './output';
 

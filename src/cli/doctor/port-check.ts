@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { localUrl } from '../commands/connect';
+import { localUrl } from '../local-url';
 import type { Settings } from '../settings';
 import { LOOPBACK } from '../temporal-ports';
 import { type Finding, ok, problem } from './finding';
