@@ -3,8 +3,7 @@ import path from 'node:path';
 import type { StoreLocation } from '../store/store';
 import { LOCK_FILE, lockFolder } from './folder-lock';
 import { ADMIN_KEY_FILE, ENCRYPTION_KEY_FILE, newKey, readKeyFile, writeKeyFile } from './key-file';
-import { asEncryptionKey } from './setting-table';
-import { asBearerKey } from './setting-values';
+import { asBearerKey, asEncryptionKey } from './setting-values';
 import type { Settings } from './settings';
 import { StartupError } from './startup-error';
 

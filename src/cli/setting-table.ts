@@ -5,6 +5,7 @@ import {
   asBearerKey,
   asBoolean,
   asDurationMs,
+  asEncryptionKey,
   asHost,
   asList,
   asOneOf,
@@ -17,11 +18,6 @@ import {
 
 /** `fallback` is read as if it had been typed. Without one the value is null, and `unset` says what that means. */
 type Setting = { read: (text: string) => unknown; meaning: string } & ({ fallback: string } | { unset: string });
-
-export function asEncryptionKey(text: string): string {
-  if (text.length >= 32) return text;
-  throw new Error(`must have 32 characters or more, and has ${text.length}: \`openssl rand -hex 32\` makes a good one`);
-}
 
 function asNetworks(text: string): string[] {
   const networks = asList(text);

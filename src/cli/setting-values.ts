@@ -90,3 +90,8 @@ export function asBearerKey(text: string): string {
   if (/^[!-~]+$/.test(text)) return text;
   throw new Error('must be the key alone, in ASCII with no spaces');
 }
+
+export function asEncryptionKey(text: string): string {
+  if (text.length >= 32) return text;
+  throw new Error(`must have 32 characters or more, and has ${text.length}: \`openssl rand -hex 32\` makes a good one`);
+}
