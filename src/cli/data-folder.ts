@@ -11,13 +11,12 @@ export const STORE_FILE = 'hookline.db';
 
 export type Role = 'all' | 'api' | 'worker';
 
-/** Where one Hookline keeps its data, and its keys. A key's file is null where the key is a setting. */
+/** Where one Hookline keeps its data, and its keys. The admin key's file is null where that key is a setting. */
 export interface Installation {
   location: StoreLocation;
   adminKey: string;
   adminKeyFile: string | null;
   encryptionKey: string;
-  encryptionKeyFile: string | null;
   /** Frees the folder's lock. */
   release(): void;
 }
@@ -66,22 +65,20 @@ function prepareFolder(dataDir: string): void {
   );
 }
 
-function openFolder(settings: Settings, lock: boolean): Installation {
+function openFolder(settings: Settings): Installation {
   const { dataDir } = settings;
   let release = () => {};
   try {
     prepareFolder(dataDir);
-    if (lock) release = lockFolder(dataDir);
-    const encryptionKeyFile = settings.encryptionKey ? null : path.join(dataDir, ENCRYPTION_KEY_FILE);
+    release = lockFolder(dataDir);
     const adminKeyFile = settings.adminKey ? null : path.join(dataDir, ADMIN_KEY_FILE);
-    if (findEncryptionKey(settings) === null) writeKeyFile(encryptionKeyFile!, newKey());
+    if (findEncryptionKey(settings) === null) writeKeyFile(path.join(dataDir, ENCRYPTION_KEY_FILE), newKey());
     if (adminKeyFile && !existsSync(adminKeyFile)) writeKeyFile(adminKeyFile, newKey());
     return {
       location: storeLocation(settings),
       adminKey: settings.adminKey ?? readKeyFile(adminKeyFile!, asBearerKey)!,
       adminKeyFile,
       encryptionKey: findEncryptionKey(settings)!,
-      encryptionKeyFile,
       release,
     };
   } catch (error) {
@@ -93,20 +90,17 @@ function openFolder(settings: Settings, lock: boolean): Installation {
 }
 
 /**
- * Finds the store and the keys, and makes what a first start needs. With `lock`, no other process can lock the folder
- * until `release`. Where the settings leave nothing to keep in a folder, as for `api` and `worker`, none is touched.
+ * Finds the store and the keys, and makes what a first start needs. No other process can lock the folder until
+ * `release`. Where the settings leave nothing to keep in a folder, as for `api` and `worker`, none is touched.
  */
-export async function openInstallation(
-  settings: Settings,
-  { lock, role = 'all' }: { lock: boolean; role?: Role },
-): Promise<Installation> {
+export function openInstallation(settings: Settings, role: Role): Installation {
   if (role !== 'all') refuseUnfitFor(role, settings);
-  if (settings.databaseUrl === null) return openFolder(settings, lock);
+  if (settings.databaseUrl === null) return openFolder(settings);
 
   const encryptionKey = findEncryptionKey(settings)!;
   // A worker serves no API, so its key is one that nobody knows.
   const adminKey = role === 'worker' ? newKey() : settings.adminKey;
-  if (adminKey === null || settings.temporal.address === null) return openFolder(settings, lock);
+  if (adminKey === null || settings.temporal.address === null) return openFolder(settings);
   const location = storeLocation(settings);
-  return { location, adminKey, adminKeyFile: null, encryptionKey, encryptionKeyFile: null, release() {} };
+  return { location, adminKey, adminKeyFile: null, encryptionKey, release() {} };
 }

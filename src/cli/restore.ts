@@ -22,7 +22,7 @@ function refuseWrongKey(settings: Settings, { header }: Backup): void {
 }
 
 async function restoreToFolder(settings: Settings, backup: Backup) {
-  const { release } = await openInstallation(settings, { lock: true });
+  const { release } = openInstallation(settings, 'all');
   const file = path.join(settings.dataDir, STORE_FILE);
   const isNew = !existsSync(file);
   try {

@@ -42,7 +42,7 @@ function exitOnSignal(stop: () => Promise<void>): void {
 export async function serve(role: Role, settings: Settings, options: ServeOptions = {}): Promise<Serving> {
   // Also for the files that SQLite and Temporal make, which may be copied out of the folder with their modes.
   process.umask(0o077);
-  const installation = await openInstallation(settings, { lock: role === 'all', role });
+  const installation = openInstallation(settings, role);
   const { adminKey, adminKeyFile, release } = installation;
   const log = createLogger(settings.logLevel);
   for (const warning of settings.warnings) log.warn(warning);
