@@ -19,7 +19,7 @@ const LONGEST_RESTART_DELAY_MS = 10_000;
 /** A server that lived this long was well, and its restart begins the back-off afresh. */
 const STEADY_AFTER_MS = 5_000;
 
-export interface EmbeddedTemporalOptions {
+interface EmbeddedTemporalOptions {
   program: string;
   /** The caller holds this folder's lock: no other server uses it. */
   dataDir: string;
@@ -31,7 +31,7 @@ export interface EmbeddedTemporalOptions {
   log: Logger;
 }
 
-export interface EmbeddedTemporal {
+interface EmbeddedTemporal {
   address: string;
   uiUrl: string;
   /** Every port on which it takes HTTP or a client's calls. They stay the same over restarts. */

@@ -12,11 +12,9 @@ export interface Serving {
   url: string | null;
   temporalUiUrl: string | null;
   adminKey: string;
-  /** Lets calls in flight finish, and frees the ports and the data folder. */
-  stop(): Promise<void>;
 }
 
-export interface ServeOptions {
+interface ServeOptions {
   /** False leaves the greeting to the caller. */
   showBanner?: boolean;
   /** Awaited first when a signal stops the service. What must come last belongs in `process.on('exit')`. */
@@ -38,7 +36,7 @@ function exitOnSignal(stop: () => Promise<void>): void {
   process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
 }
 
-/** Runs Hookline in this process, until `stop` or a signal. Standard output gets the log, and nothing else. */
+/** Runs Hookline in this process, until a signal. Standard output gets the log, and nothing else. */
 export async function serve(role: Role, settings: Settings, options: ServeOptions = {}): Promise<Serving> {
   // Also for the files that SQLite and Temporal make, which may be copied out of the folder with their modes.
   process.umask(0o077);
@@ -48,20 +46,15 @@ export async function serve(role: Role, settings: Settings, options: ServeOption
   for (const warning of settings.warnings) log.warn(warning);
 
   const starting = startService({ role, settings, installation, log });
-  let stopping: Promise<void> | undefined;
-  async function stopService(): Promise<void> {
+  // From here on, since a worker may be making calls before its start has resolved.
+  exitOnSignal(async () => {
+    await options.beforeStop?.();
     // A start that fails is reported once, by the caller of `serve`.
     const service = await starting.catch(() => new Promise<never>(() => {}));
     log.info('stopping');
     await service.stop();
     release();
     log.info('stopped');
-  }
-  const stop = () => (stopping ??= stopService());
-  // From here on, since a worker may be making calls before its start has resolved.
-  exitOnSignal(async () => {
-    await options.beforeStop?.();
-    await stop();
   });
 
   const { url, temporalUiUrl } = await starting.catch((error: unknown) => {
@@ -72,5 +65,5 @@ export async function serve(role: Role, settings: Settings, options: ServeOption
   if (url && role !== 'worker' && options.showBanner !== false) {
     console.error(banner({ url, temporalUiUrl, adminKeyFile }));
   }
-  return { url, temporalUiUrl, adminKey, stop };
+  return { url, temporalUiUrl, adminKey };
 }

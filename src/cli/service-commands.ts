@@ -28,7 +28,7 @@ export function addServiceCommands(program: Command): void {
     'Run a worker alone. Needs DATABASE_URL, TEMPORAL_ADDRESS and HOOKLINE_ENCRYPTION_KEY.',
   ).action(() => run('worker'));
   declare(program, 'demo', 'Run in a throw-away folder, with sample traffic.').action(() =>
-    (require('./demo') as { runDemo(): Promise<void> }).runDemo(),
+    (require('./demo') as typeof import('./demo')).runDemo(),
   );
   declare(
     program,

@@ -19,14 +19,14 @@ import type { Settings } from './settings';
 import { StartupError } from './startup-error';
 import { findTemporalProgram } from './temporal-program';
 
-export interface ServiceOptions {
+interface ServiceOptions {
   role: Role;
   settings: Settings;
   installation: Installation;
   log: Logger;
 }
 
-export interface Service {
+interface Service {
   url: string | null;
   temporalUiUrl: string | null;
   stop(): Promise<void>;

@@ -13,7 +13,7 @@ export const DAMAGE_MESSAGE = /database disk image is malformed|file is not a da
 const SEAL_OFFSET = 60;
 
 /** All that is fixed when a file is made. */
-export interface FilePurpose {
+interface FilePurpose {
   serverVersion: string;
   namespace: string;
   searchAttributes: string[];

@@ -17,7 +17,7 @@ const LOG_LIMIT_BYTES = 1024 * 1024;
 const ANSWER_POLL_MS = 20;
 const ANSWER_TIMEOUT_MS = 60_000;
 
-export interface TemporalLaunch {
+interface TemporalLaunch {
   program: string;
   dataDir: string;
   ports: TemporalPorts;

@@ -2,7 +2,8 @@ const BAR_WIDTH = 30;
 const STEPS_IN_A_LOG = 10;
 
 /** Draws on standard error: over itself in a terminal, and elsewhere as a line for each tenth. */
-export function progressBar(stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = process.stderr) {
+export function progressBar() {
+  const stream = process.stderr;
   let lastStep = -1;
   return {
     update(done: number, total: number): void {
