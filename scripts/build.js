@@ -16,8 +16,7 @@ function fingerprint(files) {
   return hash.digest('hex');
 }
 
-async function runIfStale(name, { entry, inputs, output, run }) {
-  if (entry && !fs.existsSync(entry)) return;
+async function runIfStale(name, { inputs, output, run }) {
   const stamp = path.join(STAMPS, name);
   const wanted = fingerprint([...filesUnder(...TOOL_INPUTS), ...inputs()]);
   if (fs.existsSync(output) && fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === wanted) return;

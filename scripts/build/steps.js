@@ -53,7 +53,7 @@ async function transpileServer() {
   for (const file of filesUnder('dist')) {
     if (!written.has(file) && !otherOutputs.has(file) && !isDeclaration(file)) fs.rmSync(file);
   }
-  if (written.has(PROGRAM)) fs.chmodSync(PROGRAM, 0o755);
+  fs.chmodSync(PROGRAM, 0o755);
 }
 
 async function bundleWorkflows() {
@@ -77,8 +77,6 @@ async function bundleWorkflows() {
 function declareClient() {
   for (const file of filesUnder('dist').filter(isDeclaration)) fs.rmSync(file);
   runTool('tsc', '--project', 'scripts/build/tsconfig.client.json');
-  // The compiler reads a declaration file among the sources, but does not emit it.
-  for (const file of filesUnder('src/client').filter(isDeclaration)) fs.cpSync(file, file.replace(/^src/, 'dist'));
 }
 
 function bundleConsole() {
@@ -94,19 +92,16 @@ function copyReferencePage() {
 module.exports = {
   server: { inputs: serverSources, output: 'dist/cli', run: transpileServer },
   workflows: {
-    entry: 'dist/workflows/index.js',
     inputs: () => filesUnder('dist/workflows', 'dist/domain'),
     output: WORKFLOW_BUNDLE,
     run: bundleWorkflows,
   },
   client: {
-    entry: 'src/client/index.ts',
     inputs: () => filesUnder('src/client', 'tsconfig.json'),
     output: 'dist/client/index.d.ts',
     run: declareClient,
   },
   console: {
-    entry: 'src/console/index.html',
     inputs: () => filesUnder('src/console', 'src/client'),
     output: 'dist/console/index.html',
     run: bundleConsole,
