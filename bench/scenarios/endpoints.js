@@ -1,10 +1,11 @@
 const { setTimeout: sleep } = require('node:timers/promises');
+const { until } = require('../../test/support/until');
 const { countEndpointWorkflows, startHookline } = require('../senders');
 const { elapsedMs, medianMs } = require('../timing');
 const { openTraffic, openWarmTraffic } = require('../traffic');
-const { memoryMb, startCpuClock } = require('../usage');
+const { memoryMb, settle, startCpuClock } = require('../usage');
 
-const IDLE_MS = 4000;
+const IDLE_MS = 30_000;
 
 module.exports = async function* endpoints(sized) {
   const hookline = await startHookline();
@@ -20,7 +21,9 @@ module.exports = async function* endpoints(sized) {
   }
 
   async function rowOf(created) {
-    await sleep(1500);
+    const areRunning = async () => (await countEndpointWorkflows(hookline)) >= total;
+    const startingMs = await elapsedMs(() => until(areRunning, { timeoutMs: Infinity, everyMs: 5000 }));
+    await settle();
     const cpuSince = startCpuClock();
     await sleep(IDLE_MS);
     const idlePercent = cpuSince(IDLE_MS / 100);
@@ -28,7 +31,7 @@ module.exports = async function* endpoints(sized) {
     return {
       Endpoints: total,
       'Created/s': created,
-      'Workflows yet to start': total - (await countEndpointWorkflows(hookline)),
+      'Workflows running after s': startingMs / 1000,
       'Idle CPU %': idlePercent.sender,
       "Temporal's idle CPU %": idlePercent.temporal,
       'Memory MB': memoryMb(hookline.pid()).now,
