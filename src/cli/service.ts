@@ -5,7 +5,7 @@ import { createPublish } from '../operations/publish';
 import { createAddressGuard } from '../outbound/address-guard';
 import { createCaller } from '../outbound/caller';
 import { expireLeases } from '../store/deliveries';
-import { readMeta } from '../store/migrate';
+import { readMeta } from '../store/meta';
 import { openStore, type Store } from '../store/store';
 import { keepSwitchedOff } from '../workers/async-contexts';
 import { SEARCH_ATTRIBUTES } from '../workflows/names';

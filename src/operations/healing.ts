@@ -1,7 +1,7 @@
 import { type Delivery, GRACE_MS, type OwnedStage, ownedBy, queued } from '../domain/delivery';
 import { DAY } from '../domain/duration';
 import { type DeliveryRef, dueInStage } from '../store/deliveries';
-import { writeMeta } from '../store/migrate';
+import { writeMeta } from '../store/meta';
 import type { Store } from '../store/store';
 import { withDeliveries } from './lane-work';
 

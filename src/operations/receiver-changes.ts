@@ -3,9 +3,9 @@ import { invalid, Problem } from '../domain/problem';
 import type { Receiver, SigningMethod, Wire } from '../domain/receiver';
 import type { AddressGuard } from '../outbound/address-guard';
 import { headerRefusal } from '../outbound/custom-headers';
+import { cleanedTls, tlsRefusal } from '../outbound/pem';
 import { maskUrl, normalizeUrl } from '../outbound/receiver-url';
 import { newSecret, publicKeyOf, secretRefusal } from '../outbound/secrets';
-import { cleanedTls, tlsRefusal } from '../outbound/tls-identity';
 
 /** Shown in place of a credential. Sent back, it means "as it is". */
 export const MASK = '***';

@@ -3,7 +3,8 @@ import { formatTime } from '../domain/time';
 import { type Header, type Line, type RowCounts, writeLines } from './backup-file';
 import { columnsOf, type Database, type Reader } from './database';
 import { KEY_CHECK } from './encryption-key';
-import { MIGRATIONS, readMeta, refuseNewer, StoreRefused } from './migrate';
+import { readMeta } from './meta';
+import { MIGRATIONS, refuseNewer, StoreRefused } from './migrate';
 import { findTable, rowsOf, tablesOf } from './tables';
 
 /** Reading it changes nothing, so a newer release can back a store up before it migrates it. */

@@ -5,7 +5,7 @@ import { newId } from '../domain/ids';
 import { type Policy, type Rules, rulesOf } from '../domain/policy';
 import { type PolicyDefinition, resolvePolicies } from '../domain/policy-definition';
 import { first, type Reader, type Transaction } from './database';
-import { readMeta, writeMeta } from './migrate';
+import { readMeta, writeMeta } from './meta';
 import { sql } from './sql';
 
 export interface NamedPolicy {

@@ -2,7 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { type Cipher, createCipher } from './cipher';
 import type { Database, Transaction } from './database';
-import { lockFormat, readMeta, StoreRefused, writeMeta } from './migrate';
+import { readMeta, writeMeta } from './meta';
+import { lockFormat, StoreRefused } from './migrate';
 import { byDialect, sql } from './sql';
 
 export const KEY_CHECK = 'key_check';

@@ -1,6 +1,7 @@
-import { type Database, first, type Reader, type Transaction } from './database';
+import type { Database, Transaction } from './database';
+import { readMeta, writeMeta } from './meta';
 import { initial } from './migrations/001-initial';
-import { byDialect, sql } from './sql';
+import { byDialect } from './sql';
 
 /** Migration n is at index n - 1. A released one never changes. */
 export const MIGRATIONS: readonly string[] = [initial];
@@ -10,14 +11,6 @@ export class StoreRefused extends Error {}
 
 const CREATE_META = 'create table if not exists meta (id name primary key, value text not null)';
 const ONE_AT_A_TIME = byDialect({ sqlite: 'select 1', postgres: 'select pg_advisory_xact_lock(8070)' });
-
-export async function readMeta(reader: Reader, id: string): Promise<string | undefined> {
-  return (await first<{ value: string }>(reader, sql`select value from meta where id = ${id}`))?.value;
-}
-
-export function writeMeta(id: string, value: string) {
-  return sql`insert into meta values (${id}, ${value}) on conflict (id) do update set value = excluded.value`;
-}
 
 export function refuseNewer(version: number, known = MIGRATIONS.length): void {
   if (version <= known) return;

@@ -1,6 +1,6 @@
 import { URGENT_NEWS } from '../domain/lane';
 import type { Database, Reader, Transaction } from './database';
-import { readMeta, writeMeta } from './migrate';
+import { readMeta, writeMeta } from './meta';
 import { FOR_UPDATE, isOneOf, sql } from './sql';
 
 export interface News {

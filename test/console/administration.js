@@ -56,6 +56,25 @@ test('a new tenant gets a key, which is shown once and works until it is revoked
   });
 });
 
+test('renaming a key leaves its expiry to the second, and rotating it ends the old text', async () => {
+  const { id: tenant_id } = await stage.addTenant();
+  const expires_at = '2099-01-01T00:00:42.000Z';
+  const { id, key } = await stage.api.post('/v1/api-keys', { role: 'tenant', tenant_id, expires_at });
+  await stage.visit(`/keys?tenant_id=${tenant_id}`, async (page) => {
+    const dialog = page.getByRole('dialog');
+    await press(page, 'Edit');
+    await field(dialog, 'Name').fill('Billing');
+    await press(dialog, 'Save');
+    await sees(page.getByRole('table'), 'Billing');
+
+    await press(page, 'Rotate');
+    await press(dialog, 'Rotate key');
+    const holder = stage.service.apiAs(await dialog.getByRole('group', { name: 'API key' }).textContent());
+    expect(await holder.get('/v1/me')).toMatchObject({ key_id: id, expires_at });
+  });
+  expect((await stage.service.apiAs(key).request('GET', '/v1/me')).status).toBe(401);
+});
+
 test('someone whose key is revoked is asked to sign in again', async () => {
   const tenant = await stage.addTenant();
   const { id, key } = await stage.api.post('/v1/api-keys', { role: 'tenant', tenant_id: tenant.id });

@@ -1,5 +1,5 @@
 const { createPrivateKey } = require('node:crypto');
-const { tlsRefusal } = require('../../dist/outbound/tls-identity');
+const { tlsRefusal } = require('../../dist/outbound/pem');
 const { createAuthority } = require('../support/certificates');
 const { addTokenServer } = require('../support/token-server');
 const { failure, httpReceivers, httpsReceivers, newCall, receiverAt, stubResolver } = require('./calling');

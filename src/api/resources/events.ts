@@ -87,7 +87,7 @@ export const eventRoutes = [
       ]);
       const texts = heads.map((head) =>
         eventText(head, {
-          isErased: head.data_bytes === null,
+          isErased: head.data_bytes === null || (include_data && !events.get(keyOf(head))?.data),
           isWithheld: isWithheld(head),
           data: events.get(keyOf(head))?.data,
         }),

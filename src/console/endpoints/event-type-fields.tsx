@@ -3,7 +3,6 @@ import { useState } from 'react';
 import { eventTypesQuery } from '../api/queries';
 import type { EventType } from '../api/resources';
 import { Checkbox, Options, SelectField, TextField } from '../ui/fields';
-import { Loaded } from '../ui/states';
 
 /** Which events an endpoint receives: all, or those ticked in the catalogue and any patterns that are typed. */
 export function EventTypeFields({ initial }: { initial: string[] | null }) {
@@ -19,8 +18,9 @@ export function EventTypeFields({ initial }: { initial: string[] | null }) {
       >
         <Options labels={{ all: 'All events', chosen: 'Chosen event types' }} />
       </SelectField>
+      {/* Without the catalogue every type is in the text field, so saving meanwhile loses none. */}
       {receives === 'chosen' && (
-        <Loaded query={catalogue}>{(types) => <Choices types={types} initial={initial ?? []} />}</Loaded>
+        <Choices key={String(!catalogue.data)} types={catalogue.data ?? []} initial={initial ?? []} />
       )}
     </>
   );

@@ -94,7 +94,15 @@ function EventTypeForm({ type }: { type?: EventType }) {
   }
   return (
     <Form action="Save" submit={submit} doneMessage="Event type saved">
-      {!type && <TextField name="name" label="Name" placeholder="invoice.paid" required />}
+      {!type && (
+        <TextField
+          name="name"
+          label="Name"
+          placeholder="invoice.paid"
+          hint="A type with this name is replaced."
+          required
+        />
+      )}
       <TextField name="description" label="Description" defaultValue={type?.description} required />
       <TextArea
         name="example"

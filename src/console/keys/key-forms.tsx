@@ -48,7 +48,7 @@ export function NewKeyForm({ tenantId }: { tenantId?: string }) {
 
 export function EditKeyForm({ apiKey }: { apiKey: ApiKey }) {
   const submit = (values: FormValues) =>
-    answerOf(api.PATCH('/v1/api-keys/{id}', { ...byId(apiKey.id), body: changeableFields(values) }));
+    answerOf(api.PATCH('/v1/api-keys/{id}', { ...byId(apiKey.id), body: changeableFields(values, apiKey) }));
   return (
     <Form action="Save" submit={submit} doneMessage="Saved">
       <ChangeableFields apiKey={apiKey} />
@@ -95,10 +95,13 @@ function ChangeableFields({ apiKey }: { apiKey?: ApiKey }) {
   );
 }
 
-const changeableFields = (values: FormValues) => ({
+/** The field holds no seconds, so an expiry that was left alone is kept as it is. */
+const changeableFields = (values: FormValues, before?: ApiKey) => ({
   name: values.optional('name') ?? null,
   scopes: values.list('scopes'),
-  expires_at: values.time('expires_at') ?? null,
+  expires_at:
+    (values.text('expires_at') === editableTime(before?.expires_at) ? before?.expires_at : values.time('expires_at')) ??
+    null,
 });
 
 function ShownOnce({ text }: { text: string }) {

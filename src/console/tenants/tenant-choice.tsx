@@ -26,7 +26,8 @@ export function TenantFilter(bound: Bound) {
 
 export function TenantField({ initial = 'default' }: { initial?: string }) {
   const labels = useTenantLabels();
-  return labels ? (
+  // A list that lacks the tenant would quietly choose its first one.
+  return labels && Object.hasOwn(labels, initial) ? (
     <SelectField name="tenant_id" label="Tenant" defaultValue={initial}>
       <Options labels={labels} />
     </SelectField>
