@@ -9,13 +9,14 @@ const { until } = require('../test/support/until');
 
 /** The two values of `first_attempt`. `startHookline` stores a policy of each name. */
 const MODES = ['direct', 'workflow'];
+const LONGEST_CALL_MS = 60_000;
 
 /**
  * Gives `call(method, path, body)`, which resolves with the text of a 2xx and rejects on any other answer. It costs a
  * fraction of what `fetch` does, which matters because the driver shares the cores.
  */
-function lightCaller(url, key) {
-  const pool = new Pool(url);
+function lightCaller(name, url, key) {
+  const pool = new Pool(url, { headersTimeout: LONGEST_CALL_MS });
   const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
   return (method, path, body) =>
     new Promise((resolve, reject) => {
@@ -27,7 +28,7 @@ function lightCaller(url, key) {
           onRequestStart() {},
           onResponseStart: (_controller, statusCode) => (status = statusCode),
           onResponseData: (_controller, chunk) => chunks.push(chunk),
-          onResponseError: (_controller, error) => reject(error),
+          onResponseError: (_controller, error) => reject(new Error(`${name}: ${method} ${path}: ${error.message}`)),
           onResponseEnd() {
             const text = Buffer.concat(chunks).toString();
             if (status < 300) resolve(text);
@@ -49,7 +50,7 @@ async function startHookline({ store = 'sqlite', env } = {}) {
   for (const mode of MODES) await service.api.put(`/v1/policies/${mode}`, { extends: 'standard', first_attempt: mode });
   return {
     ...service,
-    call: lightCaller(service.url, service.adminKey),
+    call: lightCaller(`Hookline on ${store}`, service.url, service.adminKey),
     stop: () => service.stop().then(postgres?.stop),
   };
 }
@@ -80,7 +81,10 @@ async function startBare(shape) {
   child.stderr.on('data', (chunk) => errors.push(chunk));
   const isReady = await Promise.race([once(child.stdout, 'data').then(() => true), closed.then(() => false)]);
   if (!isReady) throw new Error(`The bare ${shape} sender did not start:\n${errors.join('')}`);
-  return { call: lightCaller(`http://127.0.0.1:${port}`, 'none'), stop: () => (child.kill('SIGKILL'), closed) };
+  return {
+    call: lightCaller(`Bare ${shape}`, `http://127.0.0.1:${port}`, 'none'),
+    stop: () => (child.kill('SIGKILL'), closed),
+  };
 }
 
 module.exports = { countEndpointWorkflows, MODES, startBare, startHookline, storeRetryingPolicy, untilNonePending };

@@ -18,7 +18,8 @@ const PLACES: Record<Share, { most: number; least: number; inCrowd: number }> = 
   polled: { most: 8, least: 1, inCrowd: 1 },
 };
 /** Work that yields fully also rests for so many times its length, to leave the CPU and the store idle. */
-const RESTS = { slowStart: 4, bulkWrite: 1, atMostMs: 500 };
+const RESTS: Partial<Record<TurnClass | 'bulkWrite', number>> = { slow: 4, unproven: 2, bulkWrite: 1 };
+const LONGEST_REST_MS = 500;
 /**
  * A healthy endpoint's start that takes `times` as long as the quickest makes the others yield fully, and each that does
  * not eases that by a step. The quickest is slowly forgotten, as Temporal may have moved further away, and has a floor,
@@ -63,7 +64,7 @@ export class Pacer {
     this.taken[turnClass]++;
     await start();
     if (turnClass === 'quick') this.noteQuickStart(Date.now() - startedAt);
-    if (turnClass === 'slow') await this.restAfter(startedAt, RESTS.slowStart);
+    await this.restAfter(startedAt, RESTS[turnClass]);
     return this.taken[turnClass]-- >= PLACES[turnClass].inCrowd;
   }
 
@@ -87,8 +88,8 @@ export class Pacer {
     this.pressure = tookMs > YIELDING.times * this.quickestMs ? 1 : Math.max(0, this.pressure - YIELDING.step);
   }
 
-  private async restAfter(startedAt: number, times: number): Promise<void> {
-    const restMs = Math.min(RESTS.atMostMs, this.yielding * times * (Date.now() - startedAt));
+  private async restAfter(startedAt: number, times = 0): Promise<void> {
+    const restMs = Math.min(LONGEST_REST_MS, this.yielding * times * (Date.now() - startedAt));
     if (restMs > 0) await sleep(restMs);
   }
 }

@@ -4,6 +4,7 @@ import { type NativeConnection, Worker, type WorkerOptions } from '@temporalio/w
 import { MOST_OPEN_CALLS } from '../domain/allowance';
 import type { Log } from '../operations/ports';
 import { TASK_QUEUES } from '../workflows/names';
+import { changingWorkers } from './eager-starts';
 import type { Pacer } from './pacer';
 import { createWorkflowSlots, WORKFLOW_SLOTS } from './workflow-slots';
 
@@ -19,16 +20,21 @@ interface TemporalWorkersOptions {
   log: Log;
 }
 
-/**
- * The SDK runs workflow code under a 5 s timeout of Node's `vm`. That starts a thread for each of a delivery's dozen
- * calls into the sandbox, and aborts the process if it fires while the machine is paused (nodejs/node#38503). Our
- * workflows have no loop without an await, so they run with none.
- */
-class UntimedWorker extends Worker {
+class HooklineWorker extends Worker {
+  /**
+   * The SDK runs workflow code under a 5 s timeout of Node's `vm`. That starts a thread for each of a delivery's dozen
+   * calls into the sandbox, and aborts the process if it fires while the machine is paused (nodejs/node#38503). Our
+   * workflows have no loop without an await, so they run with none.
+   */
   protected static override createWorkflowCreator(
     ...[bundle, options, logger]: Parameters<typeof Worker.createWorkflowCreator>
   ) {
     return super.createWorkflowCreator(bundle, { ...options, isolateExecutionTimeoutMs: undefined as never }, logger);
+  }
+
+  /** The SDK also calls this, when the worker has failed. */
+  override shutdown(): void {
+    void changingWorkers(() => this.getState() === 'RUNNING' && super.shutdown());
   }
 }
 
@@ -66,7 +72,7 @@ export async function startTemporalWorkers({ connection, namespace, activities, 
       maxCachedWorkflows: 200,
     },
   ];
-  const create = (options: WorkerOptions) => UntimedWorker.create({ ...common, ...options });
+  const create = (options: WorkerOptions) => changingWorkers(() => HooklineWorker.create({ ...common, ...options }));
   const workers = await Promise.all(queues.map(create));
   let stopped = false;
 
@@ -90,7 +96,7 @@ export async function startTemporalWorkers({ connection, namespace, activities, 
   const running = Promise.all(queues.map(keepRunning));
   return async function stop(): Promise<void> {
     stopped = true;
-    for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+    for (const worker of workers) worker.shutdown();
     await running;
   };
 }

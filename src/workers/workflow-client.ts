@@ -12,6 +12,7 @@ import type { Witness } from '../store/news';
 import type { Recovery } from '../store/recoveries';
 import type { DeliveryInput } from '../workflows/delivery';
 import { SEARCH_ATTRIBUTES, SIGNALS, TASK_QUEUES } from '../workflows/names';
+import { startingEagerly } from './eager-starts';
 
 const KEYS = SEARCH_ATTRIBUTES.map((name) => defineSearchAttributeKey(name, 'KEYWORD'));
 
@@ -42,14 +43,15 @@ export class WorkflowClient {
       begin,
     };
     try {
-      const handle = await this.client.workflow.start('delivery', {
+      const options = {
         workflowId: workflowIdOf('delivery', id),
         taskQueue: TASK_QUEUES.deliveries,
         args: [input],
         requestEagerStart: true,
         typedSearchAttributes: searchableBy(tenant_id, endpoint_id, event_id, event_type),
         staticSummary: `${delivery.replay_of ? 'Replay' : 'Deliver'} ${asCode(event_type)}`,
-      });
+      };
+      const handle = await startingEagerly(() => this.client.workflow.start('delivery', options));
       return handle.eagerlyStarted;
     } catch (error) {
       if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
