@@ -67,7 +67,7 @@ program
   .name('npm run bench --')
   .addArgument(new Argument('[scenario...]', `${HEADLINE.join(' and ')} unless named`).choices(['all', ...ALL]))
   .option('--scale <factor>', 'multiply every size, as by 0.05 for a quick try', positiveNumber, 1)
-  .option('--timeout <seconds>', 'give up on a scenario after this long', positiveNumber, 900)
+  .option('--timeout <seconds>', 'give up on a scenario after this long', positiveNumber, 3600)
   .option('--json', 'print the figures as JSON')
   .option('--write', 'put each table into docs/performance.md as its scenario ends')
   .action(main)
