@@ -65,7 +65,7 @@ export async function startEmbeddedTemporal(options: EmbeddedTemporalOptions): P
   }
 
   /** Resolves with a server that answers, or rejects and leaves none running. */
-  async function bringUp(): Promise<void> {
+  async function bringUp(hasPanicked = false): Promise<void> {
     stopping.signal.throwIfAborted();
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     const fault = existsSync(file) ? findFault(file, purpose) : null;
@@ -76,6 +76,8 @@ export async function startEmbeddedTemporal(options: EmbeddedTemporalOptions): P
     if (!(await server.answered)) {
       const { reason, fileIsDamaged } = await clearUpAfterEnd();
       if (fileIsDamaged && !isNewFile) return bringUp();
+      // Now and then the server panics as it starts, and starts well the next time.
+      if (reason.includes('panic:') && !hasPanicked) return bringUp(true);
       throw new StartupError(`Temporal did not start (${reason}): see ${path.join(dataDir, TEMPORAL_LOG_NAME)}.`);
     }
     if (isNewFile) {

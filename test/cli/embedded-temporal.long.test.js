@@ -173,3 +173,12 @@ test('a server that fails noisily leaves a bounded log, and its reason in the er
   const logs = fs.readdirSync(options.dataDir).filter((name) => name.startsWith('temporal.log'));
   expect(logs.reduce((bytes, name) => bytes + fs.statSync(inDataDir(name)).size, 0)).toBeLessThan(2_200_000);
 });
+
+test('a server that panics as it starts gets a second try', async () => {
+  const panicOnce = `[ "$3" = --ip=127.0.0.1 ] && mkdir panicked 2>/dev/null && echo 'panic: no luck' >&2 && exit 2`;
+  const script = `#!/bin/sh\n${panicOnce}\nexec '${process.env.TEMPORAL_CLI_PATH}' "$@"\n`;
+  fs.writeFileSync(inDataDir('program'), script, { mode: 0o755 });
+
+  await start({ program: inDataDir('program') });
+  expect(fs.readFileSync(inDataDir('temporal.log'), 'utf8')).toContain('panic: no luck');
+});
