@@ -10,7 +10,9 @@ const DOLLARS_PER_MILLION_ACTIONS = 50;
 const ACTIONS = ['workflowExecutionStarted', 'markerRecorded', 'timerStarted', 'activityTaskScheduled'];
 
 async function readHistory(hookline, tenantId) {
-  const [{ workflow_id }] = (await hookline.api.get(`/v1/deliveries?tenant_id=${tenantId}&limit=1`)).data;
+  const { data } = await hookline.api.get(`/v1/deliveries?tenant_id=${tenantId}&limit=250`);
+  // A `direct` retry that falls due before it has been given a workflow goes out without one.
+  const workflow_id = data.findLast((delivery) => delivery.workflow_id)?.workflow_id;
   if (!workflow_id) return { writes: 0, actions: 0 };
   const handle = hookline.temporal().workflow.getHandle(workflow_id);
   await handle.result();
