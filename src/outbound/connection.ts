@@ -8,6 +8,12 @@ const IDLE_MS = 4000;
 const MAX_IDLE_MS = 30_000;
 const MAX_ANSWER_HEADER_BYTES = 128 * 1024;
 
+/** Given one of its own errors, such as its idle timeout, undici would keep the request and ask again without end. */
+function causeOfEnd({ errored }: Socket): Error {
+  if (errored && !(errored instanceof errors.UndiciError)) return errored;
+  return Object.assign(new Error('other side closed'), { code: 'ECONNRESET' });
+}
+
 /**
  * One open socket, speaking HTTP/1.1 for one request at a time. It never reconnects: only `dial` opens sockets,
  * and only to addresses that were checked for the call at hand.
@@ -31,7 +37,7 @@ export class Connection {
       // undici asks again only once the socket is destroyed, and stalls if it is answered synchronously.
       connect: (_options, handOver) =>
         queueMicrotask(() => {
-          if (socket.destroyed) handOver(socket.errored ?? new errors.SocketError('other side closed'), null);
+          if (socket.destroyed) handOver(causeOfEnd(socket), null);
           else handOver(null, socket);
         }),
       // The call's own deadline does the work of these two, which a dripping receiver defeats.
