@@ -1,7 +1,7 @@
 const { once } = require('node:events');
 const path = require('node:path');
 const { Pool } = require('undici');
-const { spawnTethered } = require('../dist/cli/tethered-process');
+const { spawnTethered } = require('../dist/runtime/embedded-temporal/tethered-process');
 const { freePort } = require('../test/support/free-port');
 const { startPostgres } = require('../test/support/postgres');
 const { startService } = require('../test/support/service');

@@ -6,7 +6,7 @@ const path = require('node:path');
 const { parseArgs } = require('node:util');
 const prettier = require('prettier');
 
-const API_TYPES = 'src/client/api-types.ts';
+const API_TYPES = 'client/api-types.ts';
 const PART = /^(<!-- generated:([\w-]+) -->)[^]*?^(<!-- \/generated -->)/gm;
 
 const pagesIn = (folder) =>

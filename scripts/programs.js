@@ -2,8 +2,8 @@
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const { findOnPath } = require('../dist/cli/find-on-path');
-const { findTemporalProgram } = require('../dist/cli/temporal-program');
+const { findOnPath } = require('../dist/runtime/embedded-temporal/find-on-path');
+const { findTemporalProgram } = require('../dist/runtime/embedded-temporal/temporal-program');
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 

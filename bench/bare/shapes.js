@@ -1,7 +1,7 @@
 // The ways in which a baseline gets from a stored delivery to `send`. Each gives `enqueue(deliveryId, tenantId)`.
 // Each loads its own libraries, so that none pays for another's.
 const { createInterface } = require('node:readline');
-const { spawnTethered } = require('../../dist/cli/tethered-process');
+const { spawnTethered } = require('../../dist/runtime/embedded-temporal/tethered-process');
 const { freePort } = require('../../test/support/free-port');
 
 /** Queues in memory, and keeps at most `width` of one tenant's deliveries under way. */
@@ -28,7 +28,7 @@ const direct = ({ send }) => queuePerTenant(64, send);
 async function workflow({ send, folder }) {
   const { Client } = require('@temporalio/client');
   const { DefaultLogger, NativeConnection, Runtime, Worker } = require('@temporalio/worker');
-  const { startEmbeddedTemporal } = require('../../dist/cli/embedded-temporal');
+  const { startEmbeddedTemporal } = require('../../dist/runtime/embedded-temporal/embedded-temporal');
   const { address } = await startEmbeddedTemporal({
     program: process.env.TEMPORAL_CLI_PATH,
     dataDir: folder,

@@ -1,4 +1,4 @@
-const { findOnPath } = require('../../dist/cli/find-on-path');
+const { findOnPath } = require('../../dist/runtime/embedded-temporal/find-on-path');
 const { findPostgresFolder } = require('../../scripts/programs');
 const { MODES, startBare, startHookline } = require('../senders');
 const { quantile } = require('../timing');

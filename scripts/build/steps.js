@@ -16,8 +16,9 @@ const REFERENCE_FILES = [
 ];
 
 const isDeclaration = (file) => file.endsWith('.d.ts');
+const SERVER_FOLDERS = ['workflows', 'activities', 'workers', 'api', 'core', 'runtime', 'cli', 'client'];
 const serverSources = () =>
-  filesUnder('src').filter((file) => file.endsWith('.ts') && !isDeclaration(file) && !file.startsWith('src/console/'));
+  filesUnder(...SERVER_FOLDERS).filter((file) => file.endsWith('.ts') && !isDeclaration(file));
 
 function write(file, text) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
@@ -33,7 +34,7 @@ function runTool(name, ...args) {
 async function transpileServer() {
   const { transformFile } = require('@swc/core');
   const transpile = async (source) => {
-    const target = source.replace(/^src/, 'dist').replace(/\.ts$/, '.js');
+    const target = path.join('dist', source.replace(/\.ts$/, '.js'));
     const { code, map } = await transformFile(source, {
       swcrc: false,
       sourceMaps: true,
@@ -81,7 +82,7 @@ function declareClient() {
 
 function bundleConsole() {
   const destination = ['--outDir', path.resolve('dist/console'), '--emptyOutDir'];
-  runTool('vite', 'build', '--config', 'src/console/vite.config.mts', '--logLevel', 'warn', ...destination);
+  runTool('vite', 'build', '--config', 'console/vite.config.mts', '--logLevel', 'warn', ...destination);
 }
 
 function copyReferencePage() {
@@ -92,17 +93,17 @@ function copyReferencePage() {
 module.exports = {
   server: { inputs: serverSources, output: 'dist/cli', run: transpileServer },
   workflows: {
-    inputs: () => filesUnder('dist/workflows', 'dist/domain'),
+    inputs: () => filesUnder('dist/workflows', 'dist/core/domain'),
     output: WORKFLOW_BUNDLE,
     run: bundleWorkflows,
   },
   client: {
-    inputs: () => filesUnder('src/client', 'tsconfig.json'),
+    inputs: () => filesUnder('client', 'tsconfig.json'),
     output: 'dist/client/index.d.ts',
     run: declareClient,
   },
   console: {
-    inputs: () => filesUnder('src/console', 'src/client'),
+    inputs: () => filesUnder('console', 'client'),
     output: 'dist/console/index.html',
     run: bundleConsole,
   },

@@ -3,7 +3,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
-const { spawnTethered } = require('../../dist/cli/tethered-process');
+const { spawnTethered } = require('../../dist/runtime/embedded-temporal/tethered-process');
 const { freePort } = require('../../test/support/free-port');
 const { until } = require('../../test/support/until');
 

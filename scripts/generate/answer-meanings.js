@@ -1,4 +1,4 @@
-const { describeDuration } = require('../../dist/domain/duration');
+const { describeDuration } = require('../../dist/core/domain/duration');
 const { policyTable } = require('./policy-table');
 
 const retried = () => 'Retried';

@@ -1,4 +1,4 @@
-const { describeDisabling } = require('../../dist/domain/health');
+const { describeDisabling } = require('../../dist/core/domain/endpoint/health');
 const { policyTable } = require('./policy-table');
 
 function when(reason, rule) {

@@ -1,8 +1,8 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { metricsText } = require('../../dist/api/metrics');
-const { openStore } = require('../../dist/store/store');
+const { metricsText } = require('../../dist/api/v1/metrics');
+const { openStore } = require('../../dist/core/store/store');
 
 /** What an empty store's /metrics says. */
 async function scrape() {

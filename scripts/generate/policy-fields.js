@@ -1,4 +1,4 @@
-const { BUILT_IN_POLICIES } = require('../../dist/domain/policy');
+const { BUILT_IN_POLICIES } = require('../../dist/core/domain/policy/policy');
 const { policyTable } = require('./policy-table');
 
 const isGroup = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,4 +1,4 @@
-const { BUILT_IN_POLICIES, rulesOf } = require('../../dist/domain/policy');
+const { BUILT_IN_POLICIES, rulesOf } = require('../../dist/core/domain/policy/policy');
 
 /**
  * A Markdown table with a column for each built-in policy. `rows` maps a row's label to a function of

@@ -1,6 +1,6 @@
-const { describeDuration, HOUR, MINUTE } = require('../../dist/domain/duration');
-const { BUILT_IN_POLICIES } = require('../../dist/domain/policy');
-const { delayAfter, scheduleOf } = require('../../dist/domain/schedule');
+const { describeDuration, HOUR, MINUTE } = require('../../dist/core/domain/duration');
+const { BUILT_IN_POLICIES } = require('../../dist/core/domain/policy/policy');
+const { delayAfter, scheduleOf } = require('../../dist/core/domain/policy/schedule');
 const { policyTable } = require('./policy-table');
 
 const MOST_DELAYS = Math.max(...[...BUILT_IN_POLICIES.values()].map(({ retry }) => retry.delays.length));

@@ -1,4 +1,4 @@
-const { SETTING_TABLE } = require('../../dist/cli/setting-table');
+const { SETTING_TABLE } = require('../../dist/runtime/settings/setting-table');
 
 module.exports = () =>
   [

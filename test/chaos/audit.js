@@ -1,5 +1,5 @@
 // Holds Hookline's own log against the ledger. Every finding is a line of text that names its delivery or endpoint.
-const { durationMs } = require('../../dist/domain/duration');
+const { durationMs } = require('../../dist/core/domain/duration');
 const { MOST_ATTEMPTS } = require('./load');
 
 /** A call's answer is recorded within milliseconds. This leaves room for a busy machine, and no more. */

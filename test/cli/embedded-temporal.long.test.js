@@ -6,7 +6,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { Client, Connection } = require('@temporalio/client');
 const Database = require('libsql');
-const { startEmbeddedTemporal } = require('../../dist/cli/embedded-temporal');
+const { startEmbeddedTemporal } = require('../../dist/runtime/embedded-temporal/embedded-temporal');
 const { freePort } = require('../support/free-port');
 const { until } = require('../support/until');
 
@@ -104,7 +104,12 @@ test("it is spared its parent's Ctrl-C, and dies with its parent's SIGKILL", asy
   const script = `
     process.on('SIGINT', () => console.log('interrupted'));
     require(process.argv[1]).startEmbeddedTemporal({ ...JSON.parse(process.argv[2]), log: console }).then(() => console.log('up'));`;
-  const args = ['-e', script, require.resolve('../../dist/cli/embedded-temporal'), JSON.stringify(options)];
+  const args = [
+    '-e',
+    script,
+    require.resolve('../../dist/runtime/embedded-temporal/embedded-temporal'),
+    JSON.stringify(options),
+  ];
   const parent = spawn(process.execPath, args, { detached: true, stdio: ['ignore', 'pipe', 'inherit'] });
   try {
     await once(parent.stdout, 'data');

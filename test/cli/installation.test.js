@@ -1,8 +1,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
-const { openInstallation } = require('../../dist/cli/data-folder');
-const { LOCK_FILE } = require('../../dist/cli/folder-lock');
-const { readSettings } = require('../../dist/cli/settings');
+const { openInstallation } = require('../../dist/runtime/data-folder');
+const { LOCK_FILE } = require('../../dist/runtime/folder-lock');
+const { readSettings } = require('../../dist/runtime/settings/settings');
 const { newFolder } = require('./run-cli');
 
 const CLUSTER = {

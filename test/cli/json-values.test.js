@@ -1,6 +1,6 @@
 const fc = require('fast-check');
-const { jsonValues } = require('../../dist/cli/commands/json-values');
-const { harmless } = require('../../dist/cli/commands/output');
+const { jsonValues } = require('../../dist/cli/terminal/json-values');
+const { harmless } = require('../../dist/cli/terminal/output');
 
 async function valuesIn(...chunks) {
   const values = [];

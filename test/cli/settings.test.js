@@ -2,9 +2,9 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const fc = require('fast-check');
-const { SETTING_TABLE } = require('../../dist/cli/setting-table');
-const { readSettings } = require('../../dist/cli/settings');
-const { StartupError } = require('../../dist/cli/startup-error');
+const { SETTING_TABLE } = require('../../dist/runtime/settings/setting-table');
+const { readSettings } = require('../../dist/runtime/settings/settings');
+const { StartupError } = require('../../dist/runtime/startup-error');
 const { newFolder } = require('./run-cli');
 
 const PEM = '-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n';

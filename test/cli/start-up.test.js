@@ -54,7 +54,7 @@ test('the banner has the addresses, where the key is and a curl that works, but 
 
 test("the CLI finds the folder's key, and keeps it from other machines", async () => {
   expect(await runCli(['endpoints', 'list', '--json'], { env })).toMatchObject({ code: 0, stdout: '[]\n' });
-  const { connect } = require('../../dist/cli/commands/connect');
+  const { connect } = require('../../dist/cli/connect');
   const elsewhere = { HOOKLINE_DATA_DIR: env.HOOKLINE_DATA_DIR, HOOKLINE_URL: 'https://hooks.example' };
   expect(() => connect({}, elsewhere)).toThrow('Set HOOKLINE_API_KEY');
 });

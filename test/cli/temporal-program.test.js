@@ -5,9 +5,9 @@ const fs = require('node:fs');
 const http = require('node:http');
 const os = require('node:os');
 const path = require('node:path');
-const { findOnPath } = require('../../dist/cli/find-on-path');
-const { findTemporalProgram } = require('../../dist/cli/temporal-program');
-const { unpackArchive } = require('../../dist/cli/temporal-sources');
+const { findOnPath } = require('../../dist/runtime/embedded-temporal/find-on-path');
+const { findTemporalProgram } = require('../../dist/runtime/embedded-temporal/temporal-program');
+const { unpackArchive } = require('../../dist/runtime/embedded-temporal/temporal-sources');
 const { freePort } = require('../support/free-port');
 
 const PROGRAM = '#!/bin/sh\necho temporal\n';

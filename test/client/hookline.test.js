@@ -62,7 +62,7 @@ test.concurrent('calls with no body, no answer or a name in the path work', asyn
 });
 
 test('the client has a function for each route of the API, and for no other', async () => {
-  const { routes } = require('../../dist/api/routes');
+  const { routes } = require('../../dist/api/v1/routes');
   const called = new Set();
   async function record({ method, url }) {
     called.add(`${method} ${new URL(url).pathname}`);

@@ -1,6 +1,6 @@
 // Each statement of OmiCloud's retry rules, as a receiver written for them sees Hookline under the policy `omi`.
 const { setTimeout: sleep } = require('node:timers/promises');
-const { MINUTE } = require('../../dist/domain/duration');
+const { MINUTE } = require('../../dist/core/domain/duration');
 const { tooMany, useBrokenReceivers } = require('./broken-receivers');
 const { areSignedAfresh, headerOfEach } = require('./signatures');
 const {

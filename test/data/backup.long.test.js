@@ -2,13 +2,13 @@ const { PassThrough, Readable, Writable } = require('node:stream');
 const { buffer } = require('node:stream/consumers');
 const { gunzipSync, gzipSync } = require('node:zlib');
 const fc = require('fast-check');
-const { backUp } = require('../../dist/store/backup');
-const { openBackup } = require('../../dist/store/backup-file');
-const { loadEndpoints } = require('../../dist/store/endpoints');
-const { readMeta } = require('../../dist/store/meta');
-const { migrate, MIGRATIONS, StoreRefused } = require('../../dist/store/migrate');
-const { restore } = require('../../dist/store/restore');
-const { raw, sql } = require('../../dist/store/sql');
+const { backUp } = require('../../dist/core/store/backup/backup');
+const { openBackup } = require('../../dist/core/store/backup/backup-file');
+const { loadEndpoints } = require('../../dist/core/store/queries/endpoints/endpoints');
+const { readMeta } = require('../../dist/core/store/queries/meta');
+const { migrate, MIGRATIONS, StoreRefused } = require('../../dist/core/store/migrations/migrate');
+const { restore } = require('../../dist/core/store/backup/restore');
+const { raw, sql } = require('../../dist/core/store/sql');
 const { addDeliveries, addEndpoint } = require('../store/rows');
 const { DIALECTS, useStores, write } = require('../store/stores');
 const { contentsOf, fill } = require('./contents');
@@ -82,7 +82,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
       gunzipSync(bytes),
       edited(bytes, (text) => text.replace('{"end":true}\n', '')),
       edited(bytes, (text) => text.replace(/\["dlv_.*\n/, '$&$&')),
-      edited(bytes, (text) => text.replace('"table":"lanes"', '"table":"lanes; drop table events"')),
+      edited(bytes, (text) => text.replace('"table":"queues"', '"table":"queues; drop table events"')),
       Buffer.concat([bytes, bytes]),
     ];
     for (const it of spoilt) await expect(restoreFrom(it, db)).rejects.toThrow(/damaged.*Nothing was restored/);
@@ -98,7 +98,8 @@ describe.each(DIALECTS)('%s', (dialect) => {
   });
 
   test("an older release's backup is migrated, and tables that are not Hookline's stay", async () => {
-    const later = [...MIGRATIONS, 'alter table events add column extra bigint; update events set extra = 1'];
+    const statements = () => [sql`alter table events add column extra bigint`, sql`update events set extra = 1`];
+    const later = [...MIGRATIONS, { newTables: [], statements }];
     const db = await stores.database(await stores.newLocation(dialect));
     await migrate(db, later);
     await write(db, (tx) => tx.run(raw('create table theirs as select 1 as one')));

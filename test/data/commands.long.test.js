@@ -1,9 +1,9 @@
 // backup, restore and change-key as an operator types them, on stores that no service has open.
 const fs = require('node:fs');
 const path = require('node:path');
-const { lockFolder } = require('../../dist/cli/folder-lock');
-const { loadEndpoints } = require('../../dist/store/endpoints');
-const { openStore } = require('../../dist/store/store');
+const { lockFolder } = require('../../dist/runtime/folder-lock');
+const { loadEndpoints } = require('../../dist/core/store/queries/endpoints/endpoints');
+const { openStore } = require('../../dist/core/store/store');
 const { until } = require('../support/until');
 const { KEY, useStores } = require('../store/stores');
 const { hookline } = require('./command');

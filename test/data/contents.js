@@ -1,15 +1,15 @@
-const { raiseExhausted } = require('../../dist/store/alerts');
-const { saveKey } = require('../../dist/store/api-keys');
-const { insertAttempts } = require('../../dist/store/attempts');
-const { savePolicyDefinition } = require('../../dist/store/catalog');
-const { saveEventType } = require('../../dist/store/event-types');
-const { insertFanOuts } = require('../../dist/store/fan-outs');
-const { MIGRATIONS } = require('../../dist/store/migrate');
-const { addNotices } = require('../../dist/store/notices');
-const { RECOVERIES } = require('../../dist/store/recoveries');
-const { foldCounts, logCounts } = require('../../dist/store/rollups');
-const { raw } = require('../../dist/store/sql');
-const { tablesOf } = require('../../dist/store/tables');
+const { raiseExhausted } = require('../../dist/core/store/queries/endpoints/alerts');
+const { saveKey } = require('../../dist/core/store/queries/accounts/api-keys');
+const { insertAttempts } = require('../../dist/core/store/queries/deliveries/attempts');
+const { savePolicyDefinition } = require('../../dist/core/store/queries/events/catalog');
+const { saveEventType } = require('../../dist/core/store/queries/events/event-types');
+const { insertFanOuts } = require('../../dist/core/store/queries/events/fan-outs');
+const { MIGRATIONS } = require('../../dist/core/store/migrations/migrate');
+const { addNotices } = require('../../dist/core/store/queries/events/operator-events');
+const { RECOVERIES } = require('../../dist/core/store/queries/deliveries/recoveries');
+const { foldCounts, logCounts } = require('../../dist/core/store/queries/upkeep/rollups');
+const { raw } = require('../../dist/core/store/sql');
+const { tablesOf } = require('../../dist/core/store/backup/tables');
 const { addDeliveries, addEndpoint, aKey, anAttempt, aRecovery } = require('../store/rows');
 const { write } = require('../store/stores');
 

@@ -1,7 +1,8 @@
 const fc = require('fast-check');
-const { DAY, HOUR, MINUTE } = require('../../dist/domain/duration');
-const { CLEAN_TALLY, ruleMet, tallyCall, tallyUndelivered } = require('../../dist/domain/health');
-const { classify } = require('../../dist/domain/outcome');
+const { outcomeOf } = require('../../dist/core/destinations/http/http-destination');
+const { DAY, HOUR, MINUTE } = require('../../dist/core/domain/duration');
+const { CLEAN_TALLY, ruleMet, tallyCall, tallyUndelivered } = require('../../dist/core/domain/endpoint/health');
+const { classify } = require('../../dist/core/domain/delivery/retry');
 const { forAll } = require('./for-all');
 const { rulesLike } = require('./policy-rules');
 
@@ -22,7 +23,7 @@ function modelVerdict(history, { disable, on_429 }, now) {
 
 function tallyOf(history, rules) {
   return history.reduce((tally, { status, at }) => {
-    const errorClass = classify({ kind: 'response', status }, rules);
+    const errorClass = classify(outcomeOf({ kind: 'response', status, headers: {} }, 0), rules);
     return tallyCall(tally, { errorClass, responseStatus: status, at }, rules.disable);
   }, CLEAN_TALLY);
 }

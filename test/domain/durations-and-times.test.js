@@ -1,7 +1,7 @@
 const fc = require('fast-check');
-const { DAY, describeDuration, durationMs, HOUR, MINUTE, SECOND } = require('../../dist/domain/duration');
-const { firstIdAt, newId, timeOfId } = require('../../dist/domain/ids');
-const { formatTime, parseTime } = require('../../dist/domain/time');
+const { DAY, describeDuration, durationMs, HOUR, MINUTE, SECOND } = require('../../dist/core/domain/duration');
+const { firstIdAt, newId, timeOfId } = require('../../dist/core/domain/ids');
+const { formatTime, parseTime } = require('../../dist/core/domain/time');
 const { forAll } = require('./for-all');
 
 describe('a duration', () => {

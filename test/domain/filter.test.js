@@ -1,5 +1,5 @@
 const fc = require('fast-check');
-const { compileFilter } = require('../../dist/domain/filter');
+const { compileFilter } = require('../../dist/core/domain/event/filter');
 const { forAll } = require('./for-all');
 
 const ORDER = {

@@ -1,8 +1,8 @@
 const fc = require('fast-check');
-const { DAY } = require('../../dist/domain/duration');
-const { reachOf, subscribesTo } = require('../../dist/domain/endpoint');
-const { gateFor } = require('../../dist/domain/gates');
-const { allows, covers } = require('../../dist/domain/scopes');
+const { DAY } = require('../../dist/core/domain/duration');
+const { reachOf, subscribesTo } = require('../../dist/core/domain/endpoint/endpoint');
+const { gateFor } = require('../../dist/core/domain/delivery/gates');
+const { allows, covers } = require('../../dist/core/domain/event/scopes');
 const { forAll } = require('./for-all');
 const { rulesLike } = require('./policy-rules');
 

@@ -1,7 +1,7 @@
 const fc = require('fast-check');
-const { bodyOf } = require('../../dist/domain/event');
-const { parseJsonBody } = require('../../dist/domain/json-body');
-const { Problem } = require('../../dist/domain/problem');
+const { bodyOf } = require('../../dist/core/domain/event/event');
+const { parseJsonBody } = require('../../dist/core/domain/event/json-body');
+const { Problem } = require('../../dist/core/domain/problem');
 const { forAll } = require('./for-all');
 
 const space = fc.constantFrom('', '', ' ', '\t', '\r\n  ');

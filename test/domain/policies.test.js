@@ -1,7 +1,7 @@
 const fc = require('fast-check');
-const { parseInput } = require('../../dist/domain/input');
-const { BUILT_IN_POLICIES } = require('../../dist/domain/policy');
-const { definitionSchema, resolvePolicies } = require('../../dist/domain/policy-definition');
+const { parseInput } = require('../../dist/core/domain/input');
+const { BUILT_IN_POLICIES } = require('../../dist/core/domain/policy/policy');
+const { definitionSchema, resolvePolicies } = require('../../dist/core/domain/policy/definition');
 const { forAll } = require('./for-all');
 
 function resolve(definitions) {

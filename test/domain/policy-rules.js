@@ -1,5 +1,5 @@
-const { rulesOf } = require('../../dist/domain/policy');
-const { resolvePolicies } = require('../../dist/domain/policy-definition');
+const { rulesOf } = require('../../dist/core/domain/policy/policy');
+const { resolvePolicies } = require('../../dist/core/domain/policy/definition');
 
 /** The rules, in milliseconds, of a built-in policy with any changes. */
 function rulesLike(base, changes = {}) {

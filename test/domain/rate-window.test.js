@@ -5,7 +5,7 @@ const {
   withCall,
   withoutReservation,
   withReservation,
-} = require('../../dist/domain/rate-window');
+} = require('../../dist/core/domain/endpoint/rate-window');
 const { forAll } = require('./for-all');
 
 const START = Date.UTC(2027, 0, 1);

@@ -1,8 +1,9 @@
 const fc = require('fast-check');
-const { initialState } = require('../../dist/domain/delivery');
-const { DAY, HOUR, MINUTE, SECOND } = require('../../dist/domain/duration');
-const { afterCall, classify, nextAfter } = require('../../dist/domain/outcome');
-const { scheduleOf } = require('../../dist/domain/schedule');
+const { outcomeOf } = require('../../dist/core/destinations/http/http-destination');
+const { initialState } = require('../../dist/core/domain/delivery/delivery');
+const { DAY, HOUR, MINUTE, SECOND } = require('../../dist/core/domain/duration');
+const { afterCall, classify, nextAfter } = require('../../dist/core/domain/delivery/retry');
+const { scheduleOf } = require('../../dist/core/domain/policy/schedule');
 const { forAll } = require('./for-all');
 const { rulesLike } = require('./policy-rules');
 
@@ -35,7 +36,7 @@ function run(rules, planned) {
   let state = initialState(0);
   while (state.status === 'pending') {
     const { answer, durationMs = 0, random = 0.5 } = planned[log.length % planned.length];
-    const call = { answer, durationMs, startedAt: state.next_attempt_at };
+    const call = { answer, outcome: outcomeOf(answer, 0), durationMs, startedAt: state.next_attempt_at };
     const number = state.attempt_count + 1;
     const after = afterCall(state, call, rules);
     state = { ...state, ...after, ...nextAfter(after, call, rules, random) };
@@ -140,7 +141,11 @@ test('every status has the class of its hundred, but 410 and 429 where the polic
   for (let code = 200; code < 600; code++) {
     const plain = byHundred[Math.floor(code / 100)];
     const ruled = { 410: 'gone', 429: 'rate_limited' }[code] ?? plain;
-    expect([omi, officehero, standard].map((rules) => classify(status(code), rules))).toEqual([plain, ruled, ruled]);
+    expect([omi, officehero, standard].map((rules) => classify(outcomeOf(status(code), 0), rules))).toEqual([
+      plain,
+      ruled,
+      ruled,
+    ]);
   }
 });
 
@@ -150,5 +155,7 @@ test.each([
   [failure('timeout'), 'timeout'],
   ...['connect_failed', 'tls', 'dns', 'transport'].map((errorClass) => [failure(errorClass), 'connect_failed']),
 ])('after %j the reason for the retry is %s', (answer, reason) => {
-  expect(afterCall(initialState(0), { answer, startedAt: 0, durationMs: 1 }, omi).retry_reason).toBe(reason);
+  expect(
+    afterCall(initialState(0), { outcome: outcomeOf(answer, 0), startedAt: 0, durationMs: 1 }, omi).retry_reason,
+  ).toBe(reason);
 });

@@ -1,12 +1,13 @@
 const fc = require('fast-check');
-const { HOUR, MINUTE, SECOND } = require('../../dist/domain/duration');
-const { throttleWaitMs } = require('../../dist/domain/outcome');
+const { parseRetryAfter } = require('../../dist/core/destinations/http/http-destination');
+const { HOUR, MINUTE, SECOND } = require('../../dist/core/domain/duration');
+const { throttleWaitMs } = require('../../dist/core/domain/delivery/retry');
 const { forAll } = require('./for-all');
 const { rulesLike } = require('./policy-rules');
 
 const NOW = Date.UTC(2027, 0, 3, 9, 30);
 const { on_429: rule } = rulesLike('officehero');
-const waitFor = (header) => throttleWaitMs(header, rule, NOW);
+const waitFor = (header) => throttleWaitMs(parseRetryAfter(header, NOW), rule);
 
 test.each([
   [undefined, MINUTE],

@@ -1,12 +1,16 @@
 // The queries on tenants, keys, the catalog, endpoints and alerts.
-const alerts = require('../../dist/store/alerts');
-const keys = require('../../dist/store/api-keys');
-const { beginCatalogChange, CatalogCache, savePolicyDefinition } = require('../../dist/store/catalog');
-const endpoints = require('../../dist/store/endpoints');
-const types = require('../../dist/store/event-types');
-const { readLanes, updateLanes } = require('../../dist/store/lanes');
-const { sql } = require('../../dist/store/sql');
-const tenants = require('../../dist/store/tenants');
+const alerts = require('../../dist/core/store/queries/endpoints/alerts');
+const keys = require('../../dist/core/store/queries/accounts/api-keys');
+const {
+  beginCatalogChange,
+  CatalogCache,
+  savePolicyDefinition,
+} = require('../../dist/core/store/queries/events/catalog');
+const endpoints = require('../../dist/core/store/queries/endpoints/endpoints');
+const types = require('../../dist/core/store/queries/events/event-types');
+const { readQueues, updateQueues } = require('../../dist/core/store/queries/endpoints/queues');
+const { sql } = require('../../dist/core/store/sql');
+const tenants = require('../../dist/core/store/queries/accounts/tenants');
 const { addEndpoint, aKey, allPages, aTenant, idsOf } = require('./rows');
 const { DIALECTS, useStores, write } = require('./stores');
 
@@ -14,7 +18,7 @@ const stores = useStores();
 
 describe.each(DIALECTS)('%s', (dialect) => {
   let store, db;
-  const viewOf = async ({ id }) => (await readLanes(store, db, [id])).get(id);
+  const viewOf = async ({ id }) => (await readQueues(store, db, [id])).get(id);
   beforeAll(async () => ({ db } = store = await stores.store(await stores.newLocation(dialect))));
 
   test('tenants made in one millisecond are paged once each, newest first', async () => {
@@ -106,9 +110,9 @@ describe.each(DIALECTS)('%s', (dialect) => {
       addEndpoint(store, { tenant_id: 'shop', status, settings: { description, filter: { n: 1 } } });
     const [well, failing] = [await add('active', '100% École'), await add('active', '1000')];
     const [paused, disabled, gone] = [await add('paused'), await add('disabled'), await add('active')];
-    const { lane } = await viewOf(failing);
+    const { queue } = await viewOf(failing);
     await write(db, (tx) => {
-      updateLanes(tx, [{ ...lane, tally: { ...lane.tally, failing_since: 1 } }]);
+      updateQueues(tx, [{ ...queue, tally: { ...queue.tally, failing_since: 1 } }]);
       endpoints.writeEndpoint(tx, store.cipher, { ...gone, status: 'deleted' }, '');
     });
     const list = async (filter) =>

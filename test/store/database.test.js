@@ -1,9 +1,9 @@
 const { setImmediate: nextTurn } = require('node:timers/promises');
 const fc = require('fast-check');
-const { batched, sharingCommits } = require('../../dist/store/batched');
-const { StoreUnavailable } = require('../../dist/store/database');
-const { FOR_UPDATE, isOneOf, sql } = require('../../dist/store/sql');
-const { openDatabase } = require('../../dist/store/store');
+const { batched, sharingCommits } = require('../../dist/core/store/batched');
+const { StoreUnavailable } = require('../../dist/core/store/database');
+const { FOR_UPDATE, isOneOf, sql } = require('../../dist/core/store/sql');
+const { openDatabase } = require('../../dist/core/store/store');
 const { until } = require('../support/until');
 const { DIALECTS, useStores, write } = require('./stores');
 

@@ -1,20 +1,20 @@
 // Each list and queue must walk the index made for it, or its cost grows with the store.
-const alerts = require('../../dist/store/alerts');
-const keys = require('../../dist/store/api-keys');
-const attempts = require('../../dist/store/attempts');
-const deliveries = require('../../dist/store/deliveries');
-const { listDeliveries } = require('../../dist/store/delivery-log');
-const endpoints = require('../../dist/store/endpoints');
-const events = require('../../dist/store/events');
-const fanOuts = require('../../dist/store/fan-outs');
-const { insertLane, readLanes } = require('../../dist/store/lanes');
-const news = require('../../dist/store/news');
-const recoveries = require('../../dist/store/recoveries');
-const removal = require('../../dist/store/removal');
-const { readRollups } = require('../../dist/store/rollups');
-const { sql } = require('../../dist/store/sql');
-const tenants = require('../../dist/store/tenants');
-const turns = require('../../dist/store/turns');
+const alerts = require('../../dist/core/store/queries/endpoints/alerts');
+const keys = require('../../dist/core/store/queries/accounts/api-keys');
+const attempts = require('../../dist/core/store/queries/deliveries/attempts');
+const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
+const { listDeliveries } = require('../../dist/core/store/queries/deliveries/delivery-log');
+const endpoints = require('../../dist/core/store/queries/endpoints/endpoints');
+const events = require('../../dist/core/store/queries/events/events');
+const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
+const { insertQueue, readQueues } = require('../../dist/core/store/queries/endpoints/queues');
+const news = require('../../dist/core/store/queries/endpoints/health-changes');
+const recoveries = require('../../dist/core/store/queries/deliveries/recoveries');
+const removal = require('../../dist/core/store/queries/upkeep/removal');
+const { readRollups } = require('../../dist/core/store/queries/upkeep/rollups');
+const { sql } = require('../../dist/core/store/sql');
+const tenants = require('../../dist/core/store/queries/accounts/tenants');
+const turns = require('../../dist/core/store/queries/endpoints/turns');
 const { indexesUsedBy } = require('./query-plans');
 const rows = require('./rows');
 const { useStores, write } = require('./stores');
@@ -72,12 +72,12 @@ const QUERIES = [
   ],
   ["a tenant's subscriptions", (db) => endpoints.loadSubscriptions(db, 't1'), 'api_keys_pkey endpoints_by_tenant'],
   ['the quota', (db) => endpoints.countActiveEndpoints(db, 't1'), 'endpoints_by_tenant_status|endpoints_by_tenant'],
-  ['lanes by id', (db) => readLanes(null, db, ['a', 'b']), 'lanes_pkey meta_pkey'],
+  ['queues by id', (db) => readQueues(null, db, ['a', 'b']), 'endpoint_queues_pkey|lanes_pkey meta_pkey'],
   ['tenants in line', (db) => turns.tenantsInLine(db, 'quick', '', 10), 'lanes_in_line'],
-  ['lanes in line', (db) => turns.lanesInLine(db, 'quick', 't1', 10), 'lanes_in_line'],
-  ['lanes to wake', (db) => Promise.all([turns.lanesToWake(db, 5, 10), turns.nextWakeAt(db)]), 'lanes_asleep'],
+  ['queues in line', (db) => turns.queuesInLine(db, 'quick', 't1', 10), 'lanes_in_line'],
+  ['queues to wake', (db) => Promise.all([turns.queuesToWake(db, 5, 10), turns.nextWakeAt(db)]), 'lanes_asleep'],
   ['news', (db) => news.dueNews(db, 5, 10), 'lanes_with_news'],
-  ['taking news', (db) => news.takeNews(db, [to], 5, 10), 'lanes_pkey'],
+  ['taking news', (db) => news.takeNews(db, [to], 5, 10), 'endpoint_queues_pkey|lanes_pkey'],
   ['tenants', (db) => tenants.listTenants(db, { ...page, after: '5 t' }), 'tenants_by_age'],
   ['closed tenants', removal.closedTenantIds, 'tenants_deleted'],
   ['keys by hash', (db) => keys.findKeysByHash(db, ['a']), 'api_keys_by_hash'],
@@ -120,14 +120,14 @@ async function fill({ db, cipher }) {
   await write(db, (tx) => {
     for (const endpoint of made) {
       endpoints.writeEndpoint(tx, cipher, endpoint, '');
-      insertLane(tx, endpoint);
+      insertQueue(tx, endpoint);
     }
     tx.insert(events.EVENTS, published);
     tx.insert(
       deliveries.DELIVERIES,
       published.map((event, n) => rows.aDelivery(made[n % 1000], event, troubled[n % 31] ?? { status: 'delivered' })),
     );
-    tx.run(sql`analyze deliveries, events, endpoints, lanes`);
+    tx.run(sql`analyze deliveries, events, endpoints, endpoint_queues`);
   });
 }
 

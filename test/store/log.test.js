@@ -1,10 +1,10 @@
 // The queries on events, deliveries, attempts and recoveries.
-const { timeOfId } = require('../../dist/domain/ids');
-const attempts = require('../../dist/store/attempts');
-const deliveries = require('../../dist/store/deliveries');
-const { listDeliveries, newestMadeAt } = require('../../dist/store/delivery-log');
-const events = require('../../dist/store/events');
-const recoveries = require('../../dist/store/recoveries');
+const { timeOfId } = require('../../dist/core/domain/ids');
+const attempts = require('../../dist/core/store/queries/deliveries/attempts');
+const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
+const { listDeliveries, newestMadeAt } = require('../../dist/core/store/queries/deliveries/delivery-log');
+const events = require('../../dist/core/store/queries/events/events');
+const recoveries = require('../../dist/core/store/queries/deliveries/recoveries');
 const { addDeliveries, addEndpoint, allPages, anAttempt, anEvent, aRecovery, idAt, idsOf } = require('./rows');
 const { DIALECTS, useStores, write } = require('./stores');
 
@@ -90,8 +90,8 @@ describe.each(DIALECTS)('%s', (dialect) => {
   test('an attempt keeps whatever a receiver answered, until that is erased', async () => {
     const odd = anAttempt({ response_body: 'a\0b\ud800', error_message: 'HTTP 503 \0' });
     const exchange = { startedAt: 5, durationMs: 1, url: 'u', remoteIp: null, requestHeaders: {} };
-    const answer = { kind: 'response', status: 200, headers: {}, body: '' };
-    const logged = [odd, attempts.attemptOf({ ...exchange, answer }, 2, null)];
+    const result = { outcome: { kind: 'acknowledged' }, response: { status: 200, headers: {}, body: '' } };
+    const logged = [odd, attempts.attemptOf({ ...exchange, ...result }, 2, null)];
     await write(db, (tx) =>
       attempts.insertAttempts(
         tx,

@@ -4,24 +4,25 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
 const { Client } = require('pg');
-const { changeKey } = require('../../dist/store/encryption-key');
-const { loadEndpoints, writeEndpoint } = require('../../dist/store/endpoints');
-const { readMeta } = require('../../dist/store/meta');
-const { migrate, MIGRATIONS, StoreRefused } = require('../../dist/store/migrate');
-const { sql } = require('../../dist/store/sql');
-const { openStore } = require('../../dist/store/store');
+const { changeKey } = require('../../dist/core/store/encryption-key');
+const { loadEndpoints, writeEndpoint } = require('../../dist/core/store/queries/endpoints/endpoints');
+const { readMeta } = require('../../dist/core/store/queries/meta');
+const { migrate, MIGRATIONS, StoreRefused } = require('../../dist/core/store/migrations/migrate');
+const { sql } = require('../../dist/core/store/sql');
+const { openStore } = require('../../dist/core/store/store');
 const { addEndpoint, anEndpoint, idsOf } = require('./rows');
 const { DIALECTS, KEY, useStores, write } = require('./stores');
 
 const stores = useStores();
-const STORE = path.join(__dirname, '../../dist/store');
+const STORE = path.join(__dirname, '../../dist/core/store');
 const NEW_KEY = 'another key, also of 32 characters or more';
-const NEXT = 'create table extra (id name primary key); insert into extra values ($now);';
+const migrationOf = (...statements) => ({ newTables: [], statements: () => statements });
+const NEXT = migrationOf(sql`create table extra (name text primary key)`, sql`insert into extra values ('a;name')`);
 
 test('migrations are numbered from 1 with no gap, and listed in that order', () => {
   const files = fs
     .readdirSync(`${STORE}/migrations`)
-    .filter((name) => name.endsWith('.js'))
+    .filter((name) => /^\d.*\.js$/.test(name))
     .toSorted();
   expect(files.map((name) => parseInt(name, 10))).toEqual(MIGRATIONS.map((_, at) => at + 1));
   expect(files.flatMap((name) => Object.values(require(`${STORE}/migrations/${name}`)))).toEqual(MIGRATIONS);
@@ -45,10 +46,12 @@ describe.each(DIALECTS)('%s', (dialect) => {
 
   test('migrations that fail leave the format as it was, and each runs once', async () => {
     const { db } = await stores.store(location);
-    await expect(migrate(db, [...MIGRATIONS, NEXT, 'insert into nowhere values (1)'])).rejects.toThrow('nowhere');
+    await expect(migrate(db, [...MIGRATIONS, NEXT, migrationOf(sql`insert into nowhere values (1)`)])).rejects.toThrow(
+      'nowhere',
+    );
     expect(await readMeta(db, 'format_version')).toBe(String(MIGRATIONS.length));
     await Promise.all([db, await stores.database(location)].map((it) => migrate(it, [...MIGRATIONS, NEXT])));
-    expect(await db.all(sql`select id from extra`)).toHaveLength(1);
+    expect(await db.all(sql`select name from extra`)).toEqual([{ name: 'a;name' }]);
   });
 
   test('a store from a newer release is refused', async () => {

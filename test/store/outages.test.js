@@ -1,9 +1,9 @@
 const { once } = require('node:events');
 const fs = require('node:fs');
 const net = require('node:net');
-const { StoreUnavailable } = require('../../dist/store/database');
-const { raw, sql } = require('../../dist/store/sql');
-const { openDatabase } = require('../../dist/store/store');
+const { StoreUnavailable } = require('../../dist/core/store/database');
+const { raw, sql } = require('../../dist/core/store/sql');
+const { openDatabase } = require('../../dist/core/store/store');
 const { startPostgres } = require('../support/postgres');
 const { until } = require('../support/until');
 const { useStores, write } = require('./stores');

@@ -1,5 +1,5 @@
 // Asks each database how it would run the statements that a function makes, without running them.
-const { compile, Sql } = require('../../dist/store/sql');
+const { compile, Sql } = require('../../dist/core/store/sql');
 
 const literal = (value) => `'${Array.isArray(value) ? `{${value.map((it) => JSON.stringify(it))}}` : value}'`;
 

@@ -1,13 +1,18 @@
 // The queries by which the background loops find their work.
-const { URGENT_NEWS } = require('../../dist/domain/lane');
-const deliveries = require('../../dist/store/deliveries');
-const fanOuts = require('../../dist/store/fan-outs');
-const { lockLanes, readLanes, reconsiderLanes, updateLanes } = require('../../dist/store/lanes');
-const news = require('../../dist/store/news');
-const notices = require('../../dist/store/notices');
-const { readOverview } = require('../../dist/store/overview');
-const { raw, sql } = require('../../dist/store/sql');
-const turns = require('../../dist/store/turns');
+const { URGENT_NEWS } = require('../../dist/core/domain/endpoint/queue');
+const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
+const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
+const {
+  lockQueues,
+  readQueues,
+  reconsiderQueues,
+  updateQueues,
+} = require('../../dist/core/store/queries/endpoints/queues');
+const news = require('../../dist/core/store/queries/endpoints/health-changes');
+const operatorEvents = require('../../dist/core/store/queries/events/operator-events');
+const { readOverview } = require('../../dist/core/store/queries/upkeep/overview');
+const { raw, sql } = require('../../dist/core/store/sql');
+const turns = require('../../dist/core/store/queries/endpoints/turns');
 const { addDeliveries, addEndpoint, idAt, idsOf } = require('./rows');
 const { DIALECTS, useStores, write } = require('./stores');
 
@@ -17,46 +22,48 @@ describe.each(DIALECTS)('%s', (dialect) => {
   let store, db;
   beforeAll(async () => ({ db } = store = await stores.store(await stores.newLocation(dialect))));
   beforeEach(() =>
-    write(db, (tx) => ['lanes', 'endpoints', 'deliveries'].forEach((it) => tx.run(sql`delete from ${raw(it)}`))),
+    write(db, (tx) =>
+      ['endpoint_queues', 'endpoints', 'deliveries'].forEach((it) => tx.run(sql`delete from ${raw(it)}`)),
+    ),
   );
 
-  async function addLane(fields, endpointFields) {
+  async function addQueue(fields, endpointFields) {
     const endpoint = await addEndpoint(store, endpointFields);
     await db.transaction(async (tx) => {
-      const { lane } = (await lockLanes(store, tx, [endpoint.id])).get(endpoint.id);
-      updateLanes(tx, [{ ...lane, ...fields }]);
+      const { queue } = (await lockQueues(store, tx, [endpoint.id])).get(endpoint.id);
+      updateQueues(tx, [{ ...queue, ...fields }]);
     });
     return endpoint;
   }
   const newsAt = async (now) => (await news.dueNews(db, now, 10)).map((it) => it.endpoint_id);
 
-  test('a lane comes back with its endpoint and policy, and an unknown one is left out', async () => {
+  test('a queue comes back with its endpoint and policy, and an unknown one is left out', async () => {
     const fields = { queued: 2, pace: 'slow', rate_window: [[5, 1]], tally: { failing_since: 3, gone_at: [4] } };
-    const endpoint = await addLane(fields, { policy: 'omi' });
-    const views = await readLanes(store, db, [endpoint.id, endpoint.id, 'unknown']);
-    expect([...views.values()]).toMatchObject([{ lane: fields, endpoint, policy: { name: 'omi' } }]);
+    const endpoint = await addQueue(fields, { policy: 'omi' });
+    const views = await readQueues(store, db, [endpoint.id, endpoint.id, 'unknown']);
+    expect([...views.values()]).toMatchObject([{ queue: fields, endpoint, policy: { name: 'omi' } }]);
   });
 
-  test('tenants take turns in order, and their lanes by how long they have waited', async () => {
-    const inLine = (tenant_id, turn_at, turn_class = 'quick') => addLane({ turn_class, turn_at }, { tenant_id });
+  test('tenants take turns in order, and their queues by how long they have waited', async () => {
+    const inLine = (tenant_id, turn_at, turn_class = 'quick') => addQueue({ turn_class, turn_at }, { tenant_id });
     const [late, early] = [await inLine('a', 2), await inLine('a', 1)];
     await Promise.all([inLine('b', 1, 'slow'), inLine('c', 1), inLine('d', 1)]);
     expect(await turns.tenantsInLine(db, 'quick', '', 10)).toEqual(['a', 'c', 'd']);
     expect(await turns.tenantsInLine(db, 'quick', '', 2)).toEqual(['a', 'c']);
     expect(await turns.tenantsInLine(db, 'quick', 'd', 2)).toEqual([]);
-    expect(await turns.lanesInLine(db, 'quick', 'a', 10)).toEqual([early.id, late.id]);
+    expect(await turns.queuesInLine(db, 'quick', 'a', 10)).toEqual([early.id, late.id]);
   });
 
-  test('lanes wake on time, and at once after a change of policy', async () => {
+  test('queues wake on time, and at once after a change of policy', async () => {
     expect(await turns.nextWakeAt(db)).toBeNull();
     const [soon, failing] = [
-      await addLane({ wake_at: 10 }),
-      await addLane({ wake_at: 20, tally: { failing_since: 1 } }),
+      await addQueue({ wake_at: 10 }),
+      await addQueue({ wake_at: 20, tally: { failing_since: 1 } }),
     ];
     expect(await turns.nextWakeAt(db)).toBe(10);
-    expect(await turns.lanesToWake(db, 19, 10)).toEqual([soon.id]);
-    await write(db, (tx) => reconsiderLanes(tx, 5));
-    expect(await turns.lanesToWake(db, 5, 10)).toHaveLength(2);
+    expect(await turns.queuesToWake(db, 19, 10)).toEqual([soon.id]);
+    await write(db, (tx) => reconsiderQueues(tx, 5));
+    expect(await turns.queuesToWake(db, 5, 10)).toHaveLength(2);
     expect(await newsAt(5)).toEqual([failing.id]);
   });
 
@@ -94,7 +101,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
   });
 
   test('news goes to one relay, urgent news first, and comes up again later', async () => {
-    const [ordinary, urgent] = [await addLane({ news_at: 5 }), await addLane({})];
+    const [ordinary, urgent] = [await addQueue({ news_at: 5 }), await addQueue({})];
     await write(db, (tx) => news.markNews(tx, [urgent.id], URGENT_NEWS));
     await write(db, (tx) => news.markNews(tx, [urgent.id, ordinary.id], 99));
     expect(await newsAt(10)).toEqual([urgent.id, ordinary.id]);
@@ -105,8 +112,8 @@ describe.each(DIALECTS)('%s', (dialect) => {
   });
 
   test('when Temporal has lost its workflows, endpoints that wait for something come first', async () => {
-    const [well, paused] = [await addLane({}), await addLane({}, { status: 'paused' })];
-    await addLane({}, { status: 'deleted' });
+    const [well, paused] = [await addQueue({}), await addQueue({}, { status: 'paused' })];
+    await addQueue({}, { status: 'deleted' });
     const witness = { workflowId: 'w', runId: 'r' };
     await write(db, (tx) => news.writeWitness(tx, witness));
     expect(await news.readWitness(db)).toEqual(witness);
@@ -115,12 +122,12 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(await news.readWitness(db)).toBeNull();
   });
 
-  test("notices wait in order until they are deleted, and the operator's own make none", async () => {
+  test("operatorEvents wait in order until they are deleted, and the operator's own make none", async () => {
     const subjects = ['a', 'operator', 'b'].map((tenant_id) => ({ tenant_id }));
-    await write(db, (tx) => notices.addNotices(tx, 'hookline.endpoint.disabled', subjects));
-    const oldest = await notices.oldestNotices(db, 1);
-    await write(db, (tx) => notices.deleteNotices(tx, oldest));
-    const all = [...oldest, ...(await notices.oldestNotices(db, 10))];
+    await write(db, (tx) => operatorEvents.addOperatorEvents(tx, 'hookline.endpoint.disabled', subjects));
+    const oldest = await operatorEvents.oldestOperatorEvents(db, 1);
+    await write(db, (tx) => operatorEvents.deleteOperatorEvents(tx, oldest));
+    const all = [...oldest, ...(await operatorEvents.oldestOperatorEvents(db, 10))];
     expect(all.map(({ data }) => JSON.parse(data).tenant_id)).toEqual(['a', 'b']);
   });
 
@@ -134,10 +141,13 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect((await Promise.all([take(), take()])).flat()).toEqual(made.deliveries);
   });
 
-  test('the overview sums the lanes of all, of a tenant or of an endpoint', async () => {
-    const busy = await addLane({ queued: 2, sending: 1, sleeping: 4, tally: { failing_since: 1 } }, { tenant_id: 'a' });
-    const idle = await addLane({}, { tenant_id: 'a', status: 'paused' });
-    await addLane({ blocked: 1 }, { status: 'disabled' });
+  test('the overview sums the queues of all, of a tenant or of an endpoint', async () => {
+    const busy = await addQueue(
+      { queued: 2, sending: 1, sleeping: 4, tally: { failing_since: 1 } },
+      { tenant_id: 'a' },
+    );
+    const idle = await addQueue({}, { tenant_id: 'a', status: 'paused' });
+    await addQueue({ blocked: 1 }, { status: 'disabled' });
     await addDeliveries(store, busy, [{ due_at: 0 }, { due_at: 77 }]);
     expect(await readOverview(db, { tenant_id: null })).toEqual({
       backlog: { pending: 8, queued: 3, in_flight: 1, oldest_queued_at: 77 },

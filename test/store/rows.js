@@ -1,12 +1,12 @@
 // Rows with every column filled, for tests that care about a few of them.
 const { randomBytes } = require('node:crypto');
-const { initialState } = require('../../dist/domain/delivery');
-const { firstIdAt, newId } = require('../../dist/domain/ids');
-const { DELIVERIES } = require('../../dist/store/deliveries');
-const { writeEndpoint } = require('../../dist/store/endpoints');
-const { EVENTS } = require('../../dist/store/events');
-const { insertLane } = require('../../dist/store/lanes');
-const { insertTenant } = require('../../dist/store/tenants');
+const { initialState } = require('../../dist/core/domain/delivery/delivery');
+const { firstIdAt, newId } = require('../../dist/core/domain/ids');
+const { DELIVERIES } = require('../../dist/core/store/queries/deliveries/deliveries');
+const { writeEndpoint } = require('../../dist/core/store/queries/endpoints/endpoints');
+const { EVENTS } = require('../../dist/core/store/queries/events/events');
+const { insertQueue } = require('../../dist/core/store/queries/endpoints/queues');
+const { insertTenant } = require('../../dist/core/store/queries/accounts/tenants');
 const { write } = require('./stores');
 
 const idAt = (prefix, ms) => firstIdAt(prefix, ms) + randomBytes(10).toString('hex');
@@ -119,13 +119,13 @@ const aRecovery = (endpoint, fields) => ({
   ...fields,
 });
 
-/** Stores an endpoint with its lane, in a tenant of its own unless `fields` names one. */
+/** Stores an endpoint with its queue, in a tenant of its own unless `fields` names one. */
 function addEndpoint({ db, cipher }, fields) {
   const endpoint = anEndpoint({ tenant_id: newId('tnt'), ...fields });
   return db.transaction(async (tx) => {
     await insertTenant(tx, aTenant({ id: endpoint.tenant_id }));
     writeEndpoint(tx, cipher, endpoint, endpoint.receiver.url);
-    insertLane(tx, endpoint);
+    insertQueue(tx, endpoint);
     return endpoint;
   });
 }

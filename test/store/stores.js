@@ -1,7 +1,7 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { openDatabase, openStore } = require('../../dist/store/store');
+const { openDatabase, openStore } = require('../../dist/core/store/store');
 const { createDatabase } = require('../support/postgres');
 
 const DIALECTS = ['sqlite', 'postgres'];

@@ -1,12 +1,12 @@
 // The queries that sum counts up, and those that remove what has had its time.
-const { acknowledgeAlert, listAlerts, raiseExhausted } = require('../../dist/store/alerts');
-const { saveKey } = require('../../dist/store/api-keys');
-const { insertAttempts } = require('../../dist/store/attempts');
-const { RECOVERIES } = require('../../dist/store/recoveries');
-const removal = require('../../dist/store/removal');
-const rollups = require('../../dist/store/rollups');
-const { raw, sql } = require('../../dist/store/sql');
-const { findTenant } = require('../../dist/store/tenants');
+const { acknowledgeAlert, listAlerts, raiseExhausted } = require('../../dist/core/store/queries/endpoints/alerts');
+const { saveKey } = require('../../dist/core/store/queries/accounts/api-keys');
+const { insertAttempts } = require('../../dist/core/store/queries/deliveries/attempts');
+const { RECOVERIES } = require('../../dist/core/store/queries/deliveries/recoveries');
+const removal = require('../../dist/core/store/queries/upkeep/removal');
+const rollups = require('../../dist/core/store/queries/upkeep/rollups');
+const { raw, sql } = require('../../dist/core/store/sql');
+const { findTenant } = require('../../dist/core/store/queries/accounts/tenants');
 const { addDeliveries, addEndpoint, aKey, anAttempt, aRecovery, idAt, idsOf } = require('./rows');
 const { DIALECTS, useStores, write } = require('./stores');
 
@@ -94,7 +94,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
       'tenants',
       'api_keys',
       'endpoints',
-      'lanes',
+      'endpoint_queues',
       'events',
       'deliveries',
       'attempts',

@@ -7,7 +7,7 @@ const path = require('node:path');
 const { createInterface } = require('node:readline');
 const { promisify } = require('node:util');
 const { Client } = require('pg');
-const { spawnTethered } = require('../../dist/cli/tethered-process');
+const { spawnTethered } = require('../../dist/runtime/embedded-temporal/tethered-process');
 const { findPostgresFolder } = require('../../scripts/programs');
 const { freePort } = require('./free-port');
 

@@ -2,7 +2,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const pino = require('pino');
-const { startEmbeddedTemporal } = require('../../dist/cli/embedded-temporal');
+const { startEmbeddedTemporal } = require('../../dist/runtime/embedded-temporal/embedded-temporal');
 const { freePort } = require('./free-port');
 const { until } = require('./until');
 

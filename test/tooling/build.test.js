@@ -19,32 +19,32 @@ beforeEach(() => {
   project = fs.mkdtempSync(path.join(os.tmpdir(), 'hookline-build-'));
   fs.cpSync(path.join(root, 'scripts'), inProject('scripts'), { recursive: true });
   fs.symlinkSync(path.join(root, 'node_modules'), inProject('node_modules'));
-  write('src/cli/main.ts', "void import('./word.js').then(({ word }) => console.log(word));");
-  write('src/cli/word.ts', "export const word: string = 'first';");
+  write('cli/main.ts', "void import('./word.js').then(({ word }) => console.log(word));");
+  write('cli/word.ts', "export const word: string = 'first';");
 });
 
 afterEach(() => fs.rmSync(project, { recursive: true }));
 
 test('a step runs again only when an input has other bytes', () => {
   expect(build('server').stderr).toMatch('Built server');
-  write('src/cli/word.ts', fs.readFileSync(inProject('src/cli/word.ts')));
+  write('cli/word.ts', fs.readFileSync(inProject('cli/word.ts')));
   expect(build('server').stderr).toBe('');
 
-  write('src/cli/word.ts', "export const word = 'second';");
+  write('cli/word.ts', "export const word = 'second';");
   build('server');
   expect(node('dist/cli/main.js').stdout).toBe('second\n');
 });
 
 test("a deleted source's output goes with it", () => {
   build('server');
-  fs.rmSync(inProject('src/cli/word.ts'));
+  fs.rmSync(inProject('cli/word.ts'));
   build('server');
 
   expect(fs.readdirSync(inProject('dist/cli'))).toEqual(['main.js', 'main.js.map']);
 });
 
 test('a step that failed is not taken for done', () => {
-  write('src/cli/word.ts', 'export const = ;');
+  write('cli/word.ts', 'export const = ;');
 
   expect([build('server').status, build('server').status]).toEqual([1, 1]);
 });

@@ -1,7 +1,7 @@
 const dns = require('node:dns');
 const { once } = require('node:events');
 const net = require('node:net');
-const { createAddressGuard } = require('../../dist/outbound/address-guard');
+const { createAddressGuard } = require('../../dist/core/destinations/network/address-guard');
 const { startService } = require('../support/service');
 
 describe('with no network allowed', () => {

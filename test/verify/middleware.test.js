@@ -2,7 +2,7 @@ const { once } = require('node:events');
 const net = require('node:net');
 const express = require('express');
 const { verifyWebhooks } = require('../../dist/client/verify');
-const { newSecret } = require('../../dist/outbound/secrets');
+const { newSecret } = require('../../dist/core/destinations/signing/secrets');
 const { until } = require('../support/until');
 const { BODY, signed } = require('./signing');
 

@@ -1,4 +1,4 @@
-const { signingKeyOf, wireHeaders } = require('../../dist/outbound/wire-headers');
+const { signingKeyOf, wireHeaders } = require('../../dist/core/destinations/signing/wire-headers');
 
 const BODY = '{"id":"evt_1","type":"invoice.paid","data":{"name":"Zoë 😀"}}';
 

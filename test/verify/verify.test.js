@@ -5,7 +5,7 @@ const fc = require('fast-check');
 const { Webhook } = require('standardwebhooks');
 const Stripe = require('stripe');
 const { createVerifier, verify, WebhookVerificationError } = require('../../dist/client/verify');
-const { newSecret, publicKeyOf } = require('../../dist/outbound/secrets');
+const { newSecret, publicKeyOf } = require('../../dist/core/destinations/signing/secrets');
 const { BODY, signed } = require('./signing');
 
 const secret = newSecret('hmac');

@@ -1,4 +1,4 @@
-const { routes } = require('../../../dist/api/routes');
+const { routes } = require('../../../dist/api/v1/routes');
 const { RETRY_IN_AN_HOUR } = require('../short-policies');
 
 const ADMIN = ['admin'];

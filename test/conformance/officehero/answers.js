@@ -1,5 +1,5 @@
 const { setTimeout: sleep } = require('node:timers/promises');
-const { HOUR, MINUTE } = require('../../../dist/domain/duration');
+const { HOUR, MINUTE } = require('../../../dist/core/domain/duration');
 const { tooMany } = require('../broken-receivers');
 const { headerOfEach } = require('../signatures');
 const { attemptOnce, plannedWaitOf, quickRetries, retryNow, waitsOf } = require('../timeline');

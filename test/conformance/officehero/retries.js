@@ -1,4 +1,4 @@
-const { MINUTE } = require('../../../dist/domain/duration');
+const { MINUTE } = require('../../../dist/core/domain/duration');
 const { areSignedAfresh, headerOfEach } = require('../signatures');
 const { attemptOnce, quickRetries, replay, retryNow, skipThroughWaits } = require('../timeline');
 

@@ -1,4 +1,4 @@
-const { HOUR, MINUTE } = require('../../../dist/domain/duration');
+const { HOUR, MINUTE } = require('../../../dist/core/domain/duration');
 const { tooMany } = require('../broken-receivers');
 const { deliverWhileClosing, GATE_CLOSERS } = require('../gate-closers');
 const { headerOfEach } = require('../signatures');

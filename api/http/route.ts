@@ -1,0 +1,79 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { z } from 'zod';
+import type { Principal, Role } from '../../core/domain/principal';
+import type { ProblemCode } from '../../core/domain/problem';
+import type { Nudge } from '../../core/operations/ports';
+import type { Publish } from '../../core/operations/publishing/publish';
+import type { AddressGuard } from '../../core/destinations/network/address-guard';
+import type { Destination } from '../../core/destinations/destination';
+import type { Store } from '../../core/store/store';
+import type { Prepared } from './response';
+
+/** What the handlers work with. Each takes the few that it needs. */
+export interface Services {
+  store: Store;
+  publish: Publish;
+  guard: AddressGuard;
+  destination: Destination;
+  nudge: Nudge;
+  site: { defaultPolicy: string; publicUrl: string | null; temporalUiUrl: string | null; namespace: string };
+}
+
+type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
+
+export interface Request<Path = string, Query = unknown, Body = unknown> {
+  /** On a route that is `byTenant`, a `tenant_id` in the query has already kept it to that tenant. */
+  principal: Principal;
+  params: Record<ParamsOf<Path>, string>;
+  query: Query;
+  body: Body;
+  /** The exact text of `data`, or of each `events[n].data`. */
+  dataTexts: string[];
+  headers: IncomingHttpHeaders;
+}
+
+/** One row of the route table: all that is needed to guard, check, answer and describe a call. */
+export interface Route<
+  Path extends string = string,
+  Query extends z.ZodObject = z.ZodObject,
+  Body extends z.ZodType = z.ZodType,
+  Answer extends z.ZodType = z.ZodType,
+> {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: Path;
+  name: string;
+  summary: string;
+  description?: string;
+  roles: readonly Role[];
+  /** It takes `tenant_id` in the query. With `unchecked`, the handler itself finds out whether that tenant exists. */
+  byTenant?: true | 'unchecked';
+  /** Closed to a read-only link, although it is a GET. */
+  revealsSecret?: true;
+  query?: Query;
+  headers?: z.ZodObject;
+  body?: Body;
+  maxBodyBytes?: number;
+  /** 200 unless given; 204 when there is no `answer`. */
+  status?: 201 | 202;
+  answer?: Answer;
+  /** Further answers, for the description: those that the handler gives as `Prepared`. */
+  otherAnswers?: Record<number, { description: string; mediaType: string; schema: z.ZodType }>;
+  /** Beyond those that any call can meet. */
+  problems?: ProblemCode[];
+  handle(
+    request: Request<Path, z.output<Query>, z.output<Body>>,
+    services: Services,
+  ): Promise<z.input<Answer> | Prepared | (z.ZodType extends Answer ? void : never)>;
+}
+
+export function route<Path extends string, Query extends z.ZodObject, Body extends z.ZodType, Answer extends z.ZodType>(
+  definition: Route<Path, Query, Body, Answer>,
+): Route {
+  return definition as unknown as Route;
+}
+
+export const ADMIN = ['admin'] as const;
+export const ADMIN_OR_TENANT = ['admin', 'tenant'] as const;
+
+/** A call about a tenant's own things, which that tenant's keys may make too. */
+export const TENANT_ACCESS = { roles: ADMIN_OR_TENANT, byTenant: true } as const;

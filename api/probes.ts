@@ -1,0 +1,26 @@
+import type { RequestListener, ServerResponse } from 'node:http';
+import { Problem } from '../core/domain/problem';
+import { writeAnswer, writeProblem } from './http/response';
+
+/** Null when the process is ready. */
+export type WhyNotReady = () => Promise<string | null>;
+
+export function probes(whyNotReady: WhyNotReady): Map<string, (response: ServerResponse) => unknown> {
+  const fine = (response: ServerResponse) => writeAnswer(response, 200, '{"status":"ok"}');
+  async function ready(response: ServerResponse): Promise<void> {
+    const reason = await whyNotReady();
+    if (reason) writeProblem(response, new Problem('unavailable', reason));
+    else fine(response);
+  }
+  return new Map(Object.entries({ '/healthz': fine, '/readyz': ready }));
+}
+
+/** All that a worker serves. */
+export function probesOnly(whyNotReady: WhyNotReady): RequestListener {
+  const byPath = probes(whyNotReady);
+  return (request, response) => {
+    const probe = byPath.get(request.url!.split('?')[0]!);
+    if (probe) probe(response);
+    else writeProblem(response, new Problem('not_found', 'A worker serves only /healthz and /readyz.'));
+  };
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { timeOfId } from '../../../core/domain/ids';
+import { formatTime } from '../../../core/domain/time';
+import { owned } from '../../../core/operations/accounts/access';
+import {
+  acknowledgeAlert,
+  type Alert,
+  ALERT_KINDS,
+  findAlert,
+  listAlerts,
+} from '../../../core/store/queries/endpoints/alerts';
+import { soughtId, timestamp } from '../fields';
+import { listed, listOf, pageQuery, pageRequest } from '../paging';
+import { route, TENANT_ACCESS } from '../../http/route';
+
+const alertSchema = z
+  .object({
+    id: z.string(),
+    kind: z.enum(ALERT_KINDS),
+    tenant_id: z.string(),
+    endpoint_id: z.string(),
+    count: z.int().meta({ description: 'How many deliveries have run out of retries while it was open.' }),
+    message: z.string(),
+    mail: z.object({ status: z.enum(['pending', 'sent', 'not_sent']), detail: z.string().nullable() }).nullable(),
+    created_at: timestamp,
+    updated_at: timestamp,
+    acknowledged_at: timestamp.nullable(),
+  })
+  .meta({ id: 'Alert' });
+
+function alertView(alert: Alert): z.input<typeof alertSchema> {
+  const { id, kind, tenant_id, endpoint_id, count, message, mail_status } = alert;
+  return {
+    id,
+    kind,
+    tenant_id,
+    endpoint_id,
+    count,
+    message,
+    mail: mail_status && { status: mail_status, detail: alert.mail_detail },
+    created_at: formatTime(timeOfId(id)),
+    updated_at: formatTime(alert.updated_at),
+    acknowledged_at: formatTime(alert.acknowledged_at),
+  };
+}
+
+export const alertRoutes = [
+  route({
+    ...TENANT_ACCESS,
+    method: 'GET',
+    path: '/v1/alerts',
+    name: 'listAlerts',
+    summary: 'List alerts',
+    query: pageQuery.extend({
+      status: z.enum(['open', 'acknowledged']).optional(),
+      kind: z.enum(ALERT_KINDS).optional(),
+      endpoint_id: soughtId.optional(),
+    }),
+    answer: listOf(alertSchema),
+    handle: async ({ principal, query }, { store }) =>
+      listed(await listAlerts(store.db, { ...query, tenant_id: principal.tenant_id }, pageRequest(query)), alertView),
+  }),
+  route({
+    ...TENANT_ACCESS,
+    method: 'POST',
+    path: '/v1/alerts/{id}/acknowledge',
+    name: 'acknowledgeAlert',
+    summary: 'Acknowledge an alert',
+    answer: alertSchema,
+    async handle({ principal, params: { id } }, { store }) {
+      const seen = owned(principal, 'alert', id, await findAlert(store.db, id));
+      return alertView((await store.db.transaction((tx) => acknowledgeAlert(tx, id, Date.now()))) ?? seen);
+    },
+  }),
+];

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { ERROR_CLASSES } from '../../../core/domain/delivery/outcome';
+import type { Principal } from '../../../core/domain/principal';
+import { DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
+import { time } from '../../../core/domain/input';
+import { deliveryFor, endpointFor } from '../../../core/operations/accounts/access';
+import { cancel, changePending, retryNow } from '../../../core/operations/delivery/pending-delivery';
+import { replay } from '../../../core/operations/delivery/replay';
+import { listDeliveries } from '../../../core/store/queries/deliveries/delivery-log';
+import type { Store } from '../../../core/store/store';
+import { soughtId } from '../fields';
+import { listed, listOf, pageQuery, pageRequest } from '../paging';
+import { route, TENANT_ACCESS } from '../../http/route';
+import { deliveryDetail, deliveryDetailSchema, deliverySchema, deliveryViewer, showDelivery } from './delivery-view';
+
+const logQuery = pageQuery.extend({
+  status: z
+    .enum([...DELIVERY_STATUSES, 'undelivered'])
+    .optional()
+    .meta({ description: '`undelivered` is failed, dead or exhausted.' }),
+  error_class: z.enum(ERROR_CLASSES).optional(),
+  event_type: soughtId.optional(),
+  event_id: soughtId.optional(),
+  since: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
+  until: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
+});
+
+async function log(
+  store: Store,
+  { tenant_id, scopes }: Principal,
+  query: z.output<typeof logQuery> & { endpoint_id?: string },
+) {
+  const page = await listDeliveries(store.db, { ...query, tenant_id, scopes }, pageRequest(query));
+  return listed(page, await deliveryViewer(store, page.rows));
+}
+
+export const deliveryRoutes = [
+  route({
+    ...TENANT_ACCESS,
+    method: 'GET',
+    path: '/v1/deliveries',
+    name: 'listDeliveries',
+    summary: 'List deliveries',
+    query: logQuery.extend({ endpoint_id: soughtId.optional() }),
+    answer: listOf(deliverySchema),
+    handle: ({ principal, query }, { store }) => log(store, principal, query),
+  }),
+  route({
+    ...TENANT_ACCESS,
+    method: 'GET',
+    path: '/v1/webhook-endpoints/{id}/deliveries',
+    name: 'listEndpointDeliveries',
+    summary: "List an endpoint's deliveries",
+    query: logQuery,
+    answer: listOf(deliverySchema),
+    async handle({ principal, params, query }, { store }) {
+      await endpointFor(store, principal, params.id);
+      return log(store, principal, { ...query, endpoint_id: params.id });
+    },
+  }),
+  route({
+    ...TENANT_ACCESS,
+    method: 'GET',
+    path: '/v1/deliveries/{id}',
+    name: 'getDelivery',
+    summary: 'Get a delivery with its attempts',
+    answer: deliveryDetailSchema,
+    handle: async ({ principal, params }, { store }) =>
+      deliveryDetail(store, principal, await deliveryFor(store, principal, params.id)),
+  }),
+  route({
+    ...TENANT_ACCESS,
+    method: 'POST',
+    path: '/v1/deliveries/{id}/cancel',
+    name: 'cancelDelivery',
+    summary: 'Cancel a pending delivery',
+    answer: deliverySchema,
+    problems: ['delivery_not_pending'],
+    async handle({ principal, params }, { store, nudge }) {
+      const row = await changePending(store, await deliveryFor(store, principal, params.id), cancel);
+      if (row.has_workflow) nudge.delivery(row.id);
+      return showDelivery(store, row);
+    },
+  }),
+  route({
+    ...TENANT_ACCESS,
+    method: 'POST',
+    path: '/v1/deliveries/{id}/retry',
+    name: 'retryDelivery',
+    summary: "Make a pending delivery's next attempt now",
+    answer: deliverySchema,
+    problems: ['delivery_not_pending'],
+    handle: async ({ principal, params }, { store }) =>
+      showDelivery(store, await changePending(store, await deliveryFor(store, principal, params.id), retryNow)),
+  }),
+  route({
+    ...TENANT_ACCESS,
+    method: 'POST',
+    path: '/v1/webhook-endpoints/{id}/deliveries/{eventId}/replay',
+    name: 'replayEvent',
+    summary: 'Send an event to an endpoint again',
+    description: 'Makes a new delivery, with a full schedule, ahead of any backlog. Every call sends.',
+    status: 202,
+    answer: deliverySchema,
+    problems: ['endpoint_not_active', 'event_erased'],
+    async handle({ principal, params }, { store }) {
+      const { endpoint } = await endpointFor(store, principal, params.id);
+      return showDelivery(store, await replay(store, principal, endpoint, params.eventId));
+    },
+  }),
+];

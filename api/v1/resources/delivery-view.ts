@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { ERROR_CLASSES } from '../../../core/domain/delivery/outcome';
+import type { Principal } from '../../../core/domain/principal';
+import { type Delivery, DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
+import { bodyOf } from '../../../core/domain/event/event';
+import { timeOfId } from '../../../core/domain/ids';
+import { WAIT_REASONS, waitingFor } from '../../../core/domain/endpoint/queue';
+import type { Rules } from '../../../core/domain/policy/policy';
+import { scheduleOf } from '../../../core/domain/policy/schedule';
+import { formatTime } from '../../../core/domain/time';
+import { workflowIdOf } from '../../../core/domain/workflow-id';
+import { withheldFrom } from '../../../core/operations/accounts/access';
+import { type Attempt, attemptsOf } from '../../../core/store/queries/deliveries/attempts';
+import { findDelivery } from '../../../core/store/queries/deliveries/deliveries';
+import { findEvent } from '../../../core/store/queries/events/events';
+import { type QueueView, readQueues } from '../../../core/store/queries/endpoints/queues';
+import type { Store } from '../../../core/store/store';
+import { timestamp } from '../fields';
+
+const outcome = {
+  response_status: z.int().nullable(),
+  error_class: z.enum(ERROR_CLASSES).nullable(),
+  error_message: z.string().nullable().meta({ description: 'The cause, in words.' }),
+};
+
+export const attemptSchema = z
+  .object({
+    number: z.int(),
+    started_at: timestamp,
+    duration_ms: z.int(),
+    ...outcome,
+    url: z.string(),
+    remote_ip: z.string().nullable(),
+    request_headers: z.record(z.string(), z.string()).meta({ description: 'With credentials masked.' }),
+    response_headers: z.record(z.string(), z.string()).nullable(),
+    response_body: z.string().nullable().meta({ description: 'The first 4 KiB.' }),
+  })
+  .meta({ id: 'Attempt' });
+
+export const deliverySchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string(),
+    event_id: z.string(),
+    event_type: z.string(),
+    endpoint_id: z.string(),
+    status: z.enum(DELIVERY_STATUSES),
+    attempt_count: z.int(),
+    duration_ms: z.int().nullable(),
+    ...outcome,
+    next_attempt_at: timestamp.nullable(),
+    waiting_for: z.enum(WAIT_REASONS).nullable(),
+    replay_of: z.string().nullable(),
+    workflow_id: z.string().nullable(),
+    created_at: timestamp,
+    ended_at: timestamp.nullable(),
+  })
+  .meta({ id: 'Delivery' });
+
+export const deliveryDetailSchema = deliverySchema
+  .extend({
+    attempts: z.array(attemptSchema).meta({ description: 'Oldest first.' }),
+    upcoming: z
+      .array(z.object({ number: z.int(), at: timestamp }))
+      .meta({ description: 'If each fails at once, before jitter.' }),
+    request_body: z.string().nullable().meta({ description: 'Exactly as sent; null once erased, or if withheld.' }),
+  })
+  .meta({ id: 'DeliveryDetail' });
+
+export const attemptView = <Given extends Attempt>(attempt: Given) => ({
+  ...attempt,
+  started_at: formatTime(attempt.started_at),
+});
+
+function deliveryView(row: Delivery, view: QueueView | undefined): z.input<typeof deliverySchema> {
+  // Its workflow may be yet to start, but the id is known unless a direct attempt may make one needless.
+  const getsWorkflow = row.status === 'pending' && view?.policy.rules.first_attempt === 'workflow';
+  return {
+    id: row.id,
+    tenant_id: row.tenant_id,
+    event_id: row.event_id,
+    event_type: row.event_type,
+    endpoint_id: row.endpoint_id,
+    status: row.status,
+    attempt_count: row.attempt_count,
+    response_status: row.response_status,
+    duration_ms: row.duration_ms,
+    error_class: row.error_class,
+    error_message: row.error_message,
+    next_attempt_at: formatTime(row.next_attempt_at),
+    waiting_for: view ? waitingFor(row, view.queue, view.endpoint, Date.now()) : null,
+    replay_of: row.replay_of,
+    workflow_id: row.has_workflow || getsWorkflow ? workflowIdOf('delivery', row.id) : null,
+    created_at: formatTime(timeOfId(row.id)),
+    ended_at: formatTime(row.ended_at),
+  };
+}
+
+/** Gives the function that shows any of these rows. */
+export async function deliveryViewer(store: Store, rows: Delivery[]) {
+  const views = await readQueues(
+    store,
+    store.db,
+    rows.flatMap((row) => (row.status === 'pending' ? row.endpoint_id : [])),
+  );
+  return (row: Delivery) => deliveryView(row, views.get(row.endpoint_id));
+}
+
+export const showDelivery = async (store: Store, row: Delivery) => (await deliveryViewer(store, [row]))(row);
+
+function upcomingOf({ attempt_count, first_attempt_at, next_attempt_at }: Delivery, rules: Rules) {
+  if (next_attempt_at === null) return [];
+  const firstAt = first_attempt_at ?? next_attempt_at;
+  const schedule = scheduleOf(rules, { number: attempt_count + 1, after_ms: next_attempt_at - firstAt });
+  return schedule.map(({ number, after_ms }) => ({ number, at: formatTime(firstAt + after_ms) }));
+}
+
+export async function deliveryDetail(
+  store: Store,
+  principal: Principal,
+  seen: Delivery,
+): Promise<z.input<typeof deliveryDetailSchema>> {
+  const [attempts, event, rules] = await Promise.all([
+    attemptsOf(store.db, seen.id),
+    findEvent(store.db, seen.tenant_id, seen.event_seq),
+    store.catalogs.rulesOfVersion(store.db, seen.policy_version),
+  ]);
+  // An attempt that was recorded between the two reads must not show on one of them alone.
+  const row = (seen.stage && (await findDelivery(store.db, seen.id))) || seen;
+  if (row.claim_count !== seen.claim_count || row.stage !== seen.stage) return deliveryDetail(store, principal, row);
+
+  // A receiver's answer may repeat what it was sent.
+  const isWithheld = event && (await withheldFrom(store, principal, [event]))(event);
+  return {
+    ...(await showDelivery(store, row)),
+    attempts: attempts.map((attempt) =>
+      attemptView(isWithheld ? { ...attempt, response_headers: null, response_body: null } : attempt),
+    ),
+    upcoming: upcomingOf(row, rules),
+    request_body: event?.data && !isWithheld ? bodyOf(event, event.data, row.envelope === 1) : null,
+  };
+}

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { ENDPOINT_STATUSES } from '../../../core/domain/endpoint/endpoint';
+import { duration, identifier, text } from '../../../core/domain/input';
+import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
+import { typePatterns } from '../fields';
+
+const url = z.string().max(4096).meta({ example: 'https://example.com/webhooks' });
+const pem = text(64 * 1024);
+const jsonObject = (maxLength: number) =>
+  z
+    .record(z.string(), z.unknown())
+    .refine((value) => JSON.stringify(value).length <= maxLength, `must be at most ${maxLength} characters as JSON`);
+
+export const secretInput = z.string().trim().max(512).meta({ description: 'Made if not given.' });
+
+const settings = z.strictObject({
+  url,
+  policy: identifier.nullable().meta({ description: "Admin only. The tenant's default unless given." }),
+  description: text(1000).nullable(),
+  metadata: jsonObject(8192).nullable(),
+  event_types: typePatterns.nullable(),
+  filter: jsonObject(32_768)
+    .nullable()
+    .meta({ description: 'Conditions on `data`.', example: { amount: { $gte: 100 } } }),
+  headers: z
+    .record(z.string(), z.string())
+    .refine((headers) => Object.keys(headers).length <= 50, 'must be at most 50')
+    .nullable()
+    .meta({ description: 'Sent with every request. A value of `***` keeps the one that is stored.' }),
+  pii_enabled: z.boolean().nullable().meta({ description: 'Admin only.' }),
+  max_in_flight: z.int().min(1).max(512).nullable().meta({ description: '64 unless given; more needs an admin.' }),
+  rate_limit: z.strictObject({ count: z.int().min(1).max(1_000_000), per: duration('100ms', '1d') }).nullable(),
+  ordered: z.boolean().nullable(),
+  signing: z.enum(SIGNING_METHODS),
+  oauth2: z
+    .strictObject({
+      token_url: url,
+      client_id: text(1000).trim().min(1),
+      client_secret: text(4096).trim().min(1).optional().meta({ description: 'Leave it out to keep the stored one.' }),
+      scope: text(1000).trim().nullish(),
+    })
+    .nullable(),
+  tls: z
+    .strictObject({
+      ca: pem.nullish(),
+      cert: pem.nullish(),
+      key: pem.optional().meta({ description: 'Leave it out to keep the stored one.' }),
+    })
+    .nullable(),
+  owner_key_id: identifier.nullable(),
+});
+
+export const newEndpoint = settings
+  .partial()
+  .extend({ url, tenant_id: identifier.nullish(), secret: secretInput.nullish() })
+  .meta({ id: 'NewEndpoint', example: { url: 'https://example.com/webhooks', event_types: ['invoice.*'] } });
+
+export const endpointChanges = settings
+  .extend({ status: z.enum(ENDPOINT_STATUSES) })
+  .partial()
+  .meta({
+    id: 'EndpointChanges',
+    description: 'Null puts a field back to its default.',
+    example: { status: 'active' },
+  });

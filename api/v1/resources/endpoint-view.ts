@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { ENDPOINT_STATUSES, type EndpointStatus } from '../../../core/domain/endpoint/endpoint';
+import { DISABLED_REASONS, recentGone } from '../../../core/domain/endpoint/health';
+import { timeOfId } from '../../../core/domain/ids';
+import { pendingIn } from '../../../core/domain/endpoint/queue';
+import { disableRulesSchema } from '../../../core/domain/policy/definition';
+import { SIGNING_METHODS, WIRES } from '../../../core/domain/endpoint/receiver';
+import { formatTime } from '../../../core/domain/time';
+import { workflowIdOf } from '../../../core/domain/workflow-id';
+import { MASK, signingMethodOf } from '../../../core/operations/endpoints/receiver-changes';
+import { maskUrl } from '../../../core/destinations/http/receiver-url';
+import { publicKeyOf } from '../../../core/destinations/signing/secrets';
+import type { QueueView } from '../../../core/store/queries/endpoints/queues';
+import { timestamp } from '../fields';
+
+export const backlogSchema = z.object({ pending: z.int(), queued: z.int(), in_flight: z.int() });
+
+export const endpointSchema = z
+  .object({
+    id: z.string(),
+    tenant_id: z.string(),
+    url: z.string().meta({ description: 'With any password masked.' }),
+    description: z.string(),
+    metadata: z.record(z.string(), z.unknown()),
+    status: z.enum(ENDPOINT_STATUSES),
+    disabled_reason: z.enum(DISABLED_REASONS).nullable(),
+    locked: z.boolean().meta({ description: 'An admin disabled it, so only an admin can resume it.' }),
+    status_changed_at: timestamp,
+    consecutive_failures: z.int(),
+    health: z.object({ failing_since: timestamp.nullable(), recent_gone: z.int() }),
+    disable_rules: disableRulesSchema,
+    backlog: backlogSchema,
+    policy: z.string(),
+    wire: z.enum(WIRES),
+    event_types: z.array(z.string()).nullable(),
+    filter: z.record(z.string(), z.unknown()).nullable(),
+    pii_enabled: z.boolean(),
+    owner_key_id: z.string().nullable(),
+    max_in_flight: z.int(),
+    rate_limit: z.object({ count: z.int(), per: z.string() }).nullable(),
+    ordered: z.boolean(),
+    headers: z.record(z.string(), z.string()).meta({ description: 'The names, with their values masked.' }),
+    signing: z.enum(SIGNING_METHODS),
+    public_key: z.string().nullable(),
+    oauth2: z.object({ token_url: z.string(), client_id: z.string(), scope: z.string().nullable() }).nullable(),
+    tls: z.object({ ca: z.string().nullable(), cert: z.string().nullable(), has_key: z.boolean() }).nullable(),
+    workflow_id: z.string(),
+    created_at: timestamp,
+  })
+  .meta({ id: 'Endpoint' });
+
+/** Holds no credential. */
+export function endpointView({ endpoint, queue, policy }: QueueView): z.input<typeof endpointSchema> {
+  const { id, receiver } = endpoint;
+  const { oauth2, tls } = receiver;
+  const { tally } = queue;
+  return {
+    id,
+    tenant_id: endpoint.tenant_id,
+    url: maskUrl(receiver.url),
+    status: endpoint.status as EndpointStatus,
+    disabled_reason: endpoint.disabled_reason,
+    locked: endpoint.locked,
+    status_changed_at: formatTime(endpoint.status_changed_at),
+    consecutive_failures: tally.consecutive_failures,
+    health: {
+      failing_since: formatTime(tally.failing_since),
+      recent_gone: recentGone(tally, policy.rules.disable, Date.now()).length,
+    },
+    disable_rules: policy.policy.disable,
+    backlog: {
+      pending: pendingIn(queue),
+      queued: queue.queued + queue.blocked + queue.starting,
+      in_flight: queue.sending,
+    },
+    policy: endpoint.policy,
+    wire: policy.rules.wire,
+    ...endpoint.settings,
+    owner_key_id: endpoint.owner_key_id,
+    headers: Object.fromEntries(Object.keys(receiver.headers).map((name) => [name, MASK])),
+    signing: signingMethodOf(receiver),
+    public_key: publicKeyOf(receiver.secrets[0]!.secret),
+    oauth2: oauth2 && {
+      token_url: maskUrl(oauth2.token_url),
+      client_id: oauth2.client_id,
+      scope: oauth2.scope ?? null,
+    },
+    tls: tls && { ca: tls.ca ?? null, cert: tls.cert ?? null, has_key: tls.key !== undefined },
+    workflow_id: workflowIdOf('endpoint', id),
+    created_at: formatTime(timeOfId(id)),
+  };
+}

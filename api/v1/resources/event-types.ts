@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { parseInput, text } from '../../../core/domain/input';
+import { notFound } from '../../../core/domain/problem';
+import { putEventType, removeEventType } from '../../../core/operations/publishing/catalog';
+import { type EventType, findEventType, listEventTypes } from '../../../core/store/queries/events/event-types';
+import { eventType } from '../fields';
+import { listed, listOf, pageQuery, pageRequest } from '../paging';
+import { ADMIN, ADMIN_OR_TENANT, route } from '../../http/route';
+
+const jsonSchema = z
+  .union([z.record(z.string(), z.unknown()), z.boolean()], 'must be a JSON Schema')
+  .meta({ description: 'A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09 or draft-07.' });
+
+const eventTypeSchema = z
+  .object({ name: z.string(), description: z.string(), schema: jsonSchema.nullable(), example: z.unknown() })
+  .meta({ id: 'EventType' });
+
+function eventTypeView({ id, description, json_schema, example }: EventType): z.input<typeof eventTypeSchema> {
+  return { name: id, description, schema: JSON.parse(json_schema ?? 'null'), example: JSON.parse(example ?? 'null') };
+}
+
+const asJson = (value: unknown) => (value == null ? null : JSON.stringify(value));
+
+export const eventTypeRoutes = [
+  route({
+    method: 'GET',
+    path: '/v1/event-types',
+    name: 'listEventTypes',
+    summary: 'List the declared event types, by name',
+    roles: ADMIN_OR_TENANT,
+    query: pageQuery,
+    answer: listOf(eventTypeSchema),
+    handle: async ({ query }, { store }) => listed(await listEventTypes(store.db, pageRequest(query)), eventTypeView),
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/event-types/{name}',
+    name: 'getEventType',
+    summary: 'Get an event type',
+    roles: ADMIN_OR_TENANT,
+    answer: eventTypeSchema,
+    async handle({ params }, { store }) {
+      const type = await findEventType(store.db, params.name);
+      if (!type) throw notFound('event type', params.name);
+      return eventTypeView(type);
+    },
+  }),
+  route({
+    method: 'PUT',
+    path: '/v1/event-types/{name}',
+    name: 'putEventType',
+    summary: 'Declare an event type',
+    description: 'Events of a type with a `schema` are checked against it. Test sends use its `example`.',
+    roles: ADMIN,
+    body: z
+      .strictObject({
+        description: text(10_000).default(''),
+        schema: jsonSchema.nullish(),
+        example: z.unknown().optional(),
+      })
+      .meta({
+        example: {
+          description: 'An invoice was paid.',
+          schema: { type: 'object', required: ['amount'] },
+          example: { amount: 4200 },
+        },
+      }),
+    answer: eventTypeSchema,
+    problems: ['schema_violation'],
+    async handle({ params, body }, { store }) {
+      const { name } = parseInput(z.object({ name: eventType }), params);
+      const type = {
+        id: name,
+        description: body.description,
+        json_schema: asJson(body.schema),
+        example: asJson(body.example),
+      };
+      await putEventType(store, type);
+      return eventTypeView(type);
+    },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/v1/event-types/{name}',
+    name: 'deleteEventType',
+    summary: 'Remove a declaration',
+    description: 'Events of the type can still be published.',
+    roles: ADMIN,
+    handle: ({ params }, { store }) => removeEventType(store, params.name),
+  }),
+];

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { DEFAULT_TENANT, ROLES } from '../../../core/domain/principal';
+import { formatTime } from '../../../core/domain/time';
+import { endpointFor } from '../../../core/operations/accounts/access';
+import { RANGES, readStats } from '../../../core/operations/stats';
+import { findTenant } from '../../../core/store/queries/accounts/tenants';
+import { Prepared } from '../../http/response';
+import { soughtId, timestamp } from '../fields';
+import { ADMIN, ADMIN_OR_TENANT, route } from '../../http/route';
+import { backlogSchema } from './endpoint-view';
+
+const callerSchema = z
+  .object({
+    role: z.enum(ROLES),
+    key_id: z.string().nullable(),
+    tenant_id: z.string().nullable(),
+    scopes: z.array(z.string()),
+    portal: z.boolean(),
+    read_only: z.boolean(),
+    expires_at: timestamp.nullable(),
+    default_policy: z.string(),
+    temporal_ui_url: z.string().nullable().meta({ description: 'For an admin. Append `/workflows/<workflow_id>`.' }),
+  })
+  .meta({ id: 'Caller' });
+
+const figures = z.object({
+  delivered: z.int(),
+  retried: z.int().meta({ description: 'Attempts after which the delivery was still pending.' }),
+  failed: z.int().meta({ description: 'Deliveries that ended failed, dead or exhausted.' }),
+  p50_ms: z.int().nullable().meta({ description: "Of the attempts' durations, estimated from a histogram." }),
+  p95_ms: z.int().nullable(),
+});
+
+const statsSchema = z
+  .object({
+    bucket_seconds: z.int(),
+    series: z.array(figures.extend({ at: timestamp })),
+    totals: figures,
+    backlog: backlogSchema.extend({
+      oldest_queued_at: timestamp.nullable().meta({ description: 'Among the active endpoints.' }),
+    }),
+    endpoints: z.object({ active: z.int(), paused: z.int(), disabled: z.int(), failing: z.int() }),
+    open_alerts: z.int(),
+  })
+  .meta({ id: 'Stats' });
+
+export const overviewRoutes = [
+  route({
+    method: 'GET',
+    path: '/v1/me',
+    name: 'getCaller',
+    summary: 'Tell what this key is',
+    roles: ADMIN_OR_TENANT,
+    answer: callerSchema,
+    async handle({ principal }, { store, site }) {
+      const tenant = await findTenant(store.db, principal.tenant_id ?? DEFAULT_TENANT);
+      const ui = principal.role === 'admin' ? site.temporalUiUrl : null;
+      return {
+        ...principal,
+        expires_at: formatTime(principal.expires_at),
+        default_policy: tenant?.default_policy ?? site.defaultPolicy,
+        temporal_ui_url: ui && `${ui}/namespaces/${encodeURIComponent(site.namespace)}`,
+      };
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/stats',
+    name: 'getStats',
+    summary: 'Get counts over time, and how things stand',
+    roles: ADMIN_OR_TENANT,
+    byTenant: true,
+    query: z.strictObject({
+      range: z
+        .enum(Object.keys(RANGES) as (keyof typeof RANGES)[])
+        .optional()
+        .meta({ description: '24h unless given.' }),
+      endpoint_id: soughtId.optional(),
+    }),
+    answer: statsSchema,
+    async handle({ principal, query: { range = '24h', endpoint_id } }, { store }) {
+      if (endpoint_id) await endpointFor(store, principal, endpoint_id);
+      const { series, backlog, ...rest } = await readStats(
+        store.db,
+        { tenant_id: principal.tenant_id, endpoint_id },
+        range,
+      );
+      return {
+        ...rest,
+        series: series.map((bucket) => ({ ...bucket, at: formatTime(bucket.at) })),
+        backlog: { ...backlog, oldest_queued_at: formatTime(backlog.oldest_queued_at) },
+      };
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/metrics',
+    name: 'getMetrics',
+    summary: 'Get metrics for Prometheus',
+    roles: ADMIN,
+    otherAnswers: { 200: { description: 'The text exposition format.', mediaType: 'text/plain', schema: z.string() } },
+    async handle(_request, { store }) {
+      const { metricsText, METRICS_MEDIA_TYPE } = require('../metrics') as typeof import('../metrics');
+      return new Prepared(await metricsText(store.db), { mediaType: METRICS_MEDIA_TYPE });
+    },
+  }),
+];

@@ -1,0 +1,73 @@
+import { type Command, Option } from 'commander';
+import { declare, declareCall, lazily } from '../declare';
+import { header, id, items, wholeNumber } from '../terminal/option-values';
+
+const actions = () => require('./endpoints') as typeof import('./endpoints');
+
+function withFields(command: Command): Command {
+  return command
+    .option('--event-types <patterns>', "the types that it gets, such as 'invoice.*,user.created'", items)
+    .option('--policy <name>', 'how it is retried and disabled')
+    .option('--description <text>', 'a note for people')
+    .option('-H, --header <header>', "'Name: value', sent with each call; may be repeated", header)
+    .option('--max-in-flight <count>', 'the most calls open at once', wholeNumber(1));
+}
+
+export function declareResume(parent: Command, example: string): void {
+  declareCall(parent, 'resume', 'Make a paused or disabled endpoint active again.', example)
+    .argument('<endpoint>', "the endpoint's id", id)
+    .action(lazily(actions, 'resume'));
+}
+
+export function addEndpointCommands(program: Command): void {
+  const endpoints = declare(program, 'endpoints', 'List, create, change and test endpoints.');
+  const declareOnOne = (name: string, description: string, example: string) =>
+    declareCall(endpoints, name, description, example).argument('<endpoint>', "the endpoint's id", id);
+
+  declareCall(endpoints, 'list', 'List endpoints, newest first.', 'hookline endpoints list --status disabled')
+    .option('--tenant <id>', "only this tenant's", id)
+    .addOption(new Option('--status <status>', 'only these').choices(['active', 'paused', 'disabled']))
+    .option('-n, --limit <count>', 'the most to list', wholeNumber(1), 50)
+    .action(lazily(actions, 'list'));
+
+  const create = declareCall(
+    endpoints,
+    'create',
+    'Create an endpoint, and print its secret.',
+    "hookline endpoints create https://example.com/webhooks --event-types 'invoice.*'",
+  );
+  withFields(create)
+    .argument('<url>', "the receiver's URL")
+    .option('--tenant <id>', 'its tenant (default: "default")', id)
+    .option('--secret <secret>', 'a secret of your own')
+    .action(lazily(actions, 'create'));
+
+  declareOnOne('show', 'Show an endpoint, with its health and backlog.', 'hookline endpoints show ep_…').action(
+    lazily(actions, 'showOne'),
+  );
+  withFields(
+    declareOnOne(
+      'update',
+      'Change an endpoint. The headers that are given replace all that it had.',
+      'hookline endpoints update ep_… --url https://example.com/v2/webhooks',
+    ),
+  )
+    .option('--url <url>', "the receiver's URL")
+    .action(lazily(actions, 'update'));
+  declareOnOne('test', 'Send a sample event once. Fails unless it gets a 2xx.', 'hookline endpoints test ep_…')
+    .option('--type <type>', "the sample's event type")
+    .action(lazily(actions, 'test'));
+  declareOnOne(
+    'secret',
+    "Print or rotate an endpoint's secret.",
+    'hookline endpoints secret ep_… --rotate --overlap 1h',
+  )
+    .option('--rotate', 'make a new one')
+    .option('--overlap <duration>', 'with --rotate, how long older ones still sign (default: 24h)')
+    .action(lazily(actions, 'secret'));
+  declareOnOne('pause', 'Stop calling an endpoint.', 'hookline endpoints pause ep_…').action(lazily(actions, 'pause'));
+  declareResume(endpoints, 'hookline endpoints resume ep_…');
+  declareOnOne('delete', 'Delete an endpoint. Its pending deliveries fail.', 'hookline endpoints delete ep_…').action(
+    lazily(actions, 'remove'),
+  );
+}

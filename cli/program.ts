@@ -1,0 +1,31 @@
+// The CLI's commands and their help. Each loads its code only when it runs, so that none pays for another's libraries.
+import { Command } from 'commander';
+import { addDeliveryCommands } from './deliveries/delivery-commands';
+import { addEndpointCommands } from './endpoints/endpoint-commands';
+import { addEventCommands } from './events/event-commands';
+import { addDataCommands } from './data/data-commands';
+import { MANIFEST } from '../runtime/manifest';
+import { addServiceCommands } from './service-commands';
+
+const FOOTER = `
+Commands that call the service find it by HOOKLINE_URL and HOOKLINE_API_KEY, or
+else use the one that \`hookline start\` runs from this folder.
+
+Examples:
+  hookline start
+  hookline listen
+  hookline publish invoice.paid --data '{"amount": 4200}'
+  hookline deliveries list --status undelivered`;
+
+/** It throws a `CommanderError` where commander would exit. */
+export function createProgram(): Command {
+  const { version, description } = MANIFEST;
+  const program = new Command('hookline').description(description).version(version).exitOverride();
+  program.addHelpText('after', FOOTER);
+  addServiceCommands(program.commandsGroup('Run the service:'));
+  addEventCommands(program.commandsGroup('Send and inspect:'));
+  addEndpointCommands(program);
+  addDeliveryCommands(program);
+  addDataCommands(program);
+  return program;
+}

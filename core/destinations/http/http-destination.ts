@@ -1,0 +1,48 @@
+import type { Outcome } from '../../domain/delivery/outcome';
+import { SECOND } from '../../domain/duration';
+import type { Destination } from '../destination';
+import { createHttpClient, type HttpClientOptions } from './http-client';
+import type { HttpResult } from './logged-reply';
+
+const HTTP_DATE = /^[a-z]{3,9},? .*\d\d:\d\d:\d\d/i;
+
+/** The wait that a Retry-After header asks for; null when it is absent or unreadable. */
+export function parseRetryAfter(header: string | undefined, now: number): number | null {
+  const value = header?.trim() ?? '';
+  // A header sent twice arrives joined by a comma; the first counts.
+  const seconds = /^(\d+(?:\.\d+)?)(?:$|,)/.exec(value)?.[1];
+  if (seconds) return Number(seconds) * SECOND;
+  const dateMs = HTTP_DATE.test(value) ? Date.parse(/GMT|UTC|[+-]\d{4}$/i.test(value) ? value : `${value} GMT`) : NaN;
+  return Number.isNaN(dateMs) ? null : dateMs - now;
+}
+
+export function outcomeOf(result: HttpResult, now: number): Outcome {
+  if (result.kind === 'failure') {
+    const { errorClass, message } = result;
+    const retryReason = errorClass === 'timeout' ? 'timeout' : 'connect_failed';
+    return { kind: 'failed', errorClass, message, retryReason, retryAfterMs: null };
+  }
+  const { status, headers } = result;
+  if (status >= 200 && status < 300) return { kind: 'acknowledged' };
+  const isRedirect = status >= 300 && status < 400;
+  const advice = isRedirect ? ' Redirects are never followed: register the final URL.' : '';
+  return {
+    kind: status === 429 ? 'throttled' : status === 410 ? 'gone' : 'failed',
+    errorClass: isRedirect ? 'redirect_blocked' : status >= 400 && status < 500 ? 'http_4xx' : 'http_5xx',
+    message: `The receiver answered HTTP ${status}.${advice}`,
+    retryReason: `http_${status}`,
+    retryAfterMs: status === 429 || status === 503 ? parseRetryAfter(headers['retry-after'], now) : null,
+  };
+}
+
+export function createHttpDestination(options: HttpClientOptions): Destination {
+  const client = createHttpClient(options);
+  return {
+    async send(receiver, message) {
+      const { answer, ...trace } = await client.call(receiver, message);
+      const outcome = outcomeOf(answer, trace.startedAt + trace.durationMs);
+      return { ...trace, outcome, response: answer.kind === 'response' ? answer : null };
+    },
+    close: client.close,
+  };
+}

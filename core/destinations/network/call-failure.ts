@@ -1,0 +1,52 @@
+export type FailureClass = 'timeout' | 'connect_failed' | 'tls' | 'dns' | 'transport' | 'ssrf_rejected';
+
+/**
+ * The receiver's failure, on its way up to the caller, which returns it as an answer.
+ * Any other error that a step of a call throws is Hookline's own trouble, and stays thrown.
+ */
+export class CallFailure extends Error {
+  constructor(
+    readonly errorClass: FailureClass,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** This machine ran out of something: no receiver is to blame. */
+const OWN_TROUBLE_CODES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM', 'EAI_MEMORY']);
+
+const CAUSES: Record<string, string> = {
+  ENOTFOUND: 'no such name',
+  EAI_AGAIN: 'the name server gave no answer',
+  ECONNREFUSED: 'the connection was refused',
+  ECONNRESET: 'the connection was reset',
+  EHOSTUNREACH: 'the host is unreachable',
+  ENETUNREACH: 'the network is unreachable',
+  ETIMEDOUT: 'the connection timed out',
+  EPIPE: 'the connection was closed while the request was being sent',
+  ABORT_ERR: 'no connection was made in time',
+  ERR_SSL_WRONG_VERSION_NUMBER: 'the server does not speak TLS on this port',
+};
+
+/** A certificate's names end up in some messages, and the receiver chooses how long they are. */
+const MAX_CAUSE_LENGTH = 300;
+
+export function codeOf(error: unknown): string {
+  return String((error as NodeJS.ErrnoException).code ?? '');
+}
+
+/** A system, OpenSSL or undici error in words, followed by its code. */
+export function causeOf(error: unknown): string {
+  const code = codeOf(error);
+  // OpenSSL's `message` is a dump of its error queue, and `reason` the readable part.
+  const { reason, message } = error as Error & { reason?: string };
+  const words = (CAUSES[code] ?? reason ?? message).slice(0, MAX_CAUSE_LENGTH);
+  return code ? `${words} (${code})` : words;
+}
+
+/** What to throw for an error met in some step of a call: the receiver's failure, unless the trouble is ours. */
+export function blame(error: unknown, errorClass: FailureClass, step: string): Error {
+  if (OWN_TROUBLE_CODES.has(codeOf(error))) return error as Error;
+  return new CallFailure(errorClass, `${step}: ${causeOf(error)}`);
+}

@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import { request, type IncomingMessage } from 'node:http';
+import net, { type Socket } from 'node:net';
+import tls from 'node:tls';
+import { blame, CallFailure, causeOf } from './call-failure';
+import { parseTarget, type Target } from '../http/receiver-url';
+
+/** Opens a byte stream to one address that the guard has checked. Aborting closes whatever was opened. */
+export type Route = (address: string, port: number, signal: AbortSignal) => Promise<Socket>;
+
+export const directRoute: Route = async (address, port, signal) => {
+  const socket = openSocket(address, port, signal);
+  try {
+    await once(socket, 'connect');
+    return socket;
+  } catch (error) {
+    throw blame(error, 'connect_failed', `Could not connect to ${authorityOf(address, port)}`);
+  }
+};
+
+/**
+ * Tunnels through an egress proxy. It is asked for the checked address and never for the name, which it might
+ * resolve to another. A proxy that is down or refuses our credentials is our trouble, not the receiver's.
+ */
+export function proxyRoute(proxyUrl: string): Route {
+  const proxy = parseTarget(proxyUrl);
+
+  return async (address, port, signal) => {
+    const authority = authorityOf(address, port);
+    const socket = await reachProxy(proxy, signal);
+    const { statusCode = 0 } = await askForTunnel(socket, authority, proxy.basicAuthorization).catch((error) => {
+      throw blame(error, 'connect_failed', `The egress proxy did not connect to ${authority}`);
+    });
+    if (statusCode >= 200 && statusCode < 300) return socket;
+
+    socket.destroy();
+    if (statusCode === 407 || statusCode === 401) {
+      throw new Error(`The egress proxy answered HTTP ${statusCode}: check the credentials in HOOKLINE_PROXY_URL`);
+    }
+    throw new CallFailure('connect_failed', `The egress proxy did not connect to ${authority}: HTTP ${statusCode}`);
+  };
+}
+
+/** Starts TLS on an open stream, and holds the server to the name or address in the URL. */
+export async function startTls(socket: Socket, host: string, secureContext?: tls.SecureContext): Promise<Socket> {
+  const servername = net.isIP(host) ? undefined : host.replace(/\.$/, '');
+  const secured = tls.connect({ socket, host, servername, secureContext, ALPNProtocols: ['http/1.1'] });
+  // An alert that follows the handshake leaves the socket open, and undici would report only the close after it.
+  secured.on('error', (error) => secured.destroy(error));
+  await once(secured, 'secureConnect');
+  return secured;
+}
+
+function openSocket(host: string, port: number, signal: AbortSignal): Socket {
+  return net.connect({ host, port, signal, noDelay: true }).on('error', leaveToCurrentUser);
+}
+
+/** A socket changes hands several times. An error in between must not crash the process: the next user finds it. */
+function leaveToCurrentUser(): void {}
+
+async function reachProxy({ host, port, secure }: Target, signal: AbortSignal): Promise<Socket> {
+  const socket = openSocket(host, port, signal);
+  try {
+    await once(socket, 'connect');
+    return secure ? await startTls(socket, host) : socket;
+  } catch (error) {
+    throw new Error(`Could not reach the egress proxy in HOOKLINE_PROXY_URL: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+async function askForTunnel(socket: Socket, authority: string, credentials: string | null): Promise<IncomingMessage> {
+  const headers = { host: authority, ...(credentials && { 'proxy-authorization': credentials }) };
+  const asking = request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket });
+  asking.removeHeader('connection');
+  const [answer] = await once(asking.end(), 'connect');
+  return answer as IncomingMessage;
+}
+
+function authorityOf(address: string, port: number): string {
+  return net.isIPv6(address) ? `[${address}]:${port}` : `${address}:${port}`;
+}

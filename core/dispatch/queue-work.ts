@@ -1,0 +1,184 @@
+import { count, type Counts } from '../domain/delivery/counts';
+import { type Delivery, type DeliveryState, isUndelivered, orderingId } from '../domain/delivery/delivery';
+import { SECOND } from '../domain/duration';
+import { noSuccessDeadline, type Tally, tallyUndelivered } from '../domain/endpoint/health';
+import { URGENT_NEWS } from '../domain/endpoint/queue';
+import { turnOf } from './turn';
+import { raiseExhausted } from '../store/queries/endpoints/alerts';
+import type { Transaction } from '../store/database';
+import {
+  DELIVERIES,
+  DELIVERY_PLACES,
+  DELIVERY_STATES,
+  type DeliveryRef,
+  findDeliveries,
+  firstWithKey,
+} from '../store/queries/deliveries/deliveries';
+import { type QueueView, lockQueues, updateQueues } from '../store/queries/endpoints/queues';
+import { addOperatorEvents } from '../store/queries/events/operator-events';
+import { logCounts } from '../store/queries/upkeep/rollups';
+import type { Store } from '../store/store';
+
+/** News that can wait does, so that an endpoint that flaps costs one signal in this time. */
+const ROUTINE_NEWS_DELAY_MS = 5 * SECOND;
+
+/**
+ * One transaction's changes to the deliveries of some endpoints, whose queues it has locked. Every change goes through
+ * here, so the queues' counters, their places in line, ordering, tallies, alerts and charts can never disagree with the
+ * rows. Nothing is written until `save`.
+ */
+export class QueueWork {
+  /** The endpoints for which this process had no room. */
+  readonly starved = new Set<string>();
+  private readonly added = new Set<Delivery>();
+  private readonly moved = new Set<Delivery>();
+  private readonly withOutcome = new Set<Delivery>();
+  private readonly ranOut: Delivery[] = [];
+  private readonly keysFreed = new Map<string, Delivery>();
+  private readonly counts = new Map<string, Counts>();
+
+  private constructor(
+    readonly store: Store,
+    readonly tx: Transaction,
+    readonly views: Map<string, QueueView>,
+    readonly now = store.clock.now(),
+  ) {}
+
+  static async lock(store: Store, tx: Transaction, endpointIds: string[]): Promise<QueueWork> {
+    return new QueueWork(store, tx, await lockQueues(store, tx, endpointIds));
+  }
+
+  viewOf(delivery: DeliveryRef): QueueView {
+    return this.views.get(delivery.endpoint_id)!;
+  }
+
+  countsOf({ endpoint_id }: DeliveryRef): Counts {
+    if (!this.counts.has(endpoint_id)) this.counts.set(endpoint_id, {});
+    return this.counts.get(endpoint_id)!;
+  }
+
+  /** The rows as they are now. One that is gone, or whose tenant is, is left out. */
+  async read(deliveries: DeliveryRef[]): Promise<Delivery[]> {
+    const ids = deliveries.filter((it) => this.views.has(it.endpoint_id)).map((it) => it.id);
+    return findDeliveries(this.tx, ids);
+  }
+
+  add(delivery: Delivery): void {
+    this.added.add(delivery);
+    this.viewOf(delivery).queue[delivery.stage!]++;
+  }
+
+  /** Changes `delivery` in place. */
+  move(delivery: Delivery, changes: Partial<DeliveryState>): void {
+    const { queue } = this.viewOf(delivery);
+    const { stage, status } = delivery;
+    Object.assign(delivery, changes);
+    const isOutcome = Object.keys(changes).some((column) => !(column in DELIVERY_PLACES.columns));
+    if (!this.added.has(delivery)) (isOutcome ? this.withOutcome : this.moved).add(delivery);
+    if (stage) queue[stage]--;
+    if (delivery.stage) queue[delivery.stage]++;
+    else if (delivery.ordering_key !== null) this.keysFreed.set(orderingId(delivery), delivery);
+    if (delivery.stage === 'unscheduled') this.tx.wake('unscheduled');
+    if (delivery.status !== status) this.noteEnd(delivery);
+  }
+
+  /** `move`, for a row that may be another's to record. That sender will now read it again first. */
+  interrupt(delivery: Delivery, changes: Partial<DeliveryState>): void {
+    if (delivery.stage === 'sending') this.viewOf(delivery).queue.interruptions++;
+    this.move(delivery, changes);
+  }
+
+  /** Has the endpoint's workflow signalled by `at`. */
+  announce({ queue }: QueueView, at: number): void {
+    if (at >= (queue.news_at ?? Infinity)) return;
+    queue.news_at = at;
+    if (at <= this.now) this.tx.wake('news');
+  }
+
+  setTally(view: QueueView, tally: Tally): void {
+    const before = view.queue.tally;
+    view.queue.tally = tally;
+    if (tally.met !== before.met) return this.announce(view, URGENT_NEWS);
+    if (tally.failing_since === before.failing_since && tally.dead_check_at === before.dead_check_at) return;
+    const deadline = noSuccessDeadline(tally, view.policy.rules.disable) ?? Infinity;
+    this.announce(view, Math.min(this.now + ROUTINE_NEWS_DELAY_MS, deadline, tally.dead_check_at ?? Infinity));
+  }
+
+  async save(): Promise<void> {
+    const { tx, now } = this;
+    tx.insert(DELIVERIES, [...this.added]);
+    tx.update(DELIVERY_PLACES, [...this.moved]);
+    tx.update(DELIVERY_STATES, [...this.withOutcome]);
+    if (this.keysFreed.size > 0) await this.unblockNext();
+    if (this.ranOut.length > 0) this.raiseAlerts();
+    logCounts(
+      tx,
+      [...this.counts].map(([id, counts]) => [this.views.get(id)!.queue.tenant_id, id, counts]),
+    );
+    const queues = [...this.views.values()].map(({ queue, endpoint, policy }) => {
+      const turn = turnOf(queue, endpoint, policy.rules, this.starved.has(endpoint.id), now);
+      if (turn.turn_class || (turn.wake_at && turn.wake_at !== queue.wake_at)) tx.wake('turns');
+      return Object.assign(queue, turn);
+    });
+    updateQueues(tx, queues);
+  }
+
+  private noteEnd(delivery: Delivery): void {
+    const view = this.viewOf(delivery);
+    const { status } = delivery;
+    if (status === 'delivered') return count(this.countsOf(delivery), 'delivered');
+    if (isUndelivered(status)) count(this.countsOf(delivery), 'failed');
+    if (status === 'dead' || status === 'exhausted') this.ranOut.push(delivery);
+    // A cancelled delivery may have been the last that was not dead.
+    if (view.endpoint.status === 'active') {
+      this.setTally(view, tallyUndelivered(view.queue.tally, view.policy.rules.disable, this.now));
+    }
+  }
+
+  private async unblockNext(): Promise<void> {
+    const heads = await Promise.all(
+      [...this.keysFreed.values()].map((ended) => firstWithKey(this.tx, ended.endpoint_id, ended.ordering_key!)),
+    );
+    const freed = heads.filter((head): head is Delivery => head?.stage === 'blocked');
+    for (const head of freed) this.move(head, { stage: 'queued' });
+    this.tx.update(DELIVERY_PLACES, freed);
+  }
+
+  private raiseAlerts(): void {
+    const byEndpoint: Counts = {};
+    for (const { endpoint_id } of this.ranOut) count(byEndpoint, endpoint_id);
+    for (const [id, amount] of Object.entries(byEndpoint)) {
+      raiseExhausted(this.tx, this.views.get(id)!.endpoint, amount, this.now);
+    }
+    const subjects = this.ranOut.map((delivery) => {
+      const { id, tenant_id, endpoint_id, event_id, event_type, status, attempt_count, error_class } = delivery;
+      return { delivery_id: id, tenant_id, endpoint_id, event_id, event_type, status, attempt_count, error_class };
+    });
+    addOperatorEvents(this.tx, 'hookline.delivery.exhausted', subjects);
+  }
+}
+
+type Change<Result> = (work: QueueWork) => Result | Promise<Result>;
+
+/** Runs `change` on these endpoints' queues, and saves. */
+export async function onQueues<Result>(store: Store, tx: Transaction, endpointIds: string[], change: Change<Result>) {
+  const work = await QueueWork.lock(store, tx, endpointIds);
+  const result = await change(work);
+  await work.save();
+  return result;
+}
+
+/** The same, in a transaction of its own. */
+export function inQueues<Result>(store: Store, endpointIds: string[], change: Change<Result>): Promise<Result> {
+  return store.db.transaction((tx) => onQueues(store, tx, endpointIds, change));
+}
+
+/** The same for some deliveries, which `change` gets as they are once their queues are locked. */
+export function withDeliveries<Result>(
+  store: Store,
+  deliveries: DeliveryRef[],
+  change: (work: QueueWork, rows: Delivery[]) => Result | Promise<Result>,
+): Promise<Result> {
+  const endpointIds = deliveries.map((delivery) => delivery.endpoint_id);
+  return inQueues(store, endpointIds, async (work) => change(work, await work.read(deliveries)));
+}

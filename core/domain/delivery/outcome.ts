@@ -1,0 +1,66 @@
+/** Why a call that was made did not acknowledge the delivery. */
+export const CALL_ERROR_CLASSES = [
+  'http_4xx',
+  'http_5xx',
+  'redirect_blocked',
+  'rate_limited',
+  'gone',
+  'timeout',
+  'connect_failed',
+  'tls',
+  'dns',
+  'transport',
+] as const;
+
+/** Why a delivery ended with no call. */
+export const GATE_ERROR_CLASSES = [
+  'endpoint_disabled',
+  'ssrf_rejected',
+  'api_key_inactive',
+  'api_key_scope_insufficient',
+  'pii_capability_blocked',
+] as const;
+
+export const ERROR_CLASSES = [...CALL_ERROR_CLASSES, ...GATE_ERROR_CLASSES] as const;
+
+export type GateErrorClass = (typeof GATE_ERROR_CLASSES)[number];
+export type ErrorClass = (typeof ERROR_CLASSES)[number];
+
+export interface Failure {
+  /** Its class under a policy that has no rule for its kind. */
+  errorClass: ErrorClass;
+  /** The cause, in words. Holds no credential. */
+  message: string;
+  /** What the next attempt tells the receiver, such as `timeout` or `http_503`. */
+  retryReason: string;
+  /** How long the receiver asks us to wait, if it says. */
+  retryAfterMs: number | null;
+}
+
+/** What came of a call, in terms that fit every kind of destination. No policy has judged it yet. */
+export type Outcome = { kind: 'acknowledged' } | ({ kind: 'failed' | 'throttled' | 'gone' } & Failure);
+
+export interface LoggedResponse {
+  status: number;
+  /** Lower-case names; a repeated header is joined with ", ". */
+  headers: Record<string, string>;
+  /** The first 4 KiB, as readable text. */
+  body: string;
+}
+
+/** One call and its outcome, as the attempt log keeps it. */
+export interface Exchange {
+  outcome: Outcome;
+  /** Null when none came, and for a destination that gives none. */
+  response: LoggedResponse | null;
+  /** Where the call went, with credentials masked. */
+  url: string;
+  remoteIp: string | null;
+  /** As sent, with credentials masked. */
+  requestHeaders: Record<string, string>;
+  /** Epoch milliseconds at which the attempt began. */
+  startedAt: number;
+  /** Epoch milliseconds at which the request went onto a connection, or null if it never did. */
+  sentAt: number | null;
+  durationMs: number;
+}

@@ -1,0 +1,34 @@
+import { formatTime } from '../time';
+
+export interface Event {
+  tenant_id: string;
+  /** The order of acceptance within the tenant. It is also a clock, in microseconds: see `nextSeq`. */
+  seq: number;
+  id: string;
+  type: string;
+  occurred_at: number;
+  contains_pii: 0 | 1;
+  ordering_key: string | null;
+  traceparent: string | null;
+  /** Tells a repeat of this event from another under its id. Null when Hookline chose the id. */
+  fingerprint: string | null;
+  /** The publisher's own JSON text; null once erased. */
+  data: string | null;
+}
+
+export const MAX_EVENT_BYTES = 1024 * 1024;
+export const MAX_BATCH_BYTES = 16 * 1024 * 1024;
+export const MAX_BATCH_EVENTS = 1000;
+export const MAX_NESTING = 100;
+
+export const firstSeqAt = (ms: number) => ms * 1000;
+export const timeOfSeq = (seq: number) => Math.floor(seq / 1000);
+
+/** Taken under the tenant's lock, so a reader who has seen one number has seen every lower one. */
+export const nextSeq = (lastSeq: number, now: number) => Math.max(lastSeq + 1, firstSeqAt(now));
+
+export function bodyOf(event: Pick<Event, 'id' | 'type' | 'occurred_at'>, data: string, envelope: boolean): string {
+  if (!envelope) return data;
+  const { id, type, occurred_at } = event;
+  return `{"id":"${id}","type":${JSON.stringify(type)},"occurred_at":"${formatTime(occurred_at)}","data":${data}}`;
+}

@@ -1,0 +1,69 @@
+import { DEFAULT_TENANT, OPERATOR_TENANT } from '../../domain/principal';
+import { newId } from '../../domain/ids';
+import { policyNotFound } from '../../domain/policy/definition';
+import { notFound, Problem } from '../../domain/problem';
+import type { Transaction } from '../../store/database';
+import { closeTenant, purgeTenant } from '../../store/queries/upkeep/removal';
+import { foldCounts } from '../../store/queries/upkeep/rollups';
+import type { Store } from '../../store/store';
+import { insertTenant, lockTenant, type Tenant, updateTenant } from '../../store/queries/accounts/tenants';
+import type { Nudge } from '../ports';
+
+type Changes = Partial<Pick<Tenant, 'name' | 'endpoint_quota' | 'default_policy'>> & {
+  contacts?: Partial<Tenant['contacts']>;
+};
+
+const DEFAULT_QUOTA = 100;
+/** A larger tenant's rows are left to the workers. */
+const ERASE_WITHIN_MS = 5000;
+
+async function changed(store: Store, tx: Transaction, tenant: Tenant, changes: Changes): Promise<Tenant> {
+  const policy = changes.default_policy;
+  if (policy && !(await store.catalogs.current(tx)).policies.has(policy))
+    throw policyNotFound(policy, 'default_policy');
+  return { ...tenant, ...changes, contacts: { ...tenant.contacts, ...changes.contacts } };
+}
+
+export function createTenant(
+  store: Store,
+  { id = newId('tnt'), ...changes }: Changes & { id?: string },
+): Promise<Tenant> {
+  return store.db.transaction(async (tx) => {
+    const contacts = { technical: [], admins: [] };
+    const blank = {
+      id,
+      name: null,
+      contacts,
+      endpoint_quota: DEFAULT_QUOTA,
+      default_policy: null,
+      created_at: Date.now(),
+    };
+    const tenant = await changed(store, tx, blank, changes);
+    if (await insertTenant(tx, tenant)) return tenant;
+    throw new Problem('already_exists', `A tenant "${id}" exists, or is still being erased.`, 'id');
+  });
+}
+
+export function changeTenant(store: Store, id: string, changes: Changes): Promise<Tenant> {
+  return store.db.transaction(async (tx) => {
+    const before = await lockTenant(tx, id);
+    if (!before) throw notFound('tenant', id);
+    const tenant = await changed(store, tx, before, changes);
+    updateTenant(tx, tenant);
+    return tenant;
+  });
+}
+
+export async function deleteTenant(store: Store, nudge: Nudge, id: string): Promise<void> {
+  if (id === DEFAULT_TENANT || id === OPERATOR_TENANT)
+    throw new Problem('read_only', `The tenant "${id}" always exists.`);
+  const endpointIds = await store.db.transaction(async (tx) => {
+    if (!(await lockTenant(tx, id))) throw notFound('tenant', id);
+    return closeTenant(tx, id, Date.now());
+  });
+  // One at a time, and after the answer: each signal lets an endpoint's workflow see that it may end.
+  void endpointIds.reduce((before, endpointId) => before.then(() => nudge.endpoint(endpointId)), Promise.resolve());
+  // Counts that were still in the log would otherwise come back, under an id that a new tenant may take.
+  await foldCounts(store.db);
+  for (const giveUpAt = Date.now() + ERASE_WITHIN_MS; Date.now() < giveUpAt && (await purgeTenant(store.db, id)););
+}

@@ -1,0 +1,52 @@
+import { bodyOf } from '../../domain/event/event';
+import { newId } from '../../domain/ids';
+import { classify } from '../../domain/delivery/retry';
+import { Problem } from '../../domain/problem';
+import type { Destination } from '../../destinations/destination';
+import { type Attempt, attemptOf } from '../../store/queries/deliveries/attempts';
+import { findEventType } from '../../store/queries/events/event-types';
+import type { QueueView } from '../../store/queries/endpoints/queues';
+import type { Store } from '../../store/store';
+
+const SAMPLE = { type: 'hookline.test', data: '{"message":"This is a test from Hookline."}' };
+
+/** Test sends take no turn in the queue, so this is what keeps one tenant from using up the process's sockets. */
+const MOST_OPEN_FOR_A_TENANT = 16;
+const openTests = new Set<{ tenantId: string }>();
+
+/** Takes one of the tenant's places in this process, and gives the function that frees it. */
+function takePlace(tenantId: string): () => void {
+  if ([...openTests].filter((test) => test.tenantId === tenantId).length >= MOST_OPEN_FOR_A_TENANT) {
+    throw new Problem('unavailable', `${MOST_OPEN_FOR_A_TENANT} of this tenant's test sends still wait for an answer.`);
+  }
+  const test = { tenantId };
+  openTests.add(test);
+  return () => openTests.delete(test);
+}
+
+/** Sends a sample once. Nothing is stored, so it counts toward no rule. `data` is JSON text. */
+export async function sendTest(
+  { store, destination }: { store: Store; destination: Destination },
+  { endpoint, policy: { rules } }: QueueView,
+  { type = SAMPLE.type, data }: { type?: string; data?: string },
+): Promise<Attempt & { request_body: string }> {
+  const event = { id: newId('evt'), type, occurred_at: Date.now() };
+  const body = bodyOf(event, data ?? (await findEventType(store.db, type))?.example ?? SAMPLE.data, rules.envelope);
+  const freePlace = takePlace(endpoint.tenant_id);
+  const exchange = await destination
+    .send(endpoint.receiver, {
+      wire: rules.wire,
+      eventId: event.id,
+      body,
+      attemptNumber: 1,
+      retryReason: null,
+      traceparent: null,
+      connectTimeoutMs: rules.connect_timeout,
+      timeoutMs: rules.timeout,
+    })
+    .catch((error: Error) => {
+      throw new Problem('unavailable', `The call could not be made: ${error.message}`);
+    })
+    .finally(freePlace);
+  return { ...attemptOf(exchange, 1, classify(exchange.outcome, rules)), request_body: body };
+}

@@ -1,0 +1,143 @@
+// How a request changes the part of an endpoint that holds credentials.
+import { invalid, Problem } from '../../domain/problem';
+import type { Receiver, SigningMethod, Wire } from '../../domain/endpoint/receiver';
+import type { AddressGuard } from '../../destinations/network/address-guard';
+import { headerRefusal } from '../../destinations/http/custom-headers';
+import { cleanedTls, tlsRefusal } from '../../destinations/network/pem';
+import { maskUrl, normalizeUrl } from '../../destinations/http/receiver-url';
+import { newSecret, publicKeyOf, secretRefusal } from '../../destinations/signing/secrets';
+
+/** Shown in place of a credential. Sent back, it means "as it is". */
+export const MASK = '***';
+const MOST_LIVE_SECRETS = 10;
+
+export interface ReceiverChanges {
+  url?: string;
+  headers?: Record<string, string> | null;
+  oauth2?: { token_url: string; client_id: string; client_secret?: string; scope?: string | null } | null;
+  tls?: { ca?: string | null; cert?: string | null; key?: string } | null;
+}
+
+const isSameServer = (url: string, other: string) => new URL(url).origin === new URL(other).origin;
+
+async function checkedUrl(
+  guard: AddressGuard,
+  text: string,
+  before: string | undefined,
+  field: string,
+): Promise<string> {
+  let url: string;
+  try {
+    url = normalizeUrl(text);
+  } catch (error) {
+    throw invalid(field, (error as Error).message);
+  }
+  if (before !== undefined && (url === before || url === maskUrl(before))) return before;
+  if (url.includes(`${MASK}@`) && url === maskUrl(url))
+    throw invalid(field, `has ${MASK} for its password; give the password itself`);
+  const refusal = await guard.refusalOf(url);
+  if (refusal) throw new Problem('url_not_allowed', `${field}: ${refusal}`, field);
+  return url;
+}
+
+/** Normalizes and checks the URLs. It resolves their names, so it belongs before a transaction. */
+export async function withCheckedUrls<Changes extends ReceiverChanges>(
+  guard: AddressGuard,
+  changes: Changes,
+  before?: Receiver,
+) {
+  const checked = { ...changes };
+  if (changes.url !== undefined) checked.url = await checkedUrl(guard, changes.url, before?.url, 'url');
+  if (changes.oauth2) {
+    const token_url = await checkedUrl(guard, changes.oauth2.token_url, before?.oauth2?.token_url, 'oauth2.token_url');
+    checked.oauth2 = { ...changes.oauth2, token_url };
+  }
+  return checked;
+}
+
+function changedHeaders(before: Receiver['headers'], given: Record<string, string>): Receiver['headers'] {
+  const names = new Set<string>();
+  const entries = Object.entries(given).map(([name, value]) => {
+    const lowerName = name.toLowerCase();
+    const kept = Object.entries(before).find(([other]) => other.toLowerCase() === lowerName)?.[1];
+    const refusal =
+      headerRefusal(name, value) ??
+      (names.has(lowerName) ? 'is given twice' : null) ??
+      (value === MASK && kept === undefined ? `has no value yet for ${MASK} to stand for` : null);
+    if (refusal) throw invalid(`headers.${name}`, refusal);
+    names.add(lowerName);
+    return [name, value === MASK ? kept : value.trim()];
+  });
+  return Object.fromEntries(entries);
+}
+
+function changedOauth2(before: Receiver['oauth2'], given: NonNullable<ReceiverChanges['oauth2']>): Receiver['oauth2'] {
+  const { token_url, client_id, scope } = given;
+  // A secret that was given for one server is never sent to another.
+  const kept = before && isSameServer(before.token_url, token_url) ? before.client_secret : undefined;
+  const client_secret = given.client_secret === MASK ? kept : (given.client_secret ?? kept);
+  if (client_secret === undefined) throw invalid('oauth2.client_secret', 'is required');
+  return { token_url, client_id, client_secret, ...(scope && { scope }) };
+}
+
+function changedTls(before: Receiver['tls'], given: NonNullable<ReceiverChanges['tls']>): Receiver['tls'] {
+  const { ca, cert } = given;
+  const tls = { ca: ca || undefined, cert: cert || undefined, key: given.key ?? (cert ? before?.key : undefined) };
+  const refusal = tlsRefusal(tls);
+  if (refusal) throw invalid(`tls.${refusal.field}`, refusal.message);
+  return ca || cert ? cleanedTls(tls) : null;
+}
+
+export function changedReceiver(before: Receiver, { url, headers, oauth2, tls }: ReceiverChanges): Receiver {
+  return {
+    url: url ?? before.url,
+    secrets: before.secrets,
+    headers: headers === undefined ? before.headers : changedHeaders(before.headers, headers ?? {}),
+    oauth2: oauth2 === undefined ? before.oauth2 : oauth2 && changedOauth2(before.oauth2, oauth2),
+    tls: tls === undefined ? before.tls : tls && changedTls(before.tls, tls),
+  };
+}
+
+/** Throws a Problem if stored credentials would follow the URL to another server, whose owner could read them. */
+export function refuseCarriedCredentials(
+  before: Receiver,
+  { url = before.url, headers, oauth2 }: ReceiverChanges,
+): void {
+  if (isSameServer(before.url, url)) return;
+  const refusal = (field: string) => invalid(field, 'is not carried to another server: give it again, or remove it');
+  const carried = Object.entries(headers === undefined ? before.headers : (headers ?? {})).find(
+    ([, value]) => headers === undefined || value === MASK,
+  );
+  if (carried) throw refusal(`headers.${carried[0]}`);
+  if (before.oauth2 && oauth2 !== null && (oauth2?.client_secret ?? MASK) === MASK)
+    throw refusal('oauth2.client_secret');
+}
+
+export const signingMethodOf = ({ secrets }: Receiver): SigningMethod =>
+  publicKeyOf(secrets[0]!.secret) ? 'ed25519' : 'hmac';
+
+export interface Rotation {
+  /** Made if not given. */
+  secret: string | null | undefined;
+  method: SigningMethod;
+  wire: Wire;
+  overlapMs: number;
+}
+
+/** Puts a secret first. The older ones sign for the overlap at most. */
+export function withNewSecret(
+  receiver: Receiver,
+  { secret: given, method, wire, overlapMs }: Rotation,
+  now: number,
+): Receiver {
+  const secret = given ?? newSecret(method);
+  const refusal = secretRefusal(secret, { wire, method });
+  if (refusal) throw invalid(method === 'ed25519' && wire !== 'standard' ? 'signing' : 'secret', refusal);
+  const older = receiver.secrets
+    .map((it) => ({ secret: it.secret, expiresAt: Math.min(it.expiresAt ?? Infinity, now + overlapMs) }))
+    .filter((it) => it.expiresAt > now && it.secret !== secret);
+  if (older.length >= MOST_LIVE_SECRETS) {
+    throw invalid('overlap', `would leave more than ${MOST_LIVE_SECRETS} secrets signing; "0s" ends the older ones`);
+  }
+  return { ...receiver, secrets: [{ secret, expiresAt: null }, ...older] };
+}

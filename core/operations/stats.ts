@@ -1,0 +1,42 @@
+import { addCounts, type Counts, durationQuantileMs } from '../domain/delivery/counts';
+import { DAY, HOUR, MINUTE } from '../domain/duration';
+import type { Database } from '../store/database';
+import { type OverviewScope, readOverview } from '../store/queries/upkeep/overview';
+import { foldCounts, readRollups, scopes } from '../store/queries/upkeep/rollups';
+
+export const RANGES = {
+  '1h': { spanMs: HOUR, bucketMs: MINUTE, resolution: 'minute' },
+  '24h': { spanMs: DAY, bucketMs: HOUR, resolution: 'hour' },
+  '7d': { spanMs: 7 * DAY, bucketMs: 6 * HOUR, resolution: 'hour' },
+  '30d': { spanMs: 30 * DAY, bucketMs: DAY, resolution: 'hour' },
+} as const;
+
+const figuresOf = (counts: Counts) => ({
+  delivered: counts.delivered ?? 0,
+  retried: counts.retried ?? 0,
+  failed: counts.failed ?? 0,
+  p50_ms: durationQuantileMs(counts, 0.5),
+  p95_ms: durationQuantileMs(counts, 0.95),
+});
+
+/** Brings the rollups up to the moment. Where the store takes no writes, they are read as they are. */
+export const catchUpCounts = (db: Database) => foldCounts(db).catch(() => false);
+
+/** From the rollups and the queues alone, so its cost does not grow with the deliveries. */
+export async function readStats(db: Database, scope: OverviewScope, range: keyof typeof RANGES) {
+  const { spanMs, bucketMs, resolution } = RANGES[range];
+  const { tenant_id, endpoint_id } = scope;
+  const since = (Math.floor(Date.now() / bucketMs) + 1) * bucketMs - spanMs;
+  const owner = endpoint_id ? scopes.endpoint(endpoint_id) : tenant_id ? scopes.tenant(tenant_id) : scopes.all;
+  await catchUpCounts(db);
+  const [rollups, overview] = await Promise.all([readRollups(db, owner, resolution, since), readOverview(db, scope)]);
+
+  const buckets = Array.from({ length: spanMs / bucketMs }, (): Counts => ({}));
+  for (const { at, counts } of rollups) addCounts(buckets[Math.floor((at - since) / bucketMs)] ?? {}, counts);
+  return {
+    ...overview,
+    bucket_seconds: bucketMs / 1000,
+    series: buckets.map((counts, at) => ({ at: since + at * bucketMs, ...figuresOf(counts) })),
+    totals: figuresOf(buckets.reduce(addCounts, {})),
+  };
+}

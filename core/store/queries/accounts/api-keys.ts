@@ -1,0 +1,62 @@
+import { hash } from 'node:crypto';
+import type { Role } from '../../../domain/principal';
+import { newId } from '../../../domain/ids';
+import { first, type Reader, type Transaction } from '../../database';
+import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
+import { allOf, equals, FOR_UPDATE, isOneOf, sql } from '../../sql';
+
+export interface ApiKey {
+  id: string;
+  name: string | null;
+  role: Role;
+  tenant_id: string | null;
+  scopes: string[];
+  hash: string;
+  portal: 0 | 1;
+  read_only: 0 | 1;
+  expires_at: number | null;
+  revoked_at: number | null;
+}
+
+type Row = Omit<ApiKey, 'scopes'> & { scopes: string };
+
+const SELECT = sql`
+  select id, display_name as name, role, tenant_id, scopes, hash, portal, read_only, expires_at, revoked_at
+  from api_keys`;
+
+const fromRow = (row: Row): ApiKey => ({ ...row, scopes: JSON.parse(row.scopes) });
+
+/** Keys are 256 random bits, so a fast hash is enough. */
+export const hashKey = (key: string) => hash('sha256', key);
+
+export async function findKeysByHash(reader: Reader, hashes: string[]): Promise<ApiKey[]> {
+  return (await reader.all<Row>(sql`${SELECT} where hash ${isOneOf(hashes)}`)).map(fromRow);
+}
+
+/** Portal links are not found: they are not managed as keys. */
+export async function findKey(reader: Reader, id: string, lock = sql``): Promise<ApiKey | undefined> {
+  const row = await first<Row>(reader, sql`${SELECT} where id = ${id} and portal = 0 ${lock}`);
+  return row && fromRow(row);
+}
+
+export const lockKey = (tx: Transaction, id: string) => findKey(tx, id, FOR_UPDATE);
+
+export async function listKeys(reader: Reader, tenantId: string | null, page: PageRequest): Promise<Page<ApiKey>> {
+  const rows = await reader.all<Row>(sql`
+    ${SELECT} where portal = 0 and ${allOf(equals('tenant_id', tenantId), olderThanCursor(page))}
+    order by id desc ${limitOf(page)}`);
+  return pageOf(rows.map(fromRow), page, byId);
+}
+
+/** The endpoints that the key owns carry its life and scopes in every process's cache, so they are revised too. */
+export function saveKey(tx: Transaction, key: ApiKey): void {
+  tx.run(sql`
+    insert into api_keys values (
+      ${key.id}, ${key.name}, ${key.role}, ${key.tenant_id}, ${JSON.stringify(key.scopes)}, ${key.hash},
+      ${key.portal}, ${key.read_only}, ${key.expires_at}, ${key.revoked_at}
+    ) on conflict (id) do update set display_name = excluded.display_name, scopes = excluded.scopes,
+      hash = excluded.hash, expires_at = excluded.expires_at, revoked_at = excluded.revoked_at`);
+  tx.run(sql`
+    update endpoint_queues set revision = ${newId('rev')}
+    where endpoint_id in (select id from endpoints where owner_key_id = ${key.id})`);
+}

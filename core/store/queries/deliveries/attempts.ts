@@ -1,0 +1,108 @@
+import type { ErrorClass, Exchange } from '../../../domain/delivery/outcome';
+import { explain } from '../../../domain/delivery/retry';
+import type { Reader, Table, Transaction } from '../../database';
+import { isOneOf, sql } from '../../sql';
+
+export interface Attempt {
+  number: number;
+  started_at: number;
+  duration_ms: number;
+  response_status: number | null;
+  error_class: ErrorClass | null;
+  error_message: string | null;
+  url: string;
+  remote_ip: string | null;
+  request_headers: Record<string, string>;
+  response_headers: Record<string, string> | null;
+  response_body: string | null;
+}
+
+export function attemptOf(exchange: Exchange, number: number, errorClass: ErrorClass | null): Attempt {
+  const { response } = exchange;
+  return {
+    number,
+    started_at: exchange.startedAt,
+    duration_ms: exchange.durationMs,
+    response_status: response?.status ?? null,
+    error_class: errorClass,
+    error_message: explain(exchange.outcome, errorClass),
+    url: exchange.url,
+    remote_ip: exchange.remoteIp,
+    request_headers: exchange.requestHeaders,
+    response_headers: response?.headers ?? null,
+    response_body: response?.body ?? null,
+  };
+}
+
+/** `detail` and `response_body` are JSON, in which any character that a receiver sends can be stored. */
+type Row = Pick<Attempt, 'number' | 'started_at' | 'duration_ms' | 'response_status' | 'error_class'> & {
+  delivery_id: string;
+  claim: number;
+  detail: string;
+  response_body: string | null;
+};
+
+const ATTEMPTS: Table<Row> = {
+  name: 'attempts',
+  columns: {
+    delivery_id: 'text',
+    claim: 'bigint',
+    number: 'bigint',
+    started_at: 'bigint',
+    duration_ms: 'bigint',
+    response_status: 'bigint',
+    error_class: 'text',
+    detail: 'text',
+    response_body: 'text',
+  },
+};
+
+export interface LoggedAttempt {
+  deliveryId: string;
+  claim: number;
+  attempt: Attempt;
+}
+
+export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
+  const rows = logged.map(({ deliveryId, claim, attempt }): Row => {
+    const { error_message, url, remote_ip, request_headers, response_headers, response_body } = attempt;
+    return {
+      delivery_id: deliveryId,
+      claim,
+      number: attempt.number,
+      started_at: attempt.started_at,
+      duration_ms: attempt.duration_ms,
+      response_status: attempt.response_status,
+      error_class: attempt.error_class,
+      detail: JSON.stringify({ error_message, url, remote_ip, request_headers, response_headers }),
+      response_body: response_body === null ? null : JSON.stringify(response_body),
+    };
+  });
+  tx.insert(ATTEMPTS, rows);
+}
+
+/** A week of 429s can log far more calls than one answer should hold. */
+const MOST_SHOWN = 1000;
+
+/** The latest attempts, oldest first. */
+export async function attemptsOf(reader: Reader, deliveryId: string): Promise<Attempt[]> {
+  const rows = await reader.all<Row>(
+    sql`select * from attempts where delivery_id = ${deliveryId} order by claim desc limit ${MOST_SHOWN}`,
+  );
+  return rows.toReversed().map(({ delivery_id: _delivery, claim: _claim, detail, response_body, ...columns }) => ({
+    ...columns,
+    ...JSON.parse(detail),
+    response_body: response_body === null ? null : JSON.parse(response_body),
+  }));
+}
+
+export async function isLogged(reader: Reader, deliveryId: string, claim: number): Promise<boolean> {
+  return (
+    (await reader.all(sql`select claim from attempts where delivery_id = ${deliveryId} and claim = ${claim}`)).length >
+    0
+  );
+}
+
+export function eraseResponseBodies(tx: Transaction, deliveryIds: string[]): void {
+  tx.run(sql`update attempts set response_body = null where delivery_id ${isOneOf(deliveryIds)}`);
+}

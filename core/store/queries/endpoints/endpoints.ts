@@ -1,0 +1,110 @@
+import type { Endpoint, EndpointStatus, Subscription } from '../../../domain/endpoint/endpoint';
+import type { Cipher } from '../../cipher';
+import { first, type Reader, type Transaction } from '../../database';
+import { sealedIfCurrent } from '../../encryption-key';
+import { byId, leading, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
+import { allOf, equals, isOneOf, type Sql, sql } from '../../sql';
+
+interface SubscriptionRow {
+  id: string;
+  settings: string;
+  owner_scopes: string | null;
+  owner_expires_at: number | null;
+  owner_revoked_at: number | null;
+}
+
+type Row = SubscriptionRow &
+  Omit<Endpoint, keyof Subscription | 'receiver' | 'locked'> & { locked: number; sealed_receiver: string };
+
+const withOwner = (columns: Sql) => sql`
+  select ${columns}, k.scopes as owner_scopes, k.expires_at as owner_expires_at, k.revoked_at as owner_revoked_at
+  from endpoints e left join api_keys k on k.id = e.owner_key_id`;
+
+function subscriptionFrom({ id, settings, owner_scopes, owner_expires_at, owner_revoked_at }: SubscriptionRow) {
+  const owner = owner_scopes && {
+    scopes: JSON.parse(owner_scopes),
+    expires_at: owner_expires_at,
+    revoked_at: owner_revoked_at,
+  };
+  return { id, settings: JSON.parse(settings), owner: owner || null } satisfies Subscription;
+}
+
+export async function loadEndpoints(reader: Reader, cipher: Cipher, ids: string[]): Promise<Endpoint[]> {
+  const rows = await reader.all<Row>(sql`${withOwner(sql`e.*`)} where e.id ${isOneOf(ids)}`);
+  return rows.map((row) => ({
+    ...subscriptionFrom(row),
+    tenant_id: row.tenant_id,
+    status: row.status,
+    disabled_reason: row.disabled_reason,
+    locked: row.locked === 1,
+    epoch: row.epoch,
+    status_changed_at: row.status_changed_at,
+    policy: row.policy,
+    owner_key_id: row.owner_key_id,
+    receiver: JSON.parse(cipher.open(row.sealed_receiver, row.id)),
+  }));
+}
+
+export async function loadSubscriptions(reader: Reader, tenantId: string): Promise<Subscription[]> {
+  const lead = leading('e.tenant_id', tenantId);
+  const rows = await reader.all<SubscriptionRow>(sql`
+    ${withOwner(sql`e.id, e.settings`)} where ${lead.condition} and e.status <> 'deleted'
+    order by ${lead.order(sql`asc`)} e.id`);
+  return rows.map(subscriptionFrom);
+}
+
+/** `shownUrl` is the URL without its password, for searching. */
+export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoint, shownUrl: string): void {
+  const { id, settings } = endpoint;
+  tx.run(sql`
+    insert into endpoints values (
+      ${id}, ${endpoint.tenant_id}, ${endpoint.status}, ${endpoint.disabled_reason}, ${Number(endpoint.locked)},
+      ${endpoint.epoch}, ${endpoint.status_changed_at}, ${endpoint.policy}, ${endpoint.owner_key_id},
+      ${JSON.stringify(settings)}, ${`${id} ${shownUrl} ${settings.description}`.toLowerCase()},
+      ${sealedIfCurrent(cipher, JSON.stringify(endpoint.receiver), id)}
+    ) on conflict (id) do update set status = excluded.status, disabled_reason = excluded.disabled_reason,
+      locked = excluded.locked, epoch = excluded.epoch, status_changed_at = excluded.status_changed_at,
+      policy = excluded.policy, owner_key_id = excluded.owner_key_id, settings = excluded.settings,
+      search_text = excluded.search_text, sealed_receiver = excluded.sealed_receiver`);
+}
+
+export async function countActiveEndpoints(reader: Reader, tenantId: string): Promise<number> {
+  const query = sql`select count(*) as count from endpoints where tenant_id = ${tenantId} and status || '' = 'active'`;
+  return (await first<{ count: number }>(reader, query))!.count;
+}
+
+export interface EndpointFilter {
+  tenantId: string | null;
+  status?: EndpointStatus | undefined;
+  /** Disabled, or active with a streak of failures. */
+  needsAttention?: boolean | undefined;
+  text?: string | undefined;
+}
+
+const NEEDING_ATTENTION = sql`id in (
+  select id from endpoints where status = 'disabled'
+  union all select endpoint_id from endpoint_queues where failing_since is not null
+) and status <> 'paused'`;
+
+export async function listEndpointIds(
+  reader: Reader,
+  filter: EndpointFilter,
+  page: PageRequest,
+): Promise<Page<{ id: string }>> {
+  const pattern = filter.text && `%${filter.text.toLowerCase().replace(/[!%_]/g, '!$&')}%`;
+  const lead = filter.tenantId ? leading('tenant_id', filter.tenantId) : leading('status', filter.status);
+  // Few need attention, so it is cheaper to find them all and sort them than to walk all endpoints in order.
+  const order = filter.needsAttention ? sql`id || ''` : sql`${lead.order()} id`;
+  const conditions = allOf(
+    lead.condition,
+    filter.status ? !!filter.tenantId && equals('status', filter.status) : sql`status <> 'deleted'`,
+    filter.needsAttention && NEEDING_ATTENTION,
+    !!pattern && sql`search_text like ${pattern} escape '!'`,
+    olderThanCursor(page),
+  );
+  return pageOf(
+    await reader.all(sql`select id from endpoints where ${conditions} order by ${order} desc ${limitOf(page)}`),
+    page,
+    byId,
+  );
+}

@@ -1,0 +1,148 @@
+// Every setting of the service. docs/settings.md is generated from this table.
+import { parseNetwork } from '../../core/destinations/network/ip-address';
+import {
+  asBaseUrl,
+  asBearerKey,
+  asBoolean,
+  asDurationMs,
+  asEncryptionKey,
+  asHost,
+  asList,
+  asOneOf,
+  asPath,
+  asPort,
+  asTemporalAddress,
+  asText,
+  asUrlLike,
+} from './setting-values';
+
+/** `fallback` is read as if it had been typed. Without one the value is null, and `unset` says what that means. */
+type Setting = { read: (text: string) => unknown; meaning: string } & ({ fallback: string } | { unset: string });
+
+function asNetworks(text: string): string[] {
+  const networks = asList(text);
+  try {
+    networks.forEach(parseNetwork);
+  } catch (error) {
+    throw new Error(`must be a list of networks, and ${(error as Error).message}`, { cause: error });
+  }
+  return networks;
+}
+
+/** As Content-Security-Policy writes them. */
+function asFrameAncestors(text: string): string[] {
+  return asList(text).map((source) => {
+    if (/^(self|none)$/i.test(source)) return `'${source.toLowerCase()}'`;
+    if (/^(\*|https?:|(https?:\/\/)?(\*\.)?[\w.-]+(:(\d+|\*))?\/?)$/i.test(source)) return source.replace(/\/$/, '');
+    throw new Error(
+      `must list origins such as https://app.example.com, or be * or none, not ${JSON.stringify(source)}`,
+    );
+  });
+}
+
+function asSender(text: string): string {
+  if (/^([^\s<>@]+@[^\s<>@]+|[^<>\r\n]*<[^\s<>@]+@[^\s<>@]+>)$/.test(text)) return text;
+  throw new Error(`must look like hooks@example.com or Acme <hooks@example.com>, not ${JSON.stringify(text)}`);
+}
+
+export const SETTING_TABLE = {
+  HOOKLINE_HOST: {
+    read: asHost,
+    fallback: '127.0.0.1',
+    meaning: 'The address that the API and the console listen on; `0.0.0.0` in a container',
+  },
+  HOOKLINE_PORT: {
+    read: asPort,
+    fallback: '8070',
+    meaning: 'Their port. `hookline worker` listens, for `/healthz` and `/readyz`, only if this is set',
+  },
+  HOOKLINE_PUBLIC_URL: {
+    read: asBaseUrl,
+    unset: 'the address that was called',
+    meaning: 'Where people reach Hookline, for portal links and mail',
+  },
+  HOOKLINE_DATA_DIR: {
+    read: asPath,
+    fallback: '.hookline',
+    meaning: 'The folder for SQLite, the embedded Temporal server and the keys; readable by its owner only',
+  },
+  HOOKLINE_ADMIN_KEY: {
+    read: asBearerKey,
+    unset: 'made at first start, as `admin.key`',
+    meaning: "The operator's key. `hookline api` requires it",
+  },
+  HOOKLINE_ENCRYPTION_KEY: {
+    read: asEncryptionKey,
+    unset: 'made at first start, as `encryption.key`',
+    meaning: "Encrypts signing secrets and receivers' credentials; 32 characters or more. `DATABASE_URL` requires it",
+  },
+  HOOKLINE_DEFAULT_POLICY: {
+    read: asText,
+    fallback: 'standard',
+    meaning: 'The policy of a new endpoint, where neither it nor its tenant names one',
+  },
+  HOOKLINE_RETENTION: {
+    read: asDurationMs,
+    fallback: '30d',
+    meaning: 'How long a delivery and its event are kept after it ends. Nothing pending is removed',
+  },
+  HOOKLINE_ALLOW_NETWORKS: {
+    read: asNetworks,
+    unset: 'none',
+    meaning: 'CIDRs, comma-separated, that may be called although private, also over plain http',
+  },
+  HOOKLINE_ALLOW_HTTP: { read: asBoolean, fallback: 'false', meaning: 'Allows plain http to public hosts' },
+  HOOKLINE_PROXY_URL: {
+    read: asUrlLike('http://user:password@proxy:3128', 'https'),
+    unset: 'none',
+    meaning: 'An egress proxy for every call to a receiver',
+  },
+  HOOKLINE_SMTP_URL: {
+    read: asUrlLike('smtp://user:password@host:587', 'smtps'),
+    unset: 'no mail',
+    meaning: 'The mail server for alerts: `smtp://user:password@host:587`, or `smtps://` for TLS from the start',
+  },
+  HOOKLINE_MAIL_FROM: { read: asSender, unset: 'none', meaning: 'The sender of mail. `HOOKLINE_SMTP_URL` requires it' },
+  HOOKLINE_FRAME_ANCESTORS: {
+    read: asFrameAncestors,
+    fallback: '*',
+    meaning: 'The origins, comma-separated, that may embed the portal; or `none`',
+  },
+  HOOKLINE_LOG_LEVEL: {
+    read: asOneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'),
+    fallback: 'info',
+    meaning: '`debug`, `info`, `warn`, `error` or `silent`',
+  },
+  DATABASE_URL: {
+    read: asUrlLike('postgres://user:password@host:5432/hookline', 'postgresql'),
+    unset: 'SQLite, in the data folder',
+    meaning: 'A PostgreSQL database: `postgres://user:password@host:5432/hookline`',
+  },
+  HOOKLINE_TEMPORAL_PORT: { read: asPort, fallback: '7233', meaning: 'The embedded Temporal server, on loopback only' },
+  HOOKLINE_TEMPORAL_UI_PORT: { read: asPort, fallback: '8233', meaning: 'Its UI, on loopback only' },
+  HOOKLINE_TEMPORAL_UI_URL: {
+    read: asBaseUrl,
+    unset: 'the embedded UI',
+    meaning: "Where the console's links to Temporal's UI lead",
+  },
+  TEMPORAL_CLI_PATH: {
+    read: asText,
+    unset: 'found on `PATH`, or fetched',
+    meaning: 'The `temporal` program, which is the embedded server',
+  },
+  TEMPORAL_ADDRESS: { read: asTemporalAddress, unset: 'the embedded server', meaning: 'A cluster, as `host:port`' },
+  TEMPORAL_NAMESPACE: { read: asText, fallback: 'default', meaning: "The namespace of Hookline's workflows" },
+  TEMPORAL_API_KEY: { read: asBearerKey, unset: 'none', meaning: 'An API key, as for Temporal Cloud' },
+  TEMPORAL_TLS: { read: asBoolean, unset: 'on with an API key or a setting below', meaning: 'TLS to the cluster' },
+  TEMPORAL_TLS_SERVER_NAME: {
+    read: asHost,
+    unset: "the address's host",
+    meaning: "The name in the server's certificate",
+  },
+  TEMPORAL_TLS_SERVER_CA_CERT_PATH: { read: asPath, unset: 'the public CAs', meaning: 'A private CA, as a PEM file' },
+  TEMPORAL_TLS_SERVER_CA_CERT_DATA: { read: asText, unset: 'the public CAs', meaning: 'The same, as PEM text' },
+  TEMPORAL_TLS_CLIENT_CERT_PATH: { read: asPath, unset: 'none', meaning: 'A client certificate, as a PEM file' },
+  TEMPORAL_TLS_CLIENT_CERT_DATA: { read: asText, unset: 'none', meaning: 'The same, as PEM text' },
+  TEMPORAL_TLS_CLIENT_KEY_PATH: { read: asPath, unset: 'none', meaning: "That certificate's key, as a PEM file" },
+  TEMPORAL_TLS_CLIENT_KEY_DATA: { read: asText, unset: 'none', meaning: 'The same, as PEM text' },
+} satisfies Record<string, Setting>;

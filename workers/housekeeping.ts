@@ -1,0 +1,81 @@
+import { MINUTE, SECOND } from '../core/domain/duration';
+import { writeAbandoned } from '../core/operations/publishing/fan-out';
+import { createSweep } from '../core/dispatch/healing';
+import { publishOperatorEvents } from '../core/operations/publishing/operator-events';
+import type { Log } from '../core/operations/ports';
+import type { Publish } from '../core/operations/publishing/publish';
+import { RECOVERY_GRACE_MS } from '../core/operations/delivery/recoveries';
+import type { Database } from '../core/store/database';
+import { dueRecoveries, postponeRecoveries } from '../core/store/queries/deliveries/recoveries';
+import {
+  closedTenantIds,
+  purgeTenant,
+  removeEndedDeliveries,
+  removeExpiredRecords,
+  removeUnusedEvents,
+} from '../core/store/queries/upkeep/removal';
+import { foldCounts } from '../core/store/queries/upkeep/rollups';
+import type { Store } from '../core/store/store';
+import { type Loop, startLoop } from './loop';
+import type { WorkflowClient } from './workflow-client';
+
+interface HousekeepingOptions {
+  store: Store;
+  publish: Publish;
+  workflows: WorkflowClient;
+  retentionMs: number;
+  log: Log;
+}
+
+/** One pass over what has had its time, in steps that are each a short transaction. */
+async function* removeExpired(db: Database, retentionMs: number) {
+  const cutoff = Date.now() - retentionMs;
+  for (let at = await removeEndedDeliveries(db, cutoff); at; at = await removeEndedDeliveries(db, cutoff, at)) yield;
+  for (let at = await removeUnusedEvents(db, cutoff); at; at = await removeUnusedEvents(db, cutoff, at)) yield;
+  while (await removeExpiredRecords(db, cutoff, Date.now())) yield;
+}
+
+/** The loops that keep the store in order. Any number of workers may run them at once. */
+export function startHousekeeping({ store, publish, workflows, retentionMs, log }: HousekeepingOptions): Loop[] {
+  const { db } = store;
+  const loop = (name: string, everyMs: number, round: () => Promise<boolean>) =>
+    startLoop({ name, log, everyMs, round });
+
+  let pass = removeExpired(db, retentionMs);
+  async function retain(): Promise<boolean> {
+    const { done } = await pass.next();
+    if (done) pass = removeExpired(db, retentionMs);
+    return !done;
+  }
+
+  async function purge(): Promise<boolean> {
+    const [id] = await closedTenantIds(db);
+    if (id) await purgeTenant(db, id);
+    return id !== undefined;
+  }
+
+  async function startRecoveries(): Promise<boolean> {
+    const due = await dueRecoveries(db, Date.now());
+    if (due.length === 0) return false;
+    await Promise.all(due.map((recovery) => workflows.startRecovery(recovery)));
+    const ids = due.map((recovery) => recovery.id);
+    await db.transaction(async (tx) => postponeRecoveries(tx, ids, Date.now() + RECOVERY_GRACE_MS));
+    return true;
+  }
+
+  const recoveries = loop('start of recoveries', 2 * SECOND, startRecoveries);
+  const operatorEvents = loop("publishing of Hookline's own events", 2 * SECOND, () =>
+    publishOperatorEvents(store, publish),
+  );
+  db.listen('recoveries', recoveries.wake);
+  db.listen('operator_events', operatorEvents.wake);
+  return [
+    recoveries,
+    operatorEvents,
+    loop('sweep', SECOND / 2, createSweep(store)),
+    loop('writing of promised deliveries', 2 * SECOND, () => writeAbandoned(store)),
+    loop('summing of counts', SECOND, () => foldCounts(db)),
+    loop('retention', Math.min(5 * MINUTE, retentionMs / 4), retain),
+    loop('erasing of deleted tenants', 5 * SECOND, purge),
+  ];
+}
