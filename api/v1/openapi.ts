@@ -97,7 +97,7 @@ export function describeApi() {
       openapi: '3.1.0',
       info: {
         title: 'Hookline',
-        version: require('../../package.json').version,
+        version: require('../../../package.json').version,
         description: INTRODUCTION,
         license: { name: 'MIT' },
       },
