@@ -1,3 +1,5 @@
+import { OwnTrouble } from '../../domain/delivery/own-trouble';
+
 export type FailureClass = 'timeout' | 'connect_failed' | 'tls' | 'dns' | 'transport' | 'ssrf_rejected';
 
 /**
@@ -14,7 +16,13 @@ export class CallFailure extends Error {
 }
 
 /** This machine ran out of something: no receiver is to blame. */
-const OWN_TROUBLE_CODES = new Set(['EMFILE', 'ENFILE', 'ENOBUFS', 'ENOMEM', 'EAI_MEMORY']);
+const SHORTAGES: Record<string, string> = {
+  EMFILE: 'This process has run out of open files: raise its limit (ulimit -n)',
+  ENFILE: 'This machine has run out of open files',
+  ENOBUFS: 'This machine has run out of network buffers',
+  ENOMEM: 'This machine has run out of memory',
+  EAI_MEMORY: 'This machine has run out of memory',
+};
 
 const CAUSES: Record<string, string> = {
   ENOTFOUND: 'no such name',
@@ -47,6 +55,11 @@ export function causeOf(error: unknown): string {
 
 /** What to throw for an error met in some step of a call: the receiver's failure, unless the trouble is ours. */
 export function blame(error: unknown, errorClass: FailureClass, step: string): Error {
-  if (OWN_TROUBLE_CODES.has(codeOf(error))) return error as Error;
-  return new CallFailure(errorClass, `${step}: ${causeOf(error)}`);
+  return shortageOf(error) ?? new CallFailure(errorClass, `${step}: ${causeOf(error)}`);
+}
+
+/** Our own trouble if the error says that this machine ran out of something, else null. */
+export function shortageOf(error: unknown): OwnTrouble | null {
+  const code = codeOf(error);
+  return SHORTAGES[code] ? new OwnTrouble('resources', `${SHORTAGES[code]} (${code})`) : null;
 }

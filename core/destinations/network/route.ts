@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { request, type IncomingMessage } from 'node:http';
 import net, { type Socket } from 'node:net';
 import tls from 'node:tls';
-import { blame, CallFailure, causeOf } from './call-failure';
+import { OwnTrouble } from '../../domain/delivery/own-trouble';
+import { blame, CallFailure, causeOf, shortageOf } from './call-failure';
 import { parseTarget, type Target } from '../http/receiver-url';
 
 /** Opens a byte stream to one address that the guard has checked. Aborting closes whatever was opened. */
@@ -35,7 +36,10 @@ export function proxyRoute(proxyUrl: string): Route {
 
     socket.destroy();
     if (statusCode === 407 || statusCode === 401) {
-      throw new Error(`The egress proxy answered HTTP ${statusCode}: check the credentials in HOOKLINE_PROXY_URL`);
+      throw new OwnTrouble(
+        'proxy',
+        `The egress proxy answered HTTP ${statusCode}: check the credentials in HOOKLINE_PROXY_URL`,
+      );
     }
     throw new CallFailure('connect_failed', `The egress proxy did not connect to ${authority}: HTTP ${statusCode}`);
   };
@@ -64,7 +68,10 @@ async function reachProxy({ host, port, secure }: Target, signal: AbortSignal): 
     await once(socket, 'connect');
     return secure ? await startTls(socket, host) : socket;
   } catch (error) {
-    throw new Error(`Could not reach the egress proxy in HOOKLINE_PROXY_URL: ${causeOf(error)}`, { cause: error });
+    throw (
+      shortageOf(error) ??
+      new OwnTrouble('proxy', `Could not reach the egress proxy in HOOKLINE_PROXY_URL: ${causeOf(error)}`)
+    );
   }
 }
 
