@@ -4,10 +4,9 @@ module.exports = {
   testMatch: ['**/*.test.js'],
   transform: {},
   testEnvironment: './test/support/environment.js',
-  testSequencer: './test/support/sequencer.js',
   globalSetup: './test/support/global-setup.js',
   globalTeardown: './test/support/global-teardown.js',
-  // Most tests run a whole service, with a Temporal server of its own, and spend much of their time waiting for it.
+  // Most tests spend much of their time waiting for a running service.
   maxWorkers: 3,
   maxConcurrency: 16,
   testTimeout: 240_000,

@@ -78,10 +78,10 @@ function useCheckedScenarios(serviceOptions) {
   }
 
   beforeAll(async () => {
-    const { service, receivers } = plain;
+    const { service, receivers, mail, names } = plain;
     const check = createAnswerCheck((await service.api.request('GET', '/openapi.json')).text);
     const apiAs = (key) => checkedClient(service.apiAs(key), check);
-    Object.assign(scenario, { receivers, service: { ...service, apiAs, api: apiAs(service.adminKey) } });
+    Object.assign(scenario, { receivers, mail, names, service: { ...service, apiAs, api: apiAs(service.adminKey) } });
   });
   return scenario;
 }

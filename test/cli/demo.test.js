@@ -5,6 +5,7 @@ const { startService } = require('../support/service');
 const { until } = require('../support/until');
 
 const temporaryDir = fs.mkdtempSync(path.join(os.tmpdir(), 'hookline-'));
+const dataDir = fs.mkdtempSync(path.join(os.tmpdir(), 'hookline-'));
 let demo;
 let api;
 
@@ -13,17 +14,20 @@ const deliveries = async (query) => (await api.get(`/v1/deliveries?${query}`)).d
 
 beforeAll(async () => {
   // The demo would refuse to start on this address, if it heeded it.
-  demo = await startService({ command: 'demo', env: { TMPDIR: temporaryDir, DATABASE_URL: 'not an address' } });
+  demo = await startService({
+    command: 'demo',
+    env: { HOOKLINE_DATA_DIR: dataDir, TMPDIR: temporaryDir, DATABASE_URL: 'not an address' },
+  });
   api = demo.apiAs(await printed('Admin key'));
 });
 
 afterAll(async () => {
   await demo?.stop();
-  fs.rmSync(temporaryDir, { recursive: true, force: true, maxRetries: 5 });
+  for (const folder of [temporaryDir, dataDir]) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 });
 
 test('it uses neither the data folder nor the key of a real installation', async () => {
-  expect(fs.readdirSync(demo.dataDir).filter((name) => !name.startsWith('temporal.db'))).toEqual([]);
+  expect(fs.readdirSync(dataDir)).toEqual([]);
   expect((await demo.api.request('GET', '/v1/me')).status).toBe(401);
 });
 

@@ -1,6 +1,8 @@
 const { createHmac } = require('node:crypto');
 const { Webhook } = require('standardwebhooks');
 
+const Stripe = globalThis.requireOnce('stripe');
+
 function accepts(verify) {
   try {
     verify();
@@ -15,7 +17,7 @@ const IS_SIGNED = {
   standard: ({ body, headers }, secret) => accepts(() => new Webhook(secret).verify(body, headers)),
 
   officehero: ({ raw, headers }, secret) =>
-    accepts(() => require('stripe').webhooks.signature.verifyHeader(raw, headers['oh-signature'], secret, 300)),
+    accepts(() => Stripe.webhooks.signature.verifyHeader(raw, headers['oh-signature'], secret, 300)),
 
   omi({ raw, headers }, secret) {
     const hmac = createHmac('sha256', secret).update(`${headers['omi-signature-timestamp']}.`).update(raw);

@@ -6,7 +6,7 @@ const { temporalFaults } = require('../support/temporal-server');
 const { until } = require('../support/until');
 const { holdCalls, stopWithCallsOpen } = require('./held-call');
 
-const scenario = useScenarios();
+const scenario = useScenarios({ isolated: true });
 const workflow = (id) => scenario.service.temporal().workflow.getHandle(id);
 const isRunning = async (id) => (await workflow(id).describe()).status.name === 'RUNNING';
 

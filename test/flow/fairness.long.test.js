@@ -1,7 +1,7 @@
 const { useScenarios } = require('../support/scenario');
 const { until } = require('../support/until');
 
-const scenario = useScenarios();
+const scenario = useScenarios({ isolated: true });
 
 /**
  * A tenant's endpoints are paused while their backlog is published, so all of it is waiting once they are resumed.

@@ -1,5 +1,7 @@
+const { startCluster } = require('../support/cluster');
 const { startReceivers } = require('../support/receiver');
 const { createScenario } = require('../support/scenario');
+const { TEST_STORE, startService } = require('../support/service');
 const { until } = require('../support/until');
 
 const MODES = ['workflow', 'direct'];
@@ -39,8 +41,11 @@ function watchedAnswer({ isHolding, statusFor }) {
   return { watch, answer };
 }
 
+/** Limits and order must hold across processes too, and PostgreSQL is the store on which there can be several. */
+const startDeployment = () => (TEST_STORE === 'postgres' ? startCluster({ workers: 2 }) : startService());
+
 /** Shares a deployment among a block's tests. Gives a function that makes a scenario with a watched receiver on it. */
-function useTraffic(start) {
+function useTraffic(start = startDeployment) {
   async function traffic(mode, endpoint, { isHolding = false, statusFor = () => 204, retryAfter = '100ms' } = {}) {
     const { watch, answer } = watchedAnswer({ isHolding, statusFor });
     const retry = { delays: [retryAfter, retryAfter], jitter: 0 };

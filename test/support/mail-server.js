@@ -24,12 +24,17 @@ function parseMail(raw) {
   return { headers, text: decode(raw.slice(split + 4), headers['content-transfer-encoding']).replaceAll('\r\n', '\n') };
 }
 
+const mailSettings = (port) => ({
+  HOOKLINE_SMTP_URL: `smtp://127.0.0.1:${port}`,
+  HOOKLINE_MAIL_FROM: 'hookline@sender.example',
+});
+
 /**
  * An SMTP server on loopback that keeps what it is sent, as `{ from, to, headers, text }`. `env` holds the settings
  * that point a service at it. After `stop()` its port refuses connections, until `start()`.
  */
-async function startMailServer() {
-  const port = await freePort();
+async function startMailServer({ port } = {}) {
+  port ??= await freePort();
   const mails = [];
   let server;
 
@@ -57,7 +62,7 @@ async function startMailServer() {
 
   await start();
   return {
-    env: { HOOKLINE_SMTP_URL: `smtp://127.0.0.1:${port}`, HOOKLINE_MAIL_FROM: 'hookline@sender.example' },
+    env: mailSettings(port),
     mails,
     mailsTo,
     /** Waits for the first mail to an address. */
@@ -73,4 +78,4 @@ function newContacts() {
   return { technical: [`oncall@${domain}`], admins: [`owner@${domain}`, `finance@${domain}`] };
 }
 
-module.exports = { newContacts, startMailServer };
+module.exports = { mailSettings, newContacts, startMailServer };

@@ -1,6 +1,7 @@
 const { randomBytes } = require('node:crypto');
 const { startReceivers } = require('./receiver');
-const { startService } = require('./service');
+const { TEST_STORE, startService } = require('./service');
+const { borrowSharedService } = require('./shared-service');
 const { until } = require('./until');
 
 /**
@@ -71,26 +72,42 @@ async function createScenario({ service, receivers }, options = {}) {
   };
 }
 
+/** Fails with the service's last output if it has died. Otherwise its tests would say only that they cannot reach it. */
+async function assertAlive(service) {
+  await service.api.get('/healthz').catch((cause) => {
+    throw new Error(`The service has died:\n${service.output.slice(-40).join('\n')}`, { cause });
+  });
+}
+
+/** A service for one file. It has the same shape as `borrowSharedService`'s result. */
+async function startIsolatedService(options) {
+  const service = await startService({
+    store: TEST_STORE,
+    ...(typeof options === 'function' ? await options() : options),
+  });
+  return { service, release: service.stop };
+}
+
 /**
- * Shares one service and one server of receivers among the tests of a file or a `describe` block. Gives a function
- * that makes a scenario on them, and that also has `service` and `receivers` once the tests run.
- * `serviceOptions` are those of `startService`, or a function that gives them.
+ * Gives the tests of a file, or of a `describe` block, a function that makes a scenario. Once the tests run, the function
+ * also has `service` and `receivers`.
+ *
+ * With no argument it borrows the service that the files of one Jest worker share, and also has `mail` (that service's
+ * SMTP server) and `names` (its stub resolver). With `startService`'s options, or a function that gives them, it starts
+ * a service of its own. Pass `{ isolated: true }` for that if the tests stop the service or change what all tenants share.
  */
 function useScenarios(serviceOptions) {
   const scenario = (options) => createScenario(scenario, options);
   beforeAll(async () => {
     scenario.receivers = await startReceivers();
-    const options = typeof serviceOptions === 'function' ? await serviceOptions() : serviceOptions;
-    scenario.service = await startService(options);
+    Object.assign(scenario, await (serviceOptions ? startIsolatedService(serviceOptions) : borrowSharedService()));
   });
   afterAll(async () => {
-    const { service, receivers } = scenario;
-    // Tests of a service that has died say only that they could not reach it.
-    await service?.api.get('/healthz').catch(async () => {
-      console.error(`The service ended with code ${await service.kill()}:\n${service.output.slice(-40).join('\n')}`);
-    });
-    await service?.stop();
-    receivers.close();
+    try {
+      if (scenario.service) await assertAlive(scenario.service).finally(scenario.release);
+    } finally {
+      scenario.receivers.close();
+    }
   });
   return scenario;
 }

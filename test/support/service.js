@@ -11,6 +11,8 @@ const { createDatabase } = require('./postgres');
 const { until } = require('./until');
 
 const PROGRAM = path.join(__dirname, '../../dist/cli/main.js');
+/** The store under tests that work on either. `npm run test:postgres` sets it. */
+const TEST_STORE = process.env.TEST_STORE ?? 'sqlite';
 const STOP_WITH_PARENT = path.join(__dirname, 'stop-with-parent.js');
 /** Under Jest a service lives too briefly for V8's optimizing compiler and helper threads to repay their CPU. */
 const V8_FLAGS = process.env.JEST_WORKER_ID ? ['--no-opt', '--max-lazy', '--single-threaded-gc'] : [];
@@ -95,6 +97,8 @@ async function startService({ store = 'sqlite', command = 'start', env = {}, nod
     /** The latest lines that it has printed. */
     output,
     pid: () => child.pid,
+    /** Lets this process exit while the service runs. The service then ends with it. */
+    unref: () => [child, ...child.stdio].forEach((handle) => handle.unref()),
     temporal,
     start,
     kill,
@@ -102,4 +106,4 @@ async function startService({ store = 'sqlite', command = 'start', env = {}, nod
   };
 }
 
-module.exports = { PROGRAM, startService };
+module.exports = { PROGRAM, TEST_STORE, startService };

@@ -3,7 +3,7 @@ const { useCheckedScenarios } = require('../api/checked-scenarios');
 const { THREE_QUICK_ATTEMPTS } = require('../api/short-policies');
 const { until } = require('../support/until');
 
-const scenario = useCheckedScenarios();
+const scenario = useCheckedScenarios({ isolated: true });
 
 test('a healthy and a slow endpoint get one request each, beside one that fails', async () => {
   const s = await scenario({ policy: THREE_QUICK_ATTEMPTS });
