@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import type { RequestListener, ServerResponse } from 'node:http';
+import type { RequestListener } from 'node:http';
 import express from 'express';
 import type { Logger } from 'pino';
-import { Problem } from '../core/domain/problem';
 import { createAuthenticate } from '../core/operations/accounts/authenticate';
-import { StoreUnavailable } from '../core/store/database';
-import { writeAnswer, writeProblem } from './http/response';
+import { fail, mountApi, nothingAt, REQUEST_ID } from './http/api';
+import { writeResponse } from './http/response';
+import type { Services } from './http/route';
+import { serveRoute } from './http/serve-route';
 import { pages } from './pages';
 import { probes, type WhyNotReady } from './probes';
-import type { Services } from './http/route';
-import { routes } from './v1/routes';
-import { serveRoute } from './http/serve-route';
+import { v1Api } from './v1/api';
 
 export interface ApiOptions {
   services: Services;
@@ -20,72 +19,31 @@ export interface ApiOptions {
   log: Logger;
 }
 
-const REQUEST_ID = 'X-Request-Id';
 const PUBLISH_PATH = '/v1/events';
 
-function expressPathsOf(path: string): string[] {
-  const own = path.replaceAll(/\{(\w+)\}/g, ':$1');
-  return [...new Set([own, own.replace('/webhook-endpoints', '/webhook_endpoints')])];
-}
-
 export function createApi({ services, adminKey, frameAncestors, whyNotReady, log }: ApiOptions): RequestListener {
-  const authenticate = createAuthenticate(services.store.db, adminKey);
-
-  function problemOf(error: unknown, request_id: unknown): Problem {
-    if (error instanceof Problem) return error;
-    if (error instanceof URIError)
-      return new Problem('malformed_request', 'The path has a broken percent escape.', 'path');
-    if (error instanceof StoreUnavailable) {
-      log.warn({ request_id }, error.message);
-      return new Problem(
-        'unavailable',
-        'The store is not available. Try again; an event with an id is safe to repeat.',
-      );
-    }
-    log.error({ request_id, err: error }, 'A request failed');
-    return new Problem('internal_error', `Hookline failed. Its log has the cause, under the request id ${request_id}.`);
-  }
-
-  function fail(response: ServerResponse, error: unknown): void {
-    const problem = problemOf(error, response.getHeader(REQUEST_ID));
-    if (response.headersSent) response.destroy();
-    else writeProblem(response, problem);
-  }
+  const v1 = v1Api(createAuthenticate(services.store, adminKey));
 
   const app = express().disable('x-powered-by').set('query parser', false);
   for (const [path, probe] of probes(whyNotReady)) app.get(path, (_request, response) => probe(response));
   let description: string | undefined;
   app.get('/openapi.json', (_request, response) => {
     description ??= JSON.stringify((require('./v1/openapi') as typeof import('./v1/openapi')).describeApi());
-    writeAnswer(response, 200, description);
+    writeResponse(response, 200, description);
   });
-
-  for (const route of routes) {
-    const serve = serveRoute(route, services, authenticate);
-    const method = route.method.toLowerCase() as Lowercase<typeof route.method>;
-    app[method](expressPathsOf(route.path), (request, response) => serve(request, response, request.params));
-  }
-  for (const path of new Set(routes.map((route) => route.path))) {
-    const allowed = routes.flatMap((route) => (route.path === path ? route.method : [])).join(', ');
-    app.all(expressPathsOf(path), (request, response) => {
-      response.setHeader('Allow', allowed);
-      throw new Problem('method_not_allowed', `${path} takes ${allowed}, not ${request.method}.`);
-    });
-  }
+  app.use(mountApi(v1, services, log));
   app.use(pages({ frameAncestors }));
-  app.use((request) => {
-    throw new Problem('not_found', `There is nothing at ${request.path}. /docs lists the API's paths.`);
-  });
-  app.use(((error, _request, response, _next) => fail(response, error)) satisfies express.ErrorRequestHandler);
+  app.use(nothingAt);
+  app.use(((error, _request, response, _next) => fail(v1, log, response, error)) satisfies express.ErrorRequestHandler);
 
-  const publishRoute = routes.find((route) => route.method === 'POST' && route.path === PUBLISH_PATH)!;
-  const publish = serveRoute(publishRoute, services, authenticate);
+  const publishRoute = v1.routes.find((route) => route.method === 'POST' && route.path === PUBLISH_PATH)!;
+  const publish = serveRoute(v1, publishRoute, services);
 
   return (request, response) => {
     const given = request.headers['x-request-id'];
     response.setHeader(REQUEST_ID, typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID());
     // The one call that comes thousands of times a second skips Express's router, which would cost more than it does.
     if (request.method !== 'POST' || request.url !== PUBLISH_PATH) return void app(request, response);
-    publish(request, response, {}).catch((error) => fail(response, error));
+    publish(request, response, {}).catch((error) => fail(v1, log, response, error));
   };
 }

@@ -1,15 +1,16 @@
 import type { RequestListener, ServerResponse } from 'node:http';
 import { Problem } from '../core/domain/problem';
-import { writeAnswer, writeProblem } from './http/response';
+import { writeProblem } from './http/problem-document';
+import { writeResponse } from './http/response';
 
 /** Null when the process is ready. */
 export type WhyNotReady = () => Promise<string | null>;
 
 export function probes(whyNotReady: WhyNotReady): Map<string, (response: ServerResponse) => unknown> {
-  const fine = (response: ServerResponse) => writeAnswer(response, 200, '{"status":"ok"}');
+  const fine = (response: ServerResponse) => writeResponse(response, 200, '{"status":"ok"}');
   async function ready(response: ServerResponse): Promise<void> {
     const reason = await whyNotReady();
-    if (reason) writeProblem(response, new Problem('unavailable', reason));
+    if (reason) writeProblem(response.setHeader('Retry-After', '1'), new Problem('unavailable', reason));
     else fine(response);
   }
   return new Map(Object.entries({ '/healthz': fine, '/readyz': ready }));

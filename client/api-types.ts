@@ -11,13 +11,13 @@ export interface paths {
      * List events
      * @description Newest first; with `since`, oldest first, for reconciling. A page also ends at 16 MiB of data.
      *
-     *     Roles: admin, tenant.
+     *     Roles: admin, tenant, viewer.
      */
     get: operations['listEvents'];
     put?: never;
     /**
      * Publish an event
-     * @description Answers once the event and its deliveries are on disk. The same event again gives the first answer.
+     * @description Responds once the event and its deliveries are on disk. The same event again gives the first response.
      *
      *     Roles: admin, publisher.
      *
@@ -61,7 +61,7 @@ export interface paths {
     };
     /**
      * Get an event
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['getEvent'];
     put?: never;
@@ -81,7 +81,7 @@ export interface paths {
     };
     /**
      * Get an event's data alone, byte for byte
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      *
      *     Errors of its own: `event_erased`.
      */
@@ -90,7 +90,7 @@ export interface paths {
     post?: never;
     /**
      * Erase an event's data
-     * @description Also erases the receivers' answer bodies, and cancels what is pending.
+     * @description Also erases the receivers' response bodies, and cancels what is pending.
      *
      *     Roles: admin, tenant.
      */
@@ -109,7 +109,7 @@ export interface paths {
     };
     /**
      * List endpoints
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['listEndpoints'];
     put?: never;
@@ -135,7 +135,7 @@ export interface paths {
     };
     /**
      * Get an endpoint
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['getEndpoint'];
     put?: never;
@@ -295,7 +295,7 @@ export interface paths {
     };
     /**
      * List deliveries
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['listDeliveries'];
     put?: never;
@@ -315,7 +315,7 @@ export interface paths {
     };
     /**
      * List an endpoint's deliveries
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['listEndpointDeliveries'];
     put?: never;
@@ -335,7 +335,7 @@ export interface paths {
     };
     /**
      * Get a delivery with its attempts
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['getDelivery'];
     put?: never;
@@ -423,7 +423,7 @@ export interface paths {
     };
     /**
      * List an endpoint's recoveries
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['listRecoveries'];
     put?: never;
@@ -451,7 +451,7 @@ export interface paths {
     };
     /**
      * Get a recovery's progress
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['getRecovery'];
     put?: never;
@@ -477,7 +477,7 @@ export interface paths {
     };
     /**
      * List alerts
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['listAlerts'];
     put?: never;
@@ -517,7 +517,7 @@ export interface paths {
     };
     /**
      * List tenants
-     * @description Roles: admin.
+     * @description Roles: admin, viewer.
      */
     get: operations['listTenants'];
     put?: never;
@@ -543,7 +543,7 @@ export interface paths {
     };
     /**
      * Get a tenant
-     * @description Roles: admin.
+     * @description Roles: admin, viewer.
      */
     get: operations['getTenant'];
     put?: never;
@@ -599,7 +599,7 @@ export interface paths {
     };
     /**
      * List API keys
-     * @description Roles: admin.
+     * @description Roles: admin, viewer.
      */
     get: operations['listApiKeys'];
     put?: never;
@@ -677,7 +677,7 @@ export interface paths {
     };
     /**
      * List policies, the built-in ones first
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['listPolicies'];
     put?: never;
@@ -697,7 +697,7 @@ export interface paths {
     };
     /**
      * Get a policy, merged with those that it extends
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['getPolicy'];
     /**
@@ -725,7 +725,7 @@ export interface paths {
     };
     /**
      * List the declared event types, by name
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['listEventTypes'];
     put?: never;
@@ -745,7 +745,7 @@ export interface paths {
     };
     /**
      * Get an event type
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['getEventType'];
     /**
@@ -779,7 +779,7 @@ export interface paths {
     };
     /**
      * Tell what this key is
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['getCaller'];
     put?: never;
@@ -799,7 +799,7 @@ export interface paths {
     };
     /**
      * Get counts over time, and how things stand
-     * @description Roles: admin, tenant.
+     * @description Roles: admin, tenant, viewer.
      */
     get: operations['getStats'];
     put?: never;
@@ -819,7 +819,7 @@ export interface paths {
     };
     /**
      * Get metrics for Prometheus
-     * @description Roles: admin.
+     * @description Roles: admin, monitor, viewer.
      */
     get: operations['getMetrics'];
     put?: never;
@@ -1895,6 +1895,7 @@ export interface components {
       created_at: string;
     };
     PortalLink: {
+      id: string;
       url: string;
       /**
        * Format: date-time
@@ -1906,7 +1907,7 @@ export interface components {
       id: string;
       name: string | null;
       /** @enum {string} */
-      role: 'admin' | 'publisher' | 'tenant';
+      role: 'admin' | 'publisher' | 'tenant' | 'viewer' | 'monitor';
       tenant_id: string | null;
       scopes: string[];
       /**
@@ -1931,7 +1932,7 @@ export interface components {
       id: string;
       name: string | null;
       /** @enum {string} */
-      role: 'admin' | 'publisher' | 'tenant';
+      role: 'admin' | 'publisher' | 'tenant' | 'viewer' | 'monitor';
       tenant_id: string | null;
       scopes: string[];
       /**
@@ -2126,7 +2127,11 @@ export interface components {
     };
     Caller: {
       /** @enum {string} */
-      role: 'admin' | 'publisher' | 'tenant';
+      type: 'admin_key' | 'api_key' | 'portal_link' | 'user' | 'signal' | 'rule' | 'system';
+      /** @description The key's name, or the person's. */
+      name: string | null;
+      /** @enum {string} */
+      role: 'admin' | 'publisher' | 'tenant' | 'viewer' | 'monitor';
       key_id: string | null;
       tenant_id: string | null;
       scopes: string[];
@@ -2138,7 +2143,7 @@ export interface components {
        */
       expires_at: string | null;
       default_policy: string;
-      /** @description For an admin. Append `/workflows/<workflow_id>`. */
+      /** @description For an admin or a viewer. Append `/workflows/<workflow_id>`. */
       temporal_ui_url: string | null;
     };
     Stats: {
@@ -2694,7 +2699,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path?: never;
       cookie?: never;
     };
@@ -2834,7 +2842,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -2855,6 +2866,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
@@ -2868,7 +2880,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -2903,7 +2918,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -2924,6 +2942,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
@@ -2971,7 +2990,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -3006,6 +3028,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
@@ -3048,6 +3071,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
@@ -3217,7 +3241,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -3252,7 +3279,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -3287,7 +3317,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
         eventId: string;
@@ -3523,7 +3556,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -3544,6 +3580,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
@@ -3587,7 +3624,10 @@ export interface operations {
   createTenant: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path?: never;
       cookie?: never;
     };
@@ -3735,7 +3775,10 @@ export interface operations {
   createPortalLink: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -3750,6 +3793,8 @@ export interface operations {
            */
           expires_in?: string | null;
           read_only?: boolean | null;
+          /** @description The customer's user, as the audit log will name them. */
+          actor?: string | null;
         };
       };
     };
@@ -3767,6 +3812,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
@@ -3816,7 +3862,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path?: never;
       cookie?: never;
     };
@@ -3834,7 +3883,7 @@ export interface operations {
           /** Format: date-time */
           expires_at?: string | null;
           /** @enum {string} */
-          role: 'admin' | 'publisher' | 'tenant';
+          role: 'admin' | 'publisher' | 'tenant' | 'viewer' | 'monitor';
           tenant_id?: string | null;
         };
       };
@@ -3853,6 +3902,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
@@ -3939,7 +3989,10 @@ export interface operations {
   rotateApiKey: {
     parameters: {
       query?: never;
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };

@@ -54,3 +54,7 @@ export function readBearerKey({ headers }: IncomingMessage): string {
   if (!key) throw new Problem('unauthorized', 'This call needs the header "Authorization: Bearer <key>".');
   return key;
 }
+
+export function readIdempotencyKey({ headers }: IncomingMessage): string | undefined {
+  return headers['idempotency-key'] as string | undefined;
+}

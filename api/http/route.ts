@@ -1,6 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { z } from 'zod';
-import type { Principal, Role } from '../../core/domain/principal';
+import { type Action, ACTION_ROLES } from '../../core/domain/actions';
+import type { Role } from '../../core/domain/actor';
+import type { Principal } from '../../core/domain/principal';
 import type { ProblemCode } from '../../core/domain/problem';
 import type { Nudge } from '../../core/operations/ports';
 import type { Publish } from '../../core/operations/publishing/publish';
@@ -32,12 +34,12 @@ export interface Request<Path = string, Query = unknown, Body = unknown> {
   headers: IncomingHttpHeaders;
 }
 
-/** One row of the route table: all that is needed to guard, check, answer and describe a call. */
+/** One row of the route table: all that is needed to guard, check, serve and describe a call. */
 export interface Route<
   Path extends string = string,
   Query extends z.ZodObject = z.ZodObject,
   Body extends z.ZodType = z.ZodType,
-  Answer extends z.ZodType = z.ZodType,
+  Response extends z.ZodType = z.ZodType,
 > {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: Path;
@@ -45,32 +47,44 @@ export interface Route<
   summary: string;
   description?: string;
   roles: readonly Role[];
+  /** What it writes to the audit log. Every route that changes something or reveals a secret has one. */
+  action?: Action;
   /** It takes `tenant_id` in the query. With `unchecked`, the handler itself finds out whether that tenant exists. */
   byTenant?: true | 'unchecked';
-  /** Closed to a read-only link, although it is a GET. */
-  revealsSecret?: true;
+  /** It gives `Idempotency-Key` a meaning of its own, so the shared handling leaves the header alone. */
+  ownIdempotency?: true;
   query?: Query;
   headers?: z.ZodObject;
   body?: Body;
   maxBodyBytes?: number;
-  /** 200 unless given; 204 when there is no `answer`. */
+  /** 200 unless given; 204 when there is no `response`. */
   status?: 201 | 202;
-  answer?: Answer;
-  /** Further answers, for the description: those that the handler gives as `Prepared`. */
-  otherAnswers?: Record<number, { description: string; mediaType: string; schema: z.ZodType }>;
+  response?: Response;
+  /** Further responses, for the description: those that the handler gives as `Prepared`. */
+  otherResponses?: Record<number, { description: string; mediaType: string; schema: z.ZodType }>;
   /** Beyond those that any call can meet. */
   problems?: ProblemCode[];
   handle(
     request: Request<Path, z.output<Query>, z.output<Body>>,
     services: Services,
-  ): Promise<z.input<Answer> | Prepared | (z.ZodType extends Answer ? void : never)>;
+  ): Promise<z.input<Response> | Prepared | (z.ZodType extends Response ? void : never)>;
 }
 
-export function route<Path extends string, Query extends z.ZodObject, Body extends z.ZodType, Answer extends z.ZodType>(
-  definition: Route<Path, Query, Body, Answer>,
+/** Without `roles`, those who may do the `action` may call it. A viewer may read all that an admin may, but no secret. */
+export function route<
+  Path extends string,
+  Query extends z.ZodObject,
+  Body extends z.ZodType,
+  Response extends z.ZodType,
+>(
+  definition: Omit<Route<Path, Query, Body, Response>, 'roles'> & ({ roles: readonly Role[] } | { action: Action }),
 ): Route {
-  return definition as unknown as Route;
+  const { method, action, roles = ACTION_ROLES[action!] } = definition as Partial<Route>;
+  const isForViewers = method === 'GET' && !action && roles.includes('admin');
+  return { ...definition, roles: isForViewers ? [...roles, 'viewer'] : roles } as unknown as Route;
 }
+
+export const takesIdempotencyKey = ({ method, ownIdempotency }: Route) => method === 'POST' && !ownIdempotency;
 
 export const ADMIN = ['admin'] as const;
 export const ADMIN_OR_TENANT = ['admin', 'tenant'] as const;

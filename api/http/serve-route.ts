@@ -1,12 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
-import { type Principal, forbidden, tenantNamedBy } from '../../core/domain/principal';
 import { identifier, parseInput } from '../../core/domain/input';
+import { type Principal, requireRole, requireWritable, tenantNamedBy } from '../../core/domain/principal';
 import { Problem } from '../../core/domain/problem';
 import { tenantFor } from '../../core/operations/accounts/access';
-import { Prepared, writeAnswer } from './response';
-import { bodyReader, readBearerKey, readQuery } from './read-request';
-import type { Route, Services } from './route';
+import { once } from '../../core/operations/idempotency';
+import { bodyReader, readIdempotencyKey, readQuery } from './read-request';
+import { Prepared, writeResponse } from './response';
+import { type Route, type Services, takesIdempotencyKey } from './route';
 
 const MAX_BODY_BYTES = 256 * 1024;
 const NO_BODY = z.strictObject({});
@@ -19,44 +20,61 @@ export function queryOf({ query = z.strictObject({}), byTenant }: Route): z.ZodO
   return byTenant ? query.extend({ tenant_id: tenantParameter }) : query;
 }
 
-function authorize(route: Route, principal: Principal): void {
-  if (!route.roles.includes(principal.role)) {
-    throw forbidden(
-      `This call needs a key with the role ${route.roles.join(' or ')}, and this one's is ${principal.role}.`,
-    );
-  }
-  if (principal.read_only && (route.method !== 'GET' || route.revealsSecret))
-    throw forbidden('This link is read-only.');
+interface Rendered {
+  status: number;
+  /** Null when there is no body. */
+  text: string | null;
+  mediaType?: string | undefined;
 }
 
-/** Gives the function that serves one route: who calls, may they, is the input sound, and then the handler. */
-export function serveRoute(route: Route, services: Services, authenticate: (key: string) => Promise<Principal>) {
+function render(route: Route, result: unknown): Rendered {
+  const status = route.status ?? 200;
+  if (result instanceof Prepared)
+    return { status: result.options.status ?? status, text: result.text, mediaType: result.options.mediaType };
+  return route.response ? { status, text: JSON.stringify(result) } : { status: route.status ?? 204, text: null };
+}
+
+function send(response: ServerResponse, { status, text, mediaType }: Rendered): void {
+  if (text === null) response.writeHead(status).end();
+  else writeResponse(response, status, text, mediaType);
+}
+
+/** Gives the function that serves one route: it signs in, checks the role and the input, and runs the handler. */
+export function serveRoute(
+  api: { signIn(request: IncomingMessage): Promise<Principal> },
+  route: Route,
+  services: Services,
+) {
   const querySchema = queryOf(route);
   const readBody = route.method === 'GET' ? null : bodyReader(route.maxBodyBytes ?? MAX_BODY_BYTES);
 
+  async function keptTo(named: string | undefined, principal: Principal): Promise<Principal> {
+    if (!named) return principal;
+    const tenant_id =
+      route.byTenant === true ? await tenantFor(services.store, principal, named) : tenantNamedBy(principal, named);
+    return { ...principal, tenant_id };
+  }
+
   return async (request: IncomingMessage, response: ServerResponse, params: Record<string, unknown>): Promise<void> => {
-    let principal = await authenticate(readBearerKey(request));
-    authorize(route, principal);
+    const signedIn = await api.signIn(request);
+    requireRole(signedIn, route.roles);
+    if (route.method !== 'GET' || route.action) requireWritable(signedIn);
     if (Object.values(params).some((value) => String(value).includes('\0')))
       throw new Problem('not_found', 'No id holds a NUL.');
     const query = parseInput(querySchema, readQuery(request.url!));
-    const named = query.tenant_id as string | undefined;
-    if (named) {
-      const tenant_id =
-        route.byTenant === true ? await tenantFor(services.store, principal, named) : tenantNamedBy(principal, named);
-      principal = { ...principal, tenant_id };
-    }
+    const principal = await keptTo(query.tenant_id as string | undefined, signedIn);
     const { value, dataTexts } = (await readBody?.(request, response)) ?? { value: {}, dataTexts: [] };
     const body = parseInput(route.body ?? NO_BODY, value);
 
-    const answer = await route.handle(
-      { principal, params, query, body, dataTexts, headers: request.headers },
-      services,
-    );
-    const status = route.status ?? 200;
-    if (answer instanceof Prepared)
-      writeAnswer(response, answer.options.status ?? status, answer.text, answer.options.mediaType);
-    else if (route.answer) writeAnswer(response, status, JSON.stringify(answer));
-    else response.writeHead(204).end();
+    const input = { params, query, body, dataTexts, headers: request.headers };
+    const handle = async (actor: Principal) =>
+      render(route, await route.handle({ principal: actor, ...input }, services));
+    const key = takesIdempotencyKey(route) && readIdempotencyKey(request);
+    if (!key) return send(response, await handle(principal));
+
+    const keyed = { key, call: JSON.stringify([route.path, params]), input: JSON.stringify([query, body]) };
+    const outcome = await once(services.store, principal, keyed, handle);
+    if (outcome.isRepeat) response.setHeader('Idempotent-Replayed', 'true');
+    send(response, outcome.response);
   };
 }

@@ -26,7 +26,7 @@ function durationHistogram(counts: Counts) {
     { metricName: `${name}_sum`, labels: {}, value: (counts.ms_sum ?? 0) / SECOND },
     { metricName: `${name}_count`, labels: {}, value: attempts },
   ];
-  return { name, get: async () => ({ name, help: 'How long receivers take to answer.', type: 'histogram', values }) };
+  return { name, get: async () => ({ name, help: 'How long receivers take to respond.', type: 'histogram', values }) };
 }
 
 /** Read from the store, so every API process gives the same figures, for all workers together. */

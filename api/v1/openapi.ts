@@ -2,8 +2,8 @@ import { STATUS_CODES } from 'node:http';
 import { OpenApiGeneratorV31, OpenAPIRegistry, type ResponseConfig } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
 import { Problem, PROBLEM_STATUS, type ProblemCode } from '../../core/domain/problem';
-import { problemDocument, problemSchema } from '../http/response';
-import type { Route } from '../http/route';
+import { problemDocument, problemSchema } from '../http/problem-document';
+import { type Route, takesIdempotencyKey } from '../http/route';
 import { routesByTopic } from './routes';
 import { queryOf } from '../http/serve-route';
 import { webhooks } from './webhooks';
@@ -11,16 +11,22 @@ import { webhooks } from './webhooks';
 const INTRODUCTION = `Sends your webhooks, and does not lose one.
 
 Every call takes \`Authorization: Bearer <key>\`. Errors are problem documents with a stable \`code\`. Lists are newest
-first unless they say otherwise. Every endpoint path also answers as \`/v1/webhook_endpoints\`.`;
+first unless they say otherwise. Every endpoint path also works as \`/v1/webhook_endpoints\`.`;
 
 const ANY_CALL: ProblemCode[] = ['unauthorized', 'forbidden', 'invalid_request', 'unavailable'];
+
+const IDEMPOTENCY_KEY = z.object({
+  'Idempotency-Key': z.string().optional().meta({
+    description: 'For 24 hours, the same request with the same key changes nothing and gets the first response.',
+  }),
+});
 
 const HEAD_TOO_LARGE = 431;
 
 const responseName = (status: number) => `Error${status}`;
 const listed = (codes: ProblemCode[]) => codes.map((code) => `\`${code}\``).join(', ');
 
-/** One answer for each status of an error, to which the routes refer. */
+/** One response for each status of an error, to which the routes refer. */
 function registerErrors(registry: OpenAPIRegistry): void {
   const schema = { $ref: '#/components/schemas/Problem' };
   for (const status of new Set(Object.values(PROBLEM_STATUS))) {
@@ -40,6 +46,7 @@ function errorsOf(route: Route) {
   const codes = new Set([...ANY_CALL, ...(route.problems ?? [])]);
   if (route.method !== 'GET') codes.add('malformed_request').add('too_large').add('unsupported_media_type');
   if (route.path.includes('{')) codes.add('malformed_request').add('not_found');
+  if (takesIdempotencyKey(route)) codes.add('idempotency_conflict');
   if (route.byTenant) codes.add('not_found');
   const statuses = [...[...codes].map((code) => PROBLEM_STATUS[code]), HEAD_TOO_LARGE];
   return Object.fromEntries(
@@ -52,11 +59,13 @@ function descriptionOf({ description, roles, problems }: Route): string {
   return [description, `Roles: ${roles.join(', ')}.`, ownErrors].filter(Boolean).join('\n\n');
 }
 
-function answersOf({ answer, otherAnswers, ...route }: Route): Record<number, ResponseConfig> {
+function responsesOf({ response, otherResponses, ...route }: Route): Record<number, ResponseConfig> {
   const status = route.status ?? 200;
   const all = {
-    ...otherAnswers,
-    ...(answer && { [status]: { description: STATUS_CODES[status]!, mediaType: 'application/json', schema: answer } }),
+    ...otherResponses,
+    ...(response && {
+      [status]: { description: STATUS_CODES[status]!, mediaType: 'application/json', schema: response },
+    }),
   };
   const entries = Object.entries(all).map(([code, it]) => [
     code,
@@ -84,10 +93,13 @@ export function describeApi() {
         request: {
           params: z.object(Object.fromEntries(params)),
           query: queryOf(route),
-          headers: route.headers,
+          headers:
+            route.action && takesIdempotencyKey(route)
+              ? IDEMPOTENCY_KEY.extend({ ...route.headers?.shape })
+              : route.headers,
           body: body && { required: !body.safeParse({}).success, content: { 'application/json': { schema: body } } },
         },
-        responses: { ...answersOf(route), ...errorsOf(route) },
+        responses: { ...responsesOf(route), ...errorsOf(route) },
       });
     }
   }

@@ -1,6 +1,6 @@
 import { v7 } from 'uuid';
 
-type Prefix = 'tnt' | 'key' | 'ep' | 'evt' | 'dlv' | 'rec' | 'alr' | 'rev' | 'row';
+type Prefix = 'tnt' | 'key' | 'ep' | 'evt' | 'dlv' | 'rec' | 'alr' | 'aud' | 'rev' | 'row';
 
 const TIME_DIGITS = 12;
 const bytes = Buffer.alloc(16);

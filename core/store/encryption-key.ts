@@ -1,10 +1,11 @@
 // Which key a store is encrypted with. The store keeps a salt and a value sealed with the key, by which it knows it.
 import { randomBytes } from 'node:crypto';
+import { findTable } from './backup/tables';
 import { type Cipher, createCipher } from './cipher';
 import type { Database, Transaction } from './database';
 import { readMeta, writeMeta } from './queries/meta';
 import { lockFormat, StoreRefused } from './migrations/migrate';
-import { byDialect, sql } from './sql';
+import { byDialect, raw, sql } from './sql';
 
 export const KEY_CHECK = 'key_check';
 
@@ -62,7 +63,23 @@ export function sealedIfCurrent(cipher: Cipher, plain: string, owner: string) {
 
 interface Sealed {
   id: string;
-  sealed_receiver: string;
+  sealed: string;
+}
+
+/** Encrypts one column again, whose values are sealed with their rows' ids. Returns how many there were. */
+async function reseal(tx: Transaction, table: string, column: string, before: Cipher, after: Cipher): Promise<number> {
+  for (let count = 0, lastId = ''; ;) {
+    const rows = await tx.all<Sealed>(sql`
+      select id, ${raw(column)} as sealed from ${raw(table)}
+      where id > ${lastId} and ${raw(column)} is not null order by id limit ${RESEALED_AT_ONCE}`);
+    if (rows.length === 0) return count;
+    tx.update<Record<string, string>>(
+      { name: table, columns: { id: 'text', [column]: 'text' } },
+      rows.map(({ id, sealed }) => ({ id, [column]: after.seal(before.open(sealed, id), id) })),
+    );
+    count += rows.length;
+    lastId = rows.at(-1)!.id;
+  }
 }
 
 /** Encrypts every secret again, in one transaction. Returns how many endpoints that was. */
@@ -70,20 +87,8 @@ export function changeKey(db: Database, oldKey: string, newKey: string): Promise
   return db.transaction(async (tx) => {
     const before = await lockCipher(tx, oldKey);
     const after = adoptKey(tx, newKey);
-    for (let count = 0, lastId = ''; ;) {
-      const rows = await tx.all<Sealed>(
-        sql`select id, sealed_receiver from endpoints where id > ${lastId} order by id limit ${RESEALED_AT_ONCE}`,
-      );
-      if (rows.length === 0) return count;
-      tx.update<Sealed>(
-        { name: 'endpoints', columns: { id: 'text', sealed_receiver: 'text' } },
-        rows.map(({ id, sealed_receiver }) => ({
-          id,
-          sealed_receiver: after.seal(before.open(sealed_receiver, id), id),
-        })),
-      );
-      count += rows.length;
-      lastId = rows.at(-1)!.id;
-    }
+    // A store that has not been upgraded yet lacks this table.
+    if (await findTable(tx, 'idempotency_keys')) await reseal(tx, 'idempotency_keys', 'sealed_response', before, after);
+    return reseal(tx, 'endpoints', 'sealed_receiver', before, after);
   });
 }

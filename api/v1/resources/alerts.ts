@@ -1,14 +1,8 @@
 import { z } from 'zod';
 import { timeOfId } from '../../../core/domain/ids';
 import { formatTime } from '../../../core/domain/time';
-import { owned } from '../../../core/operations/accounts/access';
-import {
-  acknowledgeAlert,
-  type Alert,
-  ALERT_KINDS,
-  findAlert,
-  listAlerts,
-} from '../../../core/store/queries/endpoints/alerts';
+import { acknowledgeAlert } from '../../../core/operations/endpoints/alerts';
+import { type Alert, ALERT_KINDS, listAlerts } from '../../../core/store/queries/endpoints/alerts';
 import { soughtId, timestamp } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
 import { route, TENANT_ACCESS } from '../../http/route';
@@ -56,7 +50,7 @@ export const alertRoutes = [
       kind: z.enum(ALERT_KINDS).optional(),
       endpoint_id: soughtId.optional(),
     }),
-    answer: listOf(alertSchema),
+    response: listOf(alertSchema),
     handle: async ({ principal, query }, { store }) =>
       listed(await listAlerts(store.db, { ...query, tenant_id: principal.tenant_id }, pageRequest(query)), alertView),
   }),
@@ -65,11 +59,9 @@ export const alertRoutes = [
     method: 'POST',
     path: '/v1/alerts/{id}/acknowledge',
     name: 'acknowledgeAlert',
+    action: 'alert.acknowledged',
     summary: 'Acknowledge an alert',
-    answer: alertSchema,
-    async handle({ principal, params: { id } }, { store }) {
-      const seen = owned(principal, 'alert', id, await findAlert(store.db, id));
-      return alertView((await store.db.transaction((tx) => acknowledgeAlert(tx, id, Date.now()))) ?? seen);
-    },
+    response: alertSchema,
+    handle: async ({ principal, params }, { store }) => alertView(await acknowledgeAlert(store, principal, params.id)),
   }),
 ];

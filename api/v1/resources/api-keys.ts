@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { ROLES, tenantNamedBy } from '../../../core/domain/principal';
+import { ROLES } from '../../../core/domain/actor';
 import { timeOfId } from '../../../core/domain/ids';
 import { identifier, text, time } from '../../../core/domain/input';
 import { formatTime } from '../../../core/domain/time';
-import { changeKey, createKey, rotateKey } from '../../../core/operations/accounts/api-keys';
+import { changeKey, createKey, type IssuedKey, revokeKey, rotateKey } from '../../../core/operations/accounts/api-keys';
 import { type ApiKey, listKeys } from '../../../core/store/queries/accounts/api-keys';
 import { timestamp, typePatterns } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
@@ -39,7 +39,7 @@ function keyView({ id, name, role, tenant_id, scopes, expires_at, revoked_at }: 
   return { id, name, role, tenant_id, scopes, ...times };
 }
 
-const issuedView = ({ record, key }: { record: ApiKey; key: string }) => ({ ...keyView(record), key });
+const issuedView = ({ record, key }: IssuedKey) => ({ ...keyView(record), key });
 
 export const apiKeyRoutes = [
   route({
@@ -48,19 +48,17 @@ export const apiKeyRoutes = [
     name: 'createApiKey',
     summary: 'Create an API key',
     description: 'A `publisher` key with a `tenant_id` or `scopes` can publish only within them.',
-    roles: ADMIN,
+    action: 'api_key.created',
     byTenant: true,
     body: keyChanges
       .extend({
         role: z.enum(ROLES),
         tenant_id: identifier.nullish(),
-        expires_at: time.refine((at) => at > Date.now(), 'has passed, so the key would never work').nullish(),
       })
       .meta({ example: { role: 'publisher' } }),
     status: 201,
-    answer: issuedKeySchema,
-    handle: async ({ principal, body }, { store }) =>
-      issuedView(await createKey(store, { ...body, tenant_id: tenantNamedBy(principal, body.tenant_id) })),
+    response: issuedKeySchema,
+    handle: async ({ principal, body }, { store }) => issuedView(await createKey(store, principal, body)),
   }),
   route({
     method: 'GET',
@@ -70,7 +68,7 @@ export const apiKeyRoutes = [
     roles: ADMIN,
     byTenant: true,
     query: pageQuery,
-    answer: listOf(keySchema),
+    response: listOf(keySchema),
     handle: async ({ principal, query }, { store }) =>
       listed(await listKeys(store.db, principal.tenant_id, pageRequest(query)), keyView),
   }),
@@ -79,11 +77,12 @@ export const apiKeyRoutes = [
     path: '/v1/api-keys/{id}',
     name: 'updateApiKey',
     summary: "Change a key's name, scopes or expiry",
-    roles: ADMIN,
+    action: 'api_key.updated',
     body: keyChanges,
-    answer: keySchema,
+    response: keySchema,
     problems: ['read_only'],
-    handle: async ({ params, body }, { store }) => keyView(await changeKey(store, params.id, body)),
+    handle: async ({ principal, params, body }, { store }) =>
+      keyView(await changeKey(store, principal, params.id, body)),
   }),
   route({
     method: 'DELETE',
@@ -91,8 +90,8 @@ export const apiKeyRoutes = [
     name: 'revokeApiKey',
     summary: 'Revoke a key',
     description: 'Deliveries to the endpoints that it owns fail until those are moved to another key.',
-    roles: ADMIN,
-    handle: async ({ params }, { store }) => void (await changeKey(store, params.id, { revoked_at: Date.now() })),
+    action: 'api_key.revoked',
+    handle: ({ principal, params }, { store }) => revokeKey(store, principal, params.id),
   }),
   route({
     method: 'POST',
@@ -100,9 +99,9 @@ export const apiKeyRoutes = [
     name: 'rotateApiKey',
     summary: 'Give a key a new text',
     description: 'It keeps its id and its endpoints. The old text stops working at once.',
-    roles: ADMIN,
-    answer: issuedKeySchema,
+    action: 'api_key.rotated',
+    response: issuedKeySchema,
     problems: ['read_only'],
-    handle: async ({ params }, { store }) => issuedView(await rotateKey(store, params.id)),
+    handle: async ({ principal, params }, { store }) => issuedView(await rotateKey(store, principal, params.id)),
   }),
 ];

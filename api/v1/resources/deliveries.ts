@@ -4,7 +4,7 @@ import type { Principal } from '../../../core/domain/principal';
 import { DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
 import { time } from '../../../core/domain/input';
 import { deliveryFor, endpointFor } from '../../../core/operations/accounts/access';
-import { cancel, changePending, retryNow } from '../../../core/operations/delivery/pending-delivery';
+import { cancelDelivery, retryDelivery } from '../../../core/operations/delivery/delivery-actions';
 import { replay } from '../../../core/operations/delivery/replay';
 import { listDeliveries } from '../../../core/store/queries/deliveries/delivery-log';
 import type { Store } from '../../../core/store/store';
@@ -42,7 +42,7 @@ export const deliveryRoutes = [
     name: 'listDeliveries',
     summary: 'List deliveries',
     query: logQuery.extend({ endpoint_id: soughtId.optional() }),
-    answer: listOf(deliverySchema),
+    response: listOf(deliverySchema),
     handle: ({ principal, query }, { store }) => log(store, principal, query),
   }),
   route({
@@ -52,7 +52,7 @@ export const deliveryRoutes = [
     name: 'listEndpointDeliveries',
     summary: "List an endpoint's deliveries",
     query: logQuery,
-    answer: listOf(deliverySchema),
+    response: listOf(deliverySchema),
     async handle({ principal, params, query }, { store }) {
       await endpointFor(store, principal, params.id);
       return log(store, principal, { ...query, endpoint_id: params.id });
@@ -64,7 +64,7 @@ export const deliveryRoutes = [
     path: '/v1/deliveries/{id}',
     name: 'getDelivery',
     summary: 'Get a delivery with its attempts',
-    answer: deliveryDetailSchema,
+    response: deliveryDetailSchema,
     handle: async ({ principal, params }, { store }) =>
       deliveryDetail(store, principal, await deliveryFor(store, principal, params.id)),
   }),
@@ -73,39 +73,37 @@ export const deliveryRoutes = [
     method: 'POST',
     path: '/v1/deliveries/{id}/cancel',
     name: 'cancelDelivery',
+    action: 'delivery.cancelled',
     summary: 'Cancel a pending delivery',
-    answer: deliverySchema,
+    response: deliverySchema,
     problems: ['delivery_not_pending'],
-    async handle({ principal, params }, { store, nudge }) {
-      const row = await changePending(store, await deliveryFor(store, principal, params.id), cancel);
-      if (row.has_workflow) nudge.delivery(row.id);
-      return showDelivery(store, row);
-    },
+    handle: async ({ principal, params }, services) =>
+      showDelivery(services.store, await cancelDelivery(services, principal, params.id)),
   }),
   route({
     ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/deliveries/{id}/retry',
     name: 'retryDelivery',
+    action: 'delivery.retried',
     summary: "Make a pending delivery's next attempt now",
-    answer: deliverySchema,
+    response: deliverySchema,
     problems: ['delivery_not_pending'],
     handle: async ({ principal, params }, { store }) =>
-      showDelivery(store, await changePending(store, await deliveryFor(store, principal, params.id), retryNow)),
+      showDelivery(store, await retryDelivery(store, principal, params.id)),
   }),
   route({
     ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/webhook-endpoints/{id}/deliveries/{eventId}/replay',
     name: 'replayEvent',
+    action: 'delivery.replayed',
     summary: 'Send an event to an endpoint again',
     description: 'Makes a new delivery, with a full schedule, ahead of any backlog. Every call sends.',
     status: 202,
-    answer: deliverySchema,
+    response: deliverySchema,
     problems: ['endpoint_not_active', 'event_erased'],
-    async handle({ principal, params }, { store }) {
-      const { endpoint } = await endpointFor(store, principal, params.id);
-      return showDelivery(store, await replay(store, principal, endpoint, params.eventId));
-    },
+    handle: async ({ principal, params }, { store }) =>
+      showDelivery(store, await replay(store, principal, params.id, params.eventId)),
   }),
 ];

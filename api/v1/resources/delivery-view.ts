@@ -129,7 +129,7 @@ export async function deliveryDetail(
   const row = (seen.stage && (await findDelivery(store.db, seen.id))) || seen;
   if (row.claim_count !== seen.claim_count || row.stage !== seen.stage) return deliveryDetail(store, principal, row);
 
-  // A receiver's answer may repeat what it was sent.
+  // A receiver's response may repeat what it was sent.
   const isWithheld = event && (await withheldFrom(store, principal, [event]))(event);
   return {
     ...(await showDelivery(store, row)),

@@ -1,18 +1,12 @@
 import { z } from 'zod';
 import { durationMs } from '../../../core/domain/duration';
-import { type Endpoint, ENDPOINT_STATUSES, type EndpointStatus } from '../../../core/domain/endpoint/endpoint';
+import { ENDPOINT_STATUSES, type EndpointStatus } from '../../../core/domain/endpoint/endpoint';
 import { MAX_EVENT_BYTES } from '../../../core/domain/event/event';
 import { duration, text } from '../../../core/domain/input';
 import { endpointFor } from '../../../core/operations/accounts/access';
-import { changeStatus } from '../../../core/operations/endpoints/status';
-import {
-  actorOf,
-  changeEndpoint,
-  createEndpoint,
-  DEFAULT_OVERLAP_MS,
-  deleteEndpoint,
-  rotateSecret,
-} from '../../../core/operations/endpoints/endpoints';
+import { newestSecretOf, revealSecret, rotateSecret } from '../../../core/operations/endpoints/secrets';
+import { changeStatus, STATUS_ACTIONS } from '../../../core/operations/endpoints/status';
+import { changeEndpoint, createEndpoint, deleteEndpoint } from '../../../core/operations/endpoints/endpoints';
 import { sendTest } from '../../../core/operations/delivery/test-send';
 import { listEndpointIds } from '../../../core/store/queries/endpoints/endpoints';
 import { readQueues } from '../../../core/store/queries/endpoints/queues';
@@ -24,7 +18,6 @@ import { endpointChanges, newEndpoint, secretInput } from './endpoint-input';
 import { endpointSchema, endpointView } from './endpoint-view';
 
 const secretSchema = z.object({ secret: z.string() });
-const secretOf = ({ receiver }: Endpoint) => ({ secret: receiver.secrets[0]!.secret });
 
 function statusRoute(verb: 'pause' | 'resume' | 'disable', to: EndpointStatus, summary: string) {
   return route({
@@ -33,12 +26,11 @@ function statusRoute(verb: 'pause' | 'resume' | 'disable', to: EndpointStatus, s
     path: `/v1/webhook-endpoints/{id}/${verb}`,
     name: `${verb}Endpoint`,
     summary,
-    answer: endpointSchema,
+    action: STATUS_ACTIONS[to],
+    response: endpointSchema,
     problems: to === 'active' ? ['endpoint_quota_exceeded'] : [],
-    async handle({ principal, params }, { store }) {
-      const { endpoint } = await endpointFor(store, principal, params.id);
-      return endpointView(await changeStatus(store, endpoint, { to, by: actorOf(principal) }));
-    },
+    handle: async ({ principal, params }, { store }) =>
+      endpointView(await changeStatus(store, principal, params.id, to)),
   });
 }
 
@@ -48,14 +40,15 @@ export const endpointRoutes = [
     method: 'POST',
     path: '/v1/webhook-endpoints',
     name: 'createEndpoint',
+    action: 'endpoint.created',
     summary: 'Create an endpoint',
     body: newEndpoint,
     status: 201,
-    answer: endpointSchema.extend(secretSchema.shape).meta({ id: 'CreatedEndpoint' }),
+    response: endpointSchema.extend(secretSchema.shape).meta({ id: 'CreatedEndpoint' }),
     problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],
     async handle({ principal, body }, services) {
       const view = await createEndpoint(services, principal, body);
-      return { ...endpointView(view), ...secretOf(view.endpoint) };
+      return { ...endpointView(view), secret: newestSecretOf(view.endpoint) };
     },
   }),
   route({
@@ -69,7 +62,7 @@ export const endpointRoutes = [
       attention: flag.optional().meta({ description: 'Only those that are disabled or failing.' }),
       q: text(255).optional().meta({ description: 'Text in the id, URL or description.' }),
     }),
-    answer: listOf(endpointSchema),
+    response: listOf(endpointSchema),
     async handle({ principal, query }, { store }) {
       const filter = {
         tenantId: principal.tenant_id,
@@ -95,7 +88,7 @@ export const endpointRoutes = [
     path: '/v1/webhook-endpoints/{id}',
     name: 'getEndpoint',
     summary: 'Get an endpoint',
-    answer: endpointSchema,
+    response: endpointSchema,
     handle: async ({ principal, params }, { store }) => endpointView(await endpointFor(store, principal, params.id)),
   }),
   route({
@@ -103,26 +96,25 @@ export const endpointRoutes = [
     method: 'PATCH',
     path: '/v1/webhook-endpoints/{id}',
     name: 'updateEndpoint',
+    action: 'endpoint.updated',
     summary: 'Change an endpoint',
     description:
       '`{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`, and for another server must give its headers and OAuth2 secret again.',
     body: endpointChanges,
-    answer: endpointSchema,
+    response: endpointSchema,
     problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],
-    async handle({ principal, params, body }, services) {
-      const { endpoint } = await endpointFor(services.store, principal, params.id);
-      return endpointView(await changeEndpoint(services, principal, endpoint, body));
-    },
+    handle: async ({ principal, params, body }, services) =>
+      endpointView(await changeEndpoint(services, principal, params.id, body)),
   }),
   route({
     ...TENANT_ACCESS,
     method: 'DELETE',
     path: '/v1/webhook-endpoints/{id}',
     name: 'deleteEndpoint',
+    action: 'endpoint.deleted',
     summary: 'Delete an endpoint',
     description: 'Its pending deliveries fail as their attempts come up.',
-    handle: async ({ principal, params }, { store }) =>
-      deleteEndpoint(store, principal, (await endpointFor(store, principal, params.id)).endpoint),
+    handle: ({ principal, params }, { store }) => deleteEndpoint(store, principal, params.id),
   }),
   statusRoute('pause', 'paused', 'Pause an endpoint'),
   statusRoute('resume', 'active', 'Resume an endpoint'),
@@ -133,25 +125,23 @@ export const endpointRoutes = [
     path: '/v1/webhook-endpoints/{id}/secret',
     name: 'getSecret',
     summary: 'Reveal the signing secret',
-    revealsSecret: true,
-    answer: secretSchema,
-    handle: async ({ principal, params }, { store }) =>
-      secretOf((await endpointFor(store, principal, params.id)).endpoint),
+    action: 'endpoint.secret_read',
+    response: secretSchema,
+    handle: async ({ principal, params }, { store }) => ({ secret: await revealSecret(store, principal, params.id) }),
   }),
   route({
     ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/webhook-endpoints/{id}/secret/rotate',
     name: 'rotateSecret',
+    action: 'endpoint.secret_rotated',
     summary: 'Rotate the signing secret',
     description: 'The older secrets also sign for `overlap`, which is 24h unless given.',
     body: z.strictObject({ secret: secretInput.nullish(), overlap: duration('0s', '90d').nullish() }),
-    answer: secretSchema,
+    response: secretSchema,
     async handle({ principal, params, body }, { store }) {
-      const { endpoint } = await endpointFor(store, principal, params.id);
-      return secretOf(
-        await rotateSecret(store, endpoint, body.secret, body.overlap ? durationMs(body.overlap) : DEFAULT_OVERLAP_MS),
-      );
+      const overlapMs = body.overlap ? durationMs(body.overlap) : undefined;
+      return { secret: await rotateSecret(store, principal, params.id, { secret: body.secret, overlapMs }) };
     },
   }),
   route({
@@ -163,7 +153,7 @@ export const endpointRoutes = [
     description: "Works in any status, and counts toward no rule. Without `data` it sends the event type's example.",
     body: z.strictObject({ type: eventType.nullish(), data: z.unknown().optional() }),
     maxBodyBytes: MAX_EVENT_BYTES,
-    answer: attemptSchema.extend({ request_body: z.string() }).meta({ id: 'TestAttempt' }),
+    response: attemptSchema.extend({ request_body: z.string() }).meta({ id: 'TestAttempt' }),
     async handle({ principal, params, body, dataTexts }, services) {
       const view = await endpointFor(services.store, principal, params.id);
       return attemptView(await sendTest(services, view, { type: body.type ?? undefined, data: dataTexts[0] }));

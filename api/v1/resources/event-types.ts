@@ -5,7 +5,7 @@ import { putEventType, removeEventType } from '../../../core/operations/publishi
 import { type EventType, findEventType, listEventTypes } from '../../../core/store/queries/events/event-types';
 import { eventType } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
-import { ADMIN, ADMIN_OR_TENANT, route } from '../../http/route';
+import { ADMIN_OR_TENANT, route } from '../../http/route';
 
 const jsonSchema = z
   .union([z.record(z.string(), z.unknown()), z.boolean()], 'must be a JSON Schema')
@@ -29,7 +29,7 @@ export const eventTypeRoutes = [
     summary: 'List the declared event types, by name',
     roles: ADMIN_OR_TENANT,
     query: pageQuery,
-    answer: listOf(eventTypeSchema),
+    response: listOf(eventTypeSchema),
     handle: async ({ query }, { store }) => listed(await listEventTypes(store.db, pageRequest(query)), eventTypeView),
   }),
   route({
@@ -38,7 +38,7 @@ export const eventTypeRoutes = [
     name: 'getEventType',
     summary: 'Get an event type',
     roles: ADMIN_OR_TENANT,
-    answer: eventTypeSchema,
+    response: eventTypeSchema,
     async handle({ params }, { store }) {
       const type = await findEventType(store.db, params.name);
       if (!type) throw notFound('event type', params.name);
@@ -51,7 +51,7 @@ export const eventTypeRoutes = [
     name: 'putEventType',
     summary: 'Declare an event type',
     description: 'Events of a type with a `schema` are checked against it. Test sends use its `example`.',
-    roles: ADMIN,
+    action: 'event_type.stored',
     body: z
       .strictObject({
         description: text(10_000).default(''),
@@ -65,9 +65,9 @@ export const eventTypeRoutes = [
           example: { amount: 4200 },
         },
       }),
-    answer: eventTypeSchema,
+    response: eventTypeSchema,
     problems: ['schema_violation'],
-    async handle({ params, body }, { store }) {
+    async handle({ principal, params, body }, { store }) {
       const { name } = parseInput(z.object({ name: eventType }), params);
       const type = {
         id: name,
@@ -75,7 +75,7 @@ export const eventTypeRoutes = [
         json_schema: asJson(body.schema),
         example: asJson(body.example),
       };
-      await putEventType(store, type);
+      await putEventType(store, principal, type);
       return eventTypeView(type);
     },
   }),
@@ -85,7 +85,7 @@ export const eventTypeRoutes = [
     name: 'deleteEventType',
     summary: 'Remove a declaration',
     description: 'Events of the type can still be published.',
-    roles: ADMIN,
-    handle: ({ params }, { store }) => removeEventType(store, params.name),
+    action: 'event_type.deleted',
+    handle: ({ principal, params }, { store }) => removeEventType(store, principal, params.name),
   }),
 ];

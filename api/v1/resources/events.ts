@@ -71,7 +71,7 @@ export const eventRoutes = [
       type: soughtId.optional(),
       include_data: flag.optional(),
     }),
-    answer: listOf(eventSchema),
+    response: listOf(eventSchema),
     async handle({ principal, query }, { store }) {
       const { since, type, include_data = true } = query;
       const page = await listEventHeads(
@@ -102,7 +102,7 @@ export const eventRoutes = [
     path: '/v1/events/{id}',
     name: 'getEvent',
     summary: 'Get an event',
-    answer: eventSchema,
+    response: eventSchema,
     async handle({ principal, params }, { store }) {
       const event = await eventFor(store, principal, params.id);
       const isWithheld = await withheldFrom(store, principal, [event]);
@@ -117,7 +117,7 @@ export const eventRoutes = [
     path: '/v1/events/{id}/content',
     name: 'getEventContent',
     summary: "Get an event's data alone, byte for byte",
-    answer: z.unknown(),
+    response: z.unknown(),
     problems: ['event_erased'],
     async handle({ principal, params }, { store }) {
       const event = await eventFor(store, principal, params.id);
@@ -133,11 +133,9 @@ export const eventRoutes = [
     method: 'DELETE',
     path: '/v1/events/{id}/content',
     name: 'eraseEvent',
+    action: 'event.erased',
     summary: "Erase an event's data",
-    description: "Also erases the receivers' answer bodies, and cancels what is pending.",
-    async handle({ principal, params }, { store, nudge }) {
-      const cancelled = await eraseEvent(store, await eventFor(store, principal, params.id));
-      for (const delivery of cancelled) if (delivery.has_workflow) nudge.delivery(delivery.id);
-    },
+    description: "Also erases the receivers' response bodies, and cancels what is pending.",
+    handle: ({ principal, params }, services) => eraseEvent(services, principal, params.id),
   }),
 ];

@@ -1,16 +1,19 @@
 import { z } from 'zod';
-import { DEFAULT_TENANT, ROLES } from '../../../core/domain/principal';
+import { ACTOR_TYPES, ROLES } from '../../../core/domain/actor';
+import { DEFAULT_TENANT, isStaff } from '../../../core/domain/principal';
 import { formatTime } from '../../../core/domain/time';
 import { endpointFor } from '../../../core/operations/accounts/access';
 import { RANGES, readStats } from '../../../core/operations/stats';
 import { findTenant } from '../../../core/store/queries/accounts/tenants';
 import { Prepared } from '../../http/response';
 import { soughtId, timestamp } from '../fields';
-import { ADMIN, ADMIN_OR_TENANT, route } from '../../http/route';
+import { ADMIN_OR_TENANT, route } from '../../http/route';
 import { backlogSchema } from './endpoint-view';
 
 const callerSchema = z
   .object({
+    type: z.enum(ACTOR_TYPES),
+    name: z.string().nullable().meta({ description: "The key's name, or the person's." }),
     role: z.enum(ROLES),
     key_id: z.string().nullable(),
     tenant_id: z.string().nullable(),
@@ -19,7 +22,10 @@ const callerSchema = z
     read_only: z.boolean(),
     expires_at: timestamp.nullable(),
     default_policy: z.string(),
-    temporal_ui_url: z.string().nullable().meta({ description: 'For an admin. Append `/workflows/<workflow_id>`.' }),
+    temporal_ui_url: z
+      .string()
+      .nullable()
+      .meta({ description: 'For an admin or a viewer. Append `/workflows/<workflow_id>`.' }),
   })
   .meta({ id: 'Caller' });
 
@@ -51,12 +57,20 @@ export const overviewRoutes = [
     name: 'getCaller',
     summary: 'Tell what this key is',
     roles: ADMIN_OR_TENANT,
-    answer: callerSchema,
+    response: callerSchema,
     async handle({ principal }, { store, site }) {
       const tenant = await findTenant(store.db, principal.tenant_id ?? DEFAULT_TENANT);
-      const ui = principal.role === 'admin' ? site.temporalUiUrl : null;
+      const ui = isStaff(principal) ? site.temporalUiUrl : null;
+      const { type, name, role, key_id, tenant_id, scopes } = principal;
       return {
-        ...principal,
+        type,
+        name,
+        role,
+        key_id,
+        tenant_id,
+        scopes,
+        portal: type === 'portal_link',
+        read_only: principal.read_only || role === 'viewer',
         expires_at: formatTime(principal.expires_at),
         default_policy: tenant?.default_policy ?? site.defaultPolicy,
         temporal_ui_url: ui && `${ui}/namespaces/${encodeURIComponent(site.namespace)}`,
@@ -77,7 +91,7 @@ export const overviewRoutes = [
         .meta({ description: '24h unless given.' }),
       endpoint_id: soughtId.optional(),
     }),
-    answer: statsSchema,
+    response: statsSchema,
     async handle({ principal, query: { range = '24h', endpoint_id } }, { store }) {
       if (endpoint_id) await endpointFor(store, principal, endpoint_id);
       const { series, backlog, ...rest } = await readStats(
@@ -97,8 +111,10 @@ export const overviewRoutes = [
     path: '/metrics',
     name: 'getMetrics',
     summary: 'Get metrics for Prometheus',
-    roles: ADMIN,
-    otherAnswers: { 200: { description: 'The text exposition format.', mediaType: 'text/plain', schema: z.string() } },
+    roles: ['admin', 'monitor'],
+    otherResponses: {
+      200: { description: 'The text exposition format.', mediaType: 'text/plain', schema: z.string() },
+    },
     async handle(_request, { store }) {
       const { metricsText, METRICS_MEDIA_TYPE } = require('../metrics') as typeof import('../metrics');
       return new Prepared(await metricsText(store.db), { mediaType: METRICS_MEDIA_TYPE });

@@ -7,7 +7,7 @@ import { putPolicy } from '../../../core/operations/publishing/catalog';
 import type { NamedPolicy } from '../../../core/store/queries/events/catalog';
 import { pageOf } from '../../../core/store/queries/page';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
-import { ADMIN, ADMIN_OR_TENANT, route } from '../../http/route';
+import { ADMIN_OR_TENANT, route } from '../../http/route';
 
 const definition = definitionSchema.meta({
   id: 'PolicyDefinition',
@@ -40,7 +40,7 @@ export const policyRoutes = [
     summary: 'List policies, the built-in ones first',
     roles: ADMIN_OR_TENANT,
     query: pageQuery,
-    answer: listOf(mergedSchema),
+    response: listOf(mergedSchema),
     async handle({ query }, { store }) {
       const page = pageRequest(query);
       const keyOf = (it: NamedPolicy) => `${it.definition ? 1 : 0} ${it.name}`;
@@ -57,7 +57,7 @@ export const policyRoutes = [
     name: 'getPolicy',
     summary: 'Get a policy, merged with those that it extends',
     roles: ADMIN_OR_TENANT,
-    answer: mergedSchema,
+    response: mergedSchema,
     async handle({ params }, { store }) {
       const policy = (await store.catalogs.current(store.db)).policies.get(params.name);
       if (!policy) throw notFound('policy', params.name);
@@ -71,13 +71,13 @@ export const policyRoutes = [
     summary: 'Store a policy',
     description:
       'Objects merge key by key, and null switches a rule off. Pending deliveries keep their timeouts and retry rules.',
-    roles: ADMIN,
+    action: 'policy.stored',
     body: definition,
-    answer: mergedSchema,
+    response: mergedSchema,
     problems: ['read_only', 'policy_not_found'],
-    async handle({ params, body }, { store }) {
+    async handle({ principal, params, body }, { store }) {
       const { name } = parseInput(z.object({ name: identifier }), params);
-      return policyView(await putPolicy(store, name, body));
+      return policyView(await putPolicy(store, principal, name, body));
     },
   }),
 ];

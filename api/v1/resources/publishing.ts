@@ -76,7 +76,14 @@ function toPublish(
   };
 }
 
-const common = { method: 'POST', roles: ['admin', 'publisher'], byTenant: 'unchecked', status: 202, headers } as const;
+const common = {
+  method: 'POST',
+  roles: ['admin', 'publisher'],
+  byTenant: 'unchecked',
+  status: 202,
+  headers,
+  ownIdempotency: true,
+} as const;
 
 export const publishingRoutes = [
   route({
@@ -84,10 +91,11 @@ export const publishingRoutes = [
     path: '/v1/events',
     name: 'publishEvent',
     summary: 'Publish an event',
-    description: 'Answers once the event and its deliveries are on disk. The same event again gives the first answer.',
+    description:
+      'Responds once the event and its deliveries are on disk. The same event again gives the first response.',
     body: newEvent,
     maxBodyBytes: MAX_EVENT_BYTES,
-    answer: receipt,
+    response: receipt,
     problems: ['idempotency_conflict', 'schema_violation'],
     handle: async (request, { publish }) => (await publish([toPublish(request, request.body, null)]))[0]!,
   }),
@@ -101,7 +109,7 @@ export const publishingRoutes = [
       tenant_id: identifier.nullish().meta({ description: 'For the events that name none.' }),
     }),
     maxBodyBytes: MAX_BATCH_BYTES,
-    answer: z.object({ data: z.array(receipt) }),
+    response: z.object({ data: z.array(receipt) }),
     problems: ['idempotency_conflict', 'schema_violation'],
     async handle(request, { publish }) {
       const { events, tenant_id } = request.body;

@@ -81,8 +81,8 @@ export const recoveryRoutes = [
       })
       .meta({ example: { since: '2027-01-31T09:30:00Z' } }),
     status: 202,
-    answer: recoverySchema,
-    otherAnswers: {
+    response: recoverySchema,
+    otherResponses: {
       200: { description: 'The count, for a dry run.', mediaType: 'application/json', schema: countSchema },
     },
     problems: ['endpoint_not_active'],
@@ -103,7 +103,7 @@ export const recoveryRoutes = [
     name: 'listRecoveries',
     summary: "List an endpoint's recoveries",
     query: pageQuery,
-    answer: listOf(recoverySchema),
+    response: listOf(recoverySchema),
     async handle({ principal, params, query }, { store }) {
       await endpointFor(store, principal, params.id);
       return listed(await listRecoveries(store.db, params.id, pageRequest(query)), recoveryView);
@@ -115,7 +115,7 @@ export const recoveryRoutes = [
     path: '/v1/recoveries/{id}',
     name: 'getRecovery',
     summary: "Get a recovery's progress",
-    answer: recoverySchema,
+    response: recoverySchema,
     handle: async ({ principal, params }, { store }) => recoveryView(await recoveryFor(store, principal, params.id)),
   }),
   route({
@@ -125,7 +125,7 @@ export const recoveryRoutes = [
     name: 'cancelRecovery',
     summary: 'Cancel a recovery',
     description: 'The replays that it has made go on.',
-    answer: recoverySchema,
+    response: recoverySchema,
     async handle({ principal, params }, { store }) {
       const seen = await recoveryFor(store, principal, params.id);
       return recoveryView((await cancelRecovery(store, seen.id)) ?? seen);

@@ -3,7 +3,7 @@ import { durationMs } from '../../../core/domain/duration';
 import { duration, identifier, text } from '../../../core/domain/input';
 import { notFound } from '../../../core/domain/problem';
 import { formatTime } from '../../../core/domain/time';
-import { createKey } from '../../../core/operations/accounts/api-keys';
+import { createPortalLink } from '../../../core/operations/accounts/portal-links';
 import { changeTenant, createTenant, deleteTenant } from '../../../core/operations/accounts/tenants';
 import { findTenant, listTenants, type Tenant } from '../../../core/store/queries/accounts/tenants';
 import { timestamp } from '../fields';
@@ -46,14 +46,14 @@ export const tenantRoutes = [
     path: '/v1/tenants',
     name: 'createTenant',
     summary: 'Create a tenant',
-    roles: ADMIN,
+    action: 'tenant.created',
     body: tenantChanges
       .extend({ id: identifier.optional() })
       .meta({ example: { id: 'acme', contacts: { technical: ['ops@example.com'] } } }),
     status: 201,
-    answer: tenantSchema,
+    response: tenantSchema,
     problems: ['already_exists', 'policy_not_found'],
-    handle: async ({ body }, { store }) => tenantView(await createTenant(store, body)),
+    handle: async ({ principal, body }, { store }) => tenantView(await createTenant(store, principal, body)),
   }),
   route({
     method: 'GET',
@@ -62,7 +62,7 @@ export const tenantRoutes = [
     summary: 'List tenants',
     roles: ADMIN,
     query: pageQuery,
-    answer: listOf(tenantSchema),
+    response: listOf(tenantSchema),
     handle: async ({ query }, { store }) => listed(await listTenants(store.db, pageRequest(query)), tenantView),
   }),
   route({
@@ -71,7 +71,7 @@ export const tenantRoutes = [
     name: 'getTenant',
     summary: 'Get a tenant',
     roles: ADMIN,
-    answer: tenantSchema,
+    response: tenantSchema,
     async handle({ params }, { store }) {
       const tenant = await findTenant(store.db, params.id);
       if (!tenant) throw notFound('tenant', params.id);
@@ -83,11 +83,12 @@ export const tenantRoutes = [
     path: '/v1/tenants/{id}',
     name: 'updateTenant',
     summary: 'Change a tenant',
-    roles: ADMIN,
+    action: 'tenant.updated',
     body: tenantChanges,
-    answer: tenantSchema,
+    response: tenantSchema,
     problems: ['policy_not_found'],
-    handle: async ({ params, body }, { store }) => tenantView(await changeTenant(store, params.id, body)),
+    handle: async ({ principal, params, body }, { store }) =>
+      tenantView(await changeTenant(store, principal, params.id, body)),
   }),
   route({
     method: 'DELETE',
@@ -95,9 +96,9 @@ export const tenantRoutes = [
     name: 'deleteTenant',
     summary: 'Delete a tenant',
     description: 'Cancels its deliveries, revokes its keys and erases all of it.',
-    roles: ADMIN,
+    action: 'tenant.deleted',
     problems: ['read_only'],
-    handle: ({ params }, { store, nudge }) => deleteTenant(store, nudge, params.id),
+    handle: ({ principal, params }, services) => deleteTenant(services, principal, params.id),
   }),
   route({
     method: 'POST',
@@ -105,22 +106,23 @@ export const tenantRoutes = [
     name: 'createPortalLink',
     summary: 'Make a link to the console for one tenant',
     description: 'Whoever has the link acts for the tenant until it expires: after 1h unless given.',
-    roles: ADMIN,
-    body: z.strictObject({ expires_in: duration('1s', '30d').nullish(), read_only: z.boolean().nullish() }),
+    action: 'portal_link.created',
+    body: z.strictObject({
+      expires_in: duration('1s', '30d').nullish(),
+      read_only: z.boolean().nullish(),
+      actor: text(255).trim().nullish().meta({ description: "The customer's user, as the audit log will name them." }),
+    }),
     status: 201,
-    answer: z.object({ url: z.string(), expires_at: timestamp }).meta({ id: 'PortalLink' }),
-    async handle({ params, body, headers }, { store, site }) {
-      const expires_at = Date.now() + durationMs(body.expires_in ?? '1h');
-      const read_only = body.read_only ? 1 : 0;
-      const { key } = await createKey(store, {
-        role: 'tenant',
-        tenant_id: params.id,
-        portal: 1,
-        read_only,
-        expires_at,
+    response: z.object({ id: z.string(), url: z.string(), expires_at: timestamp }).meta({ id: 'PortalLink' }),
+    async handle({ principal, params, body, headers }, { store, site }) {
+      const { record, key } = await createPortalLink(store, principal, params.id, {
+        lifeMs: durationMs(body.expires_in ?? '1h'),
+        read_only: body.read_only ?? false,
+        user: body.actor || null,
       });
-      // In the fragment, which a browser sends to no server.
-      return { url: `${site.publicUrl ?? `http://${headers.host}`}/portal#${key}`, expires_at: formatTime(expires_at) };
+      // The key is in the fragment, which a browser sends to no server.
+      const url = `${site.publicUrl ?? `http://${headers.host}`}/portal#${key}`;
+      return { id: record.id, url, expires_at: formatTime(record.expires_at!) };
     },
   }),
 ];

@@ -1,18 +1,19 @@
 // What a tenant's own key may do to an endpoint. An admin may do anything.
-import { type Principal, forbidden } from '../principal';
+import type { Actor } from '../actor';
+import { forbidden } from '../principal';
 import { DEFAULT_MAX_IN_FLIGHT, type Endpoint, reachOf } from './endpoint';
 import { covers, intersect } from '../event/scopes';
 
 /** Whether all that can arrive at the endpoint, pending deliveries included, is within the caller's scopes. */
-function staysInScopes({ scopes }: Principal, before: Endpoint, after: Endpoint): boolean {
+function staysInScopes({ scopes }: Actor, before: Endpoint, after: Endpoint): boolean {
   // An owner's scopes are checked before each attempt, while `event_types` counts only at publishing.
   if (after.owner && covers(scopes, after.owner.scopes)) return true;
   return covers(scopes, reachOf(before)) && covers(scopes, reachOf(after));
 }
 
 /** Throws a Problem unless the caller may make this change. For a new endpoint, `before` holds its defaults. */
-export function checkRights(principal: Principal, before: Endpoint, after: Endpoint): void {
-  if (principal.role === 'admin') return;
+export function checkRights(actor: Actor, before: Endpoint, after: Endpoint): void {
+  if (actor.role === 'admin') return;
   const adminOnly = (field: string, what: string) => forbidden(`Only an admin key may ${what}.`, field);
   if (after.policy !== before.policy) throw adminOnly('policy', "set an endpoint's policy");
   if (after.settings.pii_enabled && !before.settings.pii_enabled)
@@ -20,7 +21,7 @@ export function checkRights(principal: Principal, before: Endpoint, after: Endpo
   if (after.settings.max_in_flight > Math.max(DEFAULT_MAX_IN_FLIGHT, before.settings.max_in_flight)) {
     throw adminOnly('max_in_flight', `raise max_in_flight above ${DEFAULT_MAX_IN_FLIGHT}`);
   }
-  if (after.owner_key_id !== before.owner_key_id && !(after.owner && covers(principal.scopes, after.owner.scopes))) {
+  if (after.owner_key_id !== before.owner_key_id && !(after.owner && covers(actor.scopes, after.owner.scopes))) {
     throw forbidden("An endpoint can only be moved to a key whose scopes are within this key's own.", 'owner_key_id');
   }
   const aims = {
@@ -30,15 +31,14 @@ export function checkRights(principal: Principal, before: Endpoint, after: Endpo
     filter: JSON.stringify(after.settings.filter) !== JSON.stringify(before.settings.filter),
   };
   const field = Object.entries(aims).find(([, isChanged]) => isChanged)?.[0];
-  if (field && !staysInScopes(principal, before, after)) {
+  if (field && !staysInScopes(actor, before, after)) {
     throw forbidden(
       `The endpoint would receive events outside this key's scopes, so the key cannot change its ${field}.`,
       field,
     );
   }
   const unreachable =
-    aims.event_types &&
-    after.settings.event_types?.find((pattern) => intersect(principal.scopes, [pattern]).length === 0);
+    aims.event_types && after.settings.event_types?.find((pattern) => intersect(actor.scopes, [pattern]).length === 0);
   if (unreachable) {
     throw forbidden(
       `"${unreachable}" is outside this key's scopes, so the endpoint would never receive it.`,

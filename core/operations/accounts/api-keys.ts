@@ -1,65 +1,100 @@
 import { randomBytes } from 'node:crypto';
-import { DEFAULT_TENANT, tenantNotFound } from '../../domain/principal';
-import { newId } from '../../domain/ids';
-import { invalid, notFound, Problem } from '../../domain/problem';
+import type { Actor } from '../../domain/actor';
+import { Masked } from '../../domain/audit';
 import { covers, EVERY_TYPE } from '../../domain/event/scopes';
+import { newId } from '../../domain/ids';
+import { DEFAULT_TENANT, tenantNamedBy, tenantNotFound } from '../../domain/principal';
+import { invalid, notFound, Problem } from '../../domain/problem';
+import { formatTime } from '../../domain/time';
 import { type ApiKey, findKey, hashKey, lockKey, saveKey } from '../../store/queries/accounts/api-keys';
-import type { Store } from '../../store/store';
 import { lockTenant, reviseTenant } from '../../store/queries/accounts/tenants';
+import type { Store } from '../../store/store';
+import { change } from '../change';
 
-type NewKey = Pick<ApiKey, 'role'> & Partial<Omit<ApiKey, 'id' | 'hash' | 'revoked_at'>>;
+type KeyChanges = Partial<Pick<ApiKey, 'name' | 'scopes' | 'expires_at'>>;
+
+/** A key's record, beside its text, which is not stored. */
+export interface IssuedKey {
+  record: ApiKey;
+  key: string;
+}
 
 const newKeyText = () => `hl_${randomBytes(32).toString('base64url')}`;
 
-function checkRole({ role, tenant_id, scopes }: ApiKey): void {
-  if (role !== 'admin') return;
-  if (tenant_id) throw invalid('tenant_id', 'does not go with the role admin, which spans all tenants');
-  if (!covers(scopes, EVERY_TYPE)) throw invalid('scopes', 'cannot narrow the role admin, which may do everything');
+export function issueKey(given: Pick<ApiKey, 'role' | 'tenant_id'> & Partial<ApiKey>): IssuedKey {
+  const key = newKeyText();
+  const defaults = { name: null, scopes: EVERY_TYPE, portal: 0, read_only: 0, expires_at: null } as const;
+  return { key, record: { ...defaults, ...given, id: newId('key'), hash: hashKey(key), revoked_at: null } };
 }
 
-/** Gives the key's text, which is not stored, beside its record. */
-export function createKey(store: Store, given: NewKey): Promise<{ record: ApiKey; key: string }> {
-  const key = newKeyText();
-  const tenant_id = given.tenant_id ?? (given.role === 'tenant' ? DEFAULT_TENANT : null);
-  const defaults = {
-    name: null,
-    scopes: EVERY_TYPE,
-    portal: 0,
-    read_only: 0,
-    expires_at: null,
-    revoked_at: null,
-  } as const;
-  const record: ApiKey = { ...defaults, ...given, id: newId('key'), tenant_id, hash: hashKey(key) };
-  checkRole(record);
-  return store.db.transaction(async (tx) => {
-    if (tenant_id && !(await lockTenant(tx, tenant_id))) {
-      throw record.portal ? notFound('tenant', tenant_id) : tenantNotFound(tenant_id);
-    }
+function auditedValues({ name, role, scopes, hash, expires_at, revoked_at }: ApiKey) {
+  const times = { expires_at: formatTime(expires_at), revoked_at: formatTime(revoked_at) };
+  return { name, role, scopes, key: new Masked(hash), ...times };
+}
+
+/** These roles span all tenants and all event types. */
+function checkRole({ role, tenant_id, scopes }: ApiKey): void {
+  if (role === 'tenant' || role === 'publisher') return;
+  if (tenant_id) throw invalid('tenant_id', `does not go with the role ${role}, which spans all tenants`);
+  if (!covers(scopes, EVERY_TYPE)) throw invalid('scopes', `cannot narrow the role ${role}, which spans all types`);
+}
+
+export function createKey(
+  store: Store,
+  actor: Actor,
+  given: KeyChanges & Pick<ApiKey, 'role'> & { tenant_id?: string | null },
+): Promise<IssuedKey> {
+  return change(store, actor, 'api_key.created', async (tx, now) => {
+    const tenant_id = tenantNamedBy(actor, given.tenant_id) ?? (given.role === 'tenant' ? DEFAULT_TENANT : null);
+    const issued = issueKey({ ...given, tenant_id });
+    const { record } = issued;
+    if ((record.expires_at ?? Infinity) <= now) throw invalid('expires_at', 'has passed, so the key would never work');
+    checkRole(record);
+    if (tenant_id && !(await lockTenant(tx, tenant_id))) throw tenantNotFound(tenant_id);
     saveKey(tx, record);
-    return { record, key };
+    return { result: issued, target_id: record.id, tenant_id, after: auditedValues(record) };
   });
 }
 
-export function changeKey(store: Store, id: string, changes: Partial<ApiKey>): Promise<ApiKey> {
-  return store.db.transaction(async (tx) => {
-    const tenantId = (await findKey(tx, id))?.tenant_id;
+function editKey(
+  store: Store,
+  actor: Actor,
+  action: 'api_key.updated' | 'api_key.rotated' | 'api_key.revoked',
+  id: string,
+  edit: (before: ApiKey, now: number) => Partial<ApiKey>,
+): Promise<ApiKey> {
+  return change(store, actor, action, async (tx, now) => {
+    const tenant_id = (await findKey(tx, id))?.tenant_id ?? null;
     // Its scopes are part of what its endpoints match.
-    if (tenantId) reviseTenant(tx, tenantId);
+    if (tenant_id) reviseTenant(tx, tenant_id);
     const before = await lockKey(tx, id);
     if (!before) throw notFound('API key', id);
-    if (before.revoked_at !== null) {
-      if (changes.revoked_at) return before;
+    if (before.revoked_at !== null && action !== 'api_key.revoked')
       throw new Problem('read_only', 'This key was revoked, which is final. Make a new one.');
-    }
-    const key = { ...before, ...changes };
+    const key = { ...before, ...edit(before, now) };
     checkRole(key);
     saveKey(tx, key);
-    return key;
+    return { result: key, target_id: id, tenant_id, before: auditedValues(before), after: auditedValues(key) };
   });
+}
+
+export function changeKey(store: Store, actor: Actor, id: string, changes: KeyChanges): Promise<ApiKey> {
+  return editKey(store, actor, 'api_key.updated', id, () => changes);
+}
+
+export async function revokeKey(store: Store, actor: Actor, id: string): Promise<void> {
+  await editKey(store, actor, 'api_key.revoked', id, (key, now) => ({ revoked_at: key.revoked_at ?? now }));
 }
 
 /** The old text stops working at once. */
-export async function rotateKey(store: Store, id: string): Promise<{ record: ApiKey; key: string }> {
+export async function rotateKey(store: Store, actor: Actor, id: string): Promise<IssuedKey> {
   const key = newKeyText();
-  return { record: await changeKey(store, id, { hash: hashKey(key) }), key };
+  const record = await editKey(store, actor, 'api_key.rotated', id, ({ expires_at }, now) => {
+    if ((expires_at ?? Infinity) > now) return { hash: hashKey(key) };
+    throw new Problem(
+      'read_only',
+      'This key has expired, so its new text would not work. Change its expires_at first.',
+    );
+  });
+  return { record, key };
 }

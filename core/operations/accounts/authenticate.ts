@@ -1,23 +1,15 @@
-import type { Principal } from '../../domain/principal';
 import { isLive } from '../../domain/endpoint/endpoint';
+import { ADMIN_KEY, type Principal } from '../../domain/principal';
 import { Problem } from '../../domain/problem';
-import { EVERY_TYPE } from '../../domain/event/scopes';
-import { findKeysByHash, hashKey } from '../../store/queries/accounts/api-keys';
 import { batched } from '../../store/batched';
-import type { Database } from '../../store/database';
+import { findKeysByHash, hashKey } from '../../store/queries/accounts/api-keys';
+import type { Store } from '../../store/store';
 
-const OPERATOR: Principal = {
-  role: 'admin',
-  key_id: null,
-  tenant_id: null,
-  scopes: EVERY_TYPE,
-  portal: false,
-  read_only: false,
-  expires_at: null,
-};
+/** Gives the principal that a key's text stands for, or throws a Problem. */
+export type Authenticate = (key: string) => Promise<Principal>;
 
 /** No key is cached, so a revocation holds from the next call on. Calls that arrive together share one query. */
-export function createAuthenticate(db: Database, adminKey: string): (key: string) => Promise<Principal> {
+export function createAuthenticate({ db, clock }: Store, adminKey: string): Authenticate {
   // Hashes are compared, so the time that it takes tells nothing of the key.
   const adminHash = hashKey(adminKey);
   const find = batched(
@@ -30,22 +22,15 @@ export function createAuthenticate(db: Database, adminKey: string): (key: string
 
   return async function authenticate(text) {
     const hash = hashKey(text);
-    if (hash === adminHash) return OPERATOR;
+    if (hash === adminHash) return ADMIN_KEY;
     const key = await find(hash);
     if (!key) throw new Problem('unauthorized', 'This API key is not known.');
-    if (!isLive(key, Date.now())) {
+    if (!isLive(key, clock.now())) {
       const fate = key.revoked_at === null ? 'has expired' : 'was revoked';
       throw new Problem('unauthorized', `This ${key.portal ? 'link' : 'API key'} ${fate}.`);
     }
-    const { role, id, tenant_id, scopes, expires_at } = key;
-    return {
-      role,
-      key_id: id,
-      tenant_id,
-      scopes,
-      portal: key.portal === 1,
-      read_only: key.read_only === 1,
-      expires_at,
-    };
+    const { id, name, role, tenant_id, scopes, expires_at } = key;
+    const type = key.portal ? 'portal_link' : 'api_key';
+    return { type, name, key_id: id, role, tenant_id, scopes, read_only: key.read_only === 1, expires_at };
   };
 }

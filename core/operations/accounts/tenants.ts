@@ -1,3 +1,4 @@
+import type { Actor } from '../../domain/actor';
 import { DEFAULT_TENANT, OPERATOR_TENANT } from '../../domain/principal';
 import { newId } from '../../domain/ids';
 import { policyNotFound } from '../../domain/policy/definition';
@@ -7,6 +8,7 @@ import { closeTenant, purgeTenant } from '../../store/queries/upkeep/removal';
 import { foldCounts } from '../../store/queries/upkeep/rollups';
 import type { Store } from '../../store/store';
 import { insertTenant, lockTenant, type Tenant, updateTenant } from '../../store/queries/accounts/tenants';
+import { change } from '../change';
 import type { Nudge } from '../ports';
 
 type Changes = Partial<Pick<Tenant, 'name' | 'endpoint_quota' | 'default_policy'>> & {
@@ -17,6 +19,8 @@ const DEFAULT_QUOTA = 100;
 /** A larger tenant's rows are left to the workers. */
 const ERASE_WITHIN_MS = 5000;
 
+const auditedValues = ({ id: _id, created_at: _createdAt, ...values }: Tenant) => values;
+
 async function changed(store: Store, tx: Transaction, tenant: Tenant, changes: Changes): Promise<Tenant> {
   const policy = changes.default_policy;
   if (policy && !(await store.catalogs.current(tx)).policies.has(policy))
@@ -26,9 +30,10 @@ async function changed(store: Store, tx: Transaction, tenant: Tenant, changes: C
 
 export function createTenant(
   store: Store,
+  actor: Actor,
   { id = newId('tnt'), ...changes }: Changes & { id?: string },
 ): Promise<Tenant> {
-  return store.db.transaction(async (tx) => {
+  return change(store, actor, 'tenant.created', async (tx, now) => {
     const contacts = { technical: [], admins: [] };
     const blank = {
       id,
@@ -36,32 +41,43 @@ export function createTenant(
       contacts,
       endpoint_quota: DEFAULT_QUOTA,
       default_policy: null,
-      created_at: Date.now(),
+      created_at: now,
     };
     const tenant = await changed(store, tx, blank, changes);
-    if (await insertTenant(tx, tenant)) return tenant;
+    if (await insertTenant(tx, tenant))
+      return { result: tenant, target_id: id, tenant_id: id, after: auditedValues(tenant) };
     throw new Problem('already_exists', `A tenant "${id}" exists, or is still being erased.`, 'id');
   });
 }
 
-export function changeTenant(store: Store, id: string, changes: Changes): Promise<Tenant> {
-  return store.db.transaction(async (tx) => {
+export function changeTenant(store: Store, actor: Actor, id: string, changes: Changes): Promise<Tenant> {
+  return change(store, actor, 'tenant.updated', async (tx) => {
     const before = await lockTenant(tx, id);
     if (!before) throw notFound('tenant', id);
     const tenant = await changed(store, tx, before, changes);
     updateTenant(tx, tenant);
-    return tenant;
+    return {
+      result: tenant,
+      target_id: id,
+      tenant_id: id,
+      before: auditedValues(before),
+      after: auditedValues(tenant),
+    };
   });
 }
 
-export async function deleteTenant(store: Store, nudge: Nudge, id: string): Promise<void> {
+export async function deleteTenant(
+  { store, nudge }: { store: Store; nudge: Nudge },
+  actor: Actor,
+  id: string,
+): Promise<void> {
   if (id === DEFAULT_TENANT || id === OPERATOR_TENANT)
     throw new Problem('read_only', `The tenant "${id}" always exists.`);
-  const endpointIds = await store.db.transaction(async (tx) => {
+  const endpointIds = await change(store, actor, 'tenant.deleted', async (tx, now) => {
     if (!(await lockTenant(tx, id))) throw notFound('tenant', id);
-    return closeTenant(tx, id, Date.now());
+    return { result: await closeTenant(tx, id, now), target_id: id, tenant_id: id };
   });
-  // One at a time, and after the answer: each signal lets an endpoint's workflow see that it may end.
+  // One at a time, and after the response: each signal lets an endpoint's workflow see that it may end.
   void endpointIds.reduce((before, endpointId) => before.then(() => nudge.endpoint(endpointId)), Promise.resolve());
   // Counts that were still in the log would otherwise come back, under an id that a new tenant may take.
   await foldCounts(store.db);

@@ -1,4 +1,4 @@
-import type { Principal } from '../../domain/principal';
+import type { Actor } from '../../domain/actor';
 import { AHEAD_OF_BACKLOG, type Delivery, newReplay } from '../../domain/delivery/delivery';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
 import { notFound, Problem } from '../../domain/problem';
@@ -6,7 +6,9 @@ import { allows } from '../../domain/event/scopes';
 import { deliveriesOfEvent } from '../../store/queries/deliveries/deliveries';
 import { findEventHeads } from '../../store/queries/events/events';
 import type { Store } from '../../store/store';
-import { inEndpoint } from '../endpoints/lock';
+import { endpointFor } from '../accounts/access';
+import { change } from '../change';
+import { withEndpointLocked } from '../endpoints/lock';
 
 export function requireActive({ status }: Endpoint): void {
   if (status !== 'active') throw new Problem('endpoint_not_active', `The endpoint is ${status}. Resume it first.`);
@@ -16,19 +18,23 @@ export function eventErased(): Problem {
   return new Problem('event_erased', "The event's content has been erased.");
 }
 
-export function replay(store: Store, principal: Principal, endpoint: Endpoint, eventId: string): Promise<Delivery> {
-  return inEndpoint(store, endpoint, async (work, view) => {
-    const [[event], deliveries] = await Promise.all([
-      findEventHeads(work.tx, endpoint.tenant_id, [eventId]),
-      deliveriesOfEvent(work.tx, endpoint.tenant_id, eventId),
-    ]);
-    const latest = deliveries.findLast((delivery) => delivery.endpoint_id === endpoint.id);
-    if (!event || !latest || !allows(principal.scopes, event.type))
-      throw notFound('delivery to this endpoint of the event', eventId);
-    if (event.data_bytes === null) throw eventErased();
-    requireActive(view.endpoint);
-    const delivery = { ...newReplay(latest, view.policy, work.now), due_at: AHEAD_OF_BACKLOG };
-    work.add(delivery);
-    return delivery;
-  });
+export async function replay(store: Store, actor: Actor, endpointId: string, eventId: string): Promise<Delivery> {
+  const { endpoint } = await endpointFor(store, actor, endpointId);
+  return change(store, actor, 'delivery.replayed', (tx) =>
+    withEndpointLocked(store, tx, endpoint, async (work, view) => {
+      const [[event], deliveries] = await Promise.all([
+        findEventHeads(work.tx, endpoint.tenant_id, [eventId]),
+        deliveriesOfEvent(work.tx, endpoint.tenant_id, eventId),
+      ]);
+      const latest = deliveries.findLast((delivery) => delivery.endpoint_id === endpoint.id);
+      if (!event || !latest || !allows(actor.scopes, event.type))
+        throw notFound('delivery to this endpoint of the event', eventId);
+      if (event.data_bytes === null) throw eventErased();
+      requireActive(view.endpoint);
+      const delivery = { ...newReplay(latest, view.policy, work.now), due_at: AHEAD_OF_BACKLOG };
+      work.add(delivery);
+      const after = { endpoint_id: endpoint.id, event_id: eventId, replay_of: latest.id };
+      return { result: delivery, target_id: delivery.id, tenant_id: endpoint.tenant_id, after };
+    }),
+  );
 }

@@ -1,5 +1,5 @@
-import { type Principal, DEFAULT_TENANT, tenantNamedBy, tenantNotFound } from '../../domain/principal';
-import { DAY } from '../../domain/duration';
+import type { Actor } from '../../domain/actor';
+import { DEFAULT_TENANT, tenantNamedBy, tenantNotFound } from '../../domain/principal';
 import {
   DEFAULT_MAX_IN_FLIGHT,
   type Endpoint,
@@ -23,13 +23,16 @@ import { insertQueue, type QueueView, readQueues } from '../../store/queries/end
 import { markNews } from '../../store/queries/endpoints/health-changes';
 import type { Store } from '../../store/store';
 import { lockTenant, reviseTenant } from '../../store/queries/accounts/tenants';
-import { inEndpoint, requirePlaceInQuota, reviseEndpoint } from './lock';
+import { endpointFor } from '../accounts/access';
+import { change, requireRight } from '../change';
+import { auditedValues } from './audited-values';
+import { DEFAULT_OVERLAP_MS } from './secrets';
+import { editEndpoint, requirePlaceInQuota, reviseEndpoint } from './lock';
 import { applyStatus } from './status';
 import {
   changedReceiver,
   type ReceiverChanges,
   refuseCarriedCredentials,
-  type Rotation,
   signingMethodOf,
   withCheckedUrls,
   withNewSecret,
@@ -48,8 +51,6 @@ interface Needs {
   site: { defaultPolicy: string };
 }
 
-export const DEFAULT_OVERLAP_MS = DAY;
-
 const DEFAULT_SETTINGS: EndpointSettings = {
   description: '',
   metadata: {},
@@ -61,8 +62,6 @@ const DEFAULT_SETTINGS: EndpointSettings = {
   ordered: false,
 };
 
-export const actorOf = (principal: Principal) => (principal.role === 'admin' ? 'admin' : 'tenant');
-
 function changedSettings(before: EndpointSettings, changes: EndpointChanges): EndpointSettings {
   if (changes.filter) compileFilter(changes.filter);
   const names = Object.keys(DEFAULT_SETTINGS) as (keyof EndpointSettings)[];
@@ -73,6 +72,7 @@ function changedSettings(before: EndpointSettings, changes: EndpointChanges): En
 }
 
 async function ownerFor(
+  store: Store,
   tx: Transaction,
   tenantId: string,
   keyId: string | null,
@@ -81,28 +81,22 @@ async function ownerFor(
   const key = await findKey(tx, keyId);
   if (key?.role !== 'tenant' || key.tenant_id !== tenantId)
     throw invalid('owner_key_id', "is not a tenant key of the endpoint's tenant");
-  if (!isLive(key, Date.now())) throw invalid('owner_key_id', 'was revoked or has expired');
+  if (!isLive(key, store.clock.now())) throw invalid('owner_key_id', 'was revoked or has expired');
   return { owner: { scopes: key.scopes, expires_at: key.expires_at, revoked_at: null }, owner_key_id: keyId };
 }
 
 /** The endpoint after the changes, with its policy. Throws a Problem for a change that is bad, or not the caller's to make. */
-async function changed(
-  store: Store,
-  tx: Transaction,
-  principal: Principal,
-  before: Endpoint,
-  changes: EndpointChanges,
-) {
+async function changed(store: Store, tx: Transaction, actor: Actor, before: Endpoint, changes: EndpointChanges) {
   const { owner_key_id = before.owner_key_id } = changes;
   const endpoint: Endpoint = {
     ...before,
-    ...(owner_key_id !== before.owner_key_id && (await ownerFor(tx, before.tenant_id, owner_key_id))),
+    ...(owner_key_id !== before.owner_key_id && (await ownerFor(store, tx, before.tenant_id, owner_key_id))),
     policy: changes.policy ?? before.policy,
     settings: changedSettings(before.settings, changes),
     receiver: changedReceiver(before.receiver, changes),
   };
-  checkRights(principal, before, endpoint);
-  if (principal.role !== 'admin' && endpoint.receiver.url !== before.receiver.url) {
+  checkRights(actor, before, endpoint);
+  if (actor.role !== 'admin' && endpoint.receiver.url !== before.receiver.url) {
     refuseCarriedCredentials(before.receiver, changes);
     // The operator trusted the old address with personal data, not the new one.
     endpoint.settings.pii_enabled = false;
@@ -117,15 +111,15 @@ type NewEndpoint = EndpointChanges & { url: string; tenant_id?: string | null; s
 
 export async function createEndpoint(
   { store, guard, site }: Needs,
-  principal: Principal,
+  actor: Actor,
   given: NewEndpoint,
 ): Promise<QueueView> {
-  const tenantId = tenantNamedBy(principal, given.tenant_id) ?? DEFAULT_TENANT;
+  requireRight(actor, 'endpoint.created');
+  const tenantId = tenantNamedBy(actor, given.tenant_id) ?? DEFAULT_TENANT;
   const changes = await withCheckedUrls(guard, given);
-  return store.db.transaction(async (tx) => {
+  return change(store, actor, 'endpoint.created', async (tx, now) => {
     const tenant = await lockTenant(tx, tenantId);
     if (!tenant) throw tenantNotFound(tenantId);
-    const now = Date.now();
     const blank: Endpoint = {
       id: newId('ep'),
       tenant_id: tenantId,
@@ -137,31 +131,39 @@ export async function createEndpoint(
       policy: tenant.default_policy ?? site.defaultPolicy,
       settings: DEFAULT_SETTINGS,
       receiver: { url: changes.url, headers: {}, secrets: [], oauth2: null, tls: null },
-      ...(await ownerFor(tx, tenantId, principal.role === 'tenant' && !principal.portal ? principal.key_id : null)),
+      ...(await ownerFor(
+        store,
+        tx,
+        tenantId,
+        actor.role === 'tenant' && actor.type === 'api_key' ? actor.key_id : null,
+      )),
     };
-    const { endpoint, policy } = await changed(store, tx, principal, blank, changes);
+    const { endpoint, policy } = await changed(store, tx, actor, blank, changes);
     const rotation = { secret: given.secret, method: given.signing ?? 'hmac', wire: policy.rules.wire, overlapMs: 0 };
     endpoint.receiver = withNewSecret(endpoint.receiver, rotation, now);
     await requirePlaceInQuota(tx, tenant);
     writeEndpoint(tx, store.cipher, endpoint, maskUrl(endpoint.receiver.url));
     insertQueue(tx, endpoint);
     markNews(tx, [endpoint.id], now);
-    return (await readQueues(store, tx, [endpoint.id])).get(endpoint.id)!;
+    const view = (await readQueues(store, tx, [endpoint.id])).get(endpoint.id)!;
+    return { result: view, target_id: endpoint.id, tenant_id: tenantId, after: auditedValues(endpoint) };
   });
 }
 
 export async function changeEndpoint(
   { store, guard, site }: Needs,
-  principal: Principal,
-  seen: Endpoint,
+  actor: Actor,
+  id: string,
   given: EndpointChanges & { status?: EndpointStatus },
 ): Promise<QueueView> {
-  const checked = await withCheckedUrls(guard, given, seen.receiver);
-  return inEndpoint(store, seen, async (work, view, tenant) => {
+  requireRight(actor, 'endpoint.updated');
+  const seen = await endpointFor(store, actor, id);
+  const checked = await withCheckedUrls(guard, given, seen.endpoint.receiver);
+  return editEndpoint(store, actor, 'endpoint.updated', id, async (work, view, tenant) => {
     const before = view.endpoint;
     const changes =
       given.policy === null ? { ...checked, policy: tenant.default_policy ?? site.defaultPolicy } : checked;
-    const { endpoint, policy } = await changed(store, work.tx, principal, before, changes);
+    const { endpoint, policy } = await changed(store, work.tx, actor, before, changes);
     const { wire } = policy.rules;
     const { signing: method = signingMethodOf(before.receiver) } = changes;
     if (method !== signingMethodOf(before.receiver)) {
@@ -177,8 +179,7 @@ export async function changeEndpoint(
     view.policy = policy;
     if (endpoint.policy !== before.policy) work.announce(view, work.now);
     if (endpoint.settings.ordered !== before.settings.ordered) reorder(work.tx, view);
-    if (given.status) await applyStatus(work, view, tenant, { to: given.status, by: actorOf(principal) });
-    return view;
+    if (given.status) await applyStatus(work, view, tenant, actor, given.status);
   });
 }
 
@@ -191,26 +192,12 @@ function reorder(tx: Transaction, { endpoint, queue }: QueueView): void {
   queue.blocked = 0;
 }
 
-export function rotateSecret(
-  store: Store,
-  seen: Endpoint,
-  secret: Rotation['secret'],
-  overlapMs: number,
-): Promise<Endpoint> {
-  return inEndpoint(store, seen, (work, view) => {
-    const { receiver } = view.endpoint;
-    const rotation = { secret, method: signingMethodOf(receiver), wire: view.policy.rules.wire, overlapMs };
-    reviseEndpoint(work, view, { ...view.endpoint, receiver: withNewSecret(receiver, rotation, work.now) });
-    return view.endpoint;
-  });
-}
-
 /** Its row stays, for the log and for the deliveries that are yet to fail. Its credentials do not. */
-export function deleteEndpoint(store: Store, principal: Principal, seen: Endpoint): Promise<void> {
-  return inEndpoint(store, seen, async (work, view, tenant) => {
+export async function deleteEndpoint(store: Store, actor: Actor, id: string): Promise<void> {
+  await editEndpoint(store, actor, 'endpoint.deleted', id, async (work, view, tenant) => {
     const url = new URL(view.endpoint.receiver.url).origin;
     view.endpoint = { ...view.endpoint, receiver: { url, headers: {}, secrets: [], oauth2: null, tls: null } };
-    await applyStatus(work, view, tenant, { to: 'deleted', by: actorOf(principal) });
+    await applyStatus(work, view, tenant, actor, 'deleted');
     reviseTenant(work.tx, tenant.id);
   });
 }

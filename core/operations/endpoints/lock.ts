@@ -1,4 +1,6 @@
 import { maskUrl } from '../../destinations/http/receiver-url';
+import type { Action } from '../../domain/actions';
+import type { Actor } from '../../domain/actor';
 import { newId } from '../../domain/ids';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
 import { notFound, Problem } from '../../domain/problem';
@@ -8,24 +10,52 @@ import type { QueueView } from '../../store/queries/endpoints/queues';
 import type { Store } from '../../store/store';
 import { lockTenant, type Tenant } from '../../store/queries/accounts/tenants';
 import { QueueWork } from '../../dispatch/queue-work';
+import { endpointFor } from '../accounts/access';
+import { change } from '../change';
+import { auditedValues } from './audited-values';
 
 export type EndpointRef = Pick<Endpoint, 'id' | 'tenant_id'>;
 
-/** Runs `change` with the endpoint's tenant and queue locked, and saves. Throws a Problem if the endpoint is gone. */
-export function inEndpoint<Result>(
+type Edit<Result> = (work: QueueWork, view: QueueView, tenant: Tenant) => Result | Promise<Result>;
+
+/** Runs `edit` with the endpoint's tenant and queue locked, and saves. Throws a Problem if the endpoint is gone. */
+export async function withEndpointLocked<Result>(
   store: Store,
+  tx: Transaction,
   { id, tenant_id }: EndpointRef,
-  change: (work: QueueWork, view: QueueView, tenant: Tenant) => Result | Promise<Result>,
+  edit: Edit<Result>,
 ): Promise<Result> {
-  return store.db.transaction(async (tx) => {
-    const tenant = await lockTenant(tx, tenant_id);
-    const work = await QueueWork.lock(store, tx, [id]);
-    const view = work.views.get(id);
-    if (!tenant || !view || view.endpoint.status === 'deleted') throw notFound('endpoint', id);
-    const result = await change(work, view, tenant);
-    await work.save();
-    return result;
-  });
+  const tenant = await lockTenant(tx, tenant_id);
+  const work = await QueueWork.lock(store, tx, [id]);
+  const view = work.views.get(id);
+  if (!tenant || !view || view.endpoint.status === 'deleted') throw notFound('endpoint', id);
+  const result = await edit(work, view, tenant);
+  await work.save();
+  return result;
+}
+
+/** The same in a transaction of its own, for background work that no actor asked for. */
+export function inEndpoint<Result>(store: Store, endpoint: EndpointRef, edit: Edit<Result>): Promise<Result> {
+  return store.db.transaction((tx) => withEndpointLocked(store, tx, endpoint, edit));
+}
+
+/** An actor's change to an endpoint itself. The audit entry holds whatever `edit` changed in `view.endpoint`. */
+export async function editEndpoint(
+  store: Store,
+  actor: Actor,
+  action: Action,
+  id: string,
+  edit: Edit<void>,
+): Promise<QueueView> {
+  const { endpoint } = await endpointFor(store, actor, id);
+  return change(store, actor, action, (tx) =>
+    withEndpointLocked(store, tx, endpoint, async (work, view, tenant) => {
+      const before = auditedValues(view.endpoint);
+      await edit(work, view, tenant);
+      const after = view.endpoint.status === 'deleted' ? null : auditedValues(view.endpoint);
+      return { result: view, target_id: id, tenant_id: tenant.id, before, after };
+    }),
+  );
 }
 
 /** Stores the endpoint, and makes every process read it again before its next attempt. */

@@ -1,5 +1,6 @@
+import { type Actor, ruleActor, SIGNAL } from '../../domain/actor';
 import { forbidden } from '../../domain/principal';
-import type { Endpoint } from '../../domain/endpoint/endpoint';
+import type { Endpoint, EndpointStatus } from '../../domain/endpoint/endpoint';
 import { CLEAN_TALLY, describeDisabling, type DisabledReason } from '../../domain/endpoint/health';
 import { URGENT_NEWS } from '../../domain/endpoint/queue';
 import { Problem } from '../../domain/problem';
@@ -8,36 +9,43 @@ import type { QueueView } from '../../store/queries/endpoints/queues';
 import { addOperatorEvents } from '../../store/queries/events/operator-events';
 import type { Store } from '../../store/store';
 import type { Tenant } from '../../store/queries/accounts/tenants';
-import { type EndpointRef, inEndpoint, requirePlaceInQuota, reviseEndpoint } from './lock';
+import { editEndpoint, type EndpointRef, requirePlaceInQuota, reviseEndpoint } from './lock';
 import type { QueueWork } from '../../dispatch/queue-work';
 
+/** A change that the endpoint's workflow asks for: on a signal, or because a rule was met in this epoch. */
 export interface StatusChange {
-  to: Endpoint['status'];
-  /** Whoever can signal a workflow is as good as an admin. */
-  by: 'admin' | 'tenant' | { rule: DisabledReason; epoch: number };
+  to: EndpointStatus;
+  by: 'admin' | { rule: DisabledReason; epoch: number };
 }
+
+export const STATUS_ACTIONS = {
+  active: 'endpoint.resumed',
+  paused: 'endpoint.paused',
+  disabled: 'endpoint.disabled',
+} as const;
 
 /** The one way in which an endpoint's status changes, for the API, a signal and a rule alike. */
 export async function applyStatus(
   work: QueueWork,
   view: QueueView,
   tenant: Tenant,
-  { to, by }: StatusChange,
+  actor: Actor,
+  to: Endpoint['status'],
 ): Promise<void> {
   const { endpoint, queue, policy } = view;
-  const isRule = typeof by === 'object';
-  if (isRule && (by.epoch !== endpoint.epoch || endpoint.status !== 'active')) return;
-  const locked = to === 'disabled' && by === 'admin';
+  const isRule = actor.type === 'rule';
+  const isAdmin = actor.role === 'admin' && !isRule;
+  const locked = to === 'disabled' && isAdmin;
   if (to === endpoint.status) {
     if (locked && !endpoint.locked) reviseEndpoint(work, view, { ...endpoint, locked });
     return;
   }
-  if (endpoint.locked && by !== 'admin' && to !== 'deleted') {
+  if (endpoint.locked && !isAdmin && to !== 'deleted') {
     throw forbidden('An admin disabled this endpoint, and only an admin can lift that.', 'status');
   }
   if (to === 'active') await requirePlaceInQuota(work.tx, tenant);
 
-  const reason = to === 'disabled' ? (isRule ? by.rule : 'manual') : null;
+  const reason = to === 'disabled' ? (isRule ? (actor.name as DisabledReason) : 'manual') : null;
   const epoch = endpoint.epoch + 1;
   reviseEndpoint(work, view, {
     ...endpoint,
@@ -63,17 +71,25 @@ export async function applyStatus(
   }
 }
 
-export function changeStatus(store: Store, endpoint: EndpointRef, change: StatusChange): Promise<QueueView> {
-  return inEndpoint(store, endpoint, async (work, view, tenant) => {
-    await applyStatus(work, view, tenant, change);
-    return view;
+export function changeStatus(store: Store, actor: Actor, id: string, to: EndpointStatus): Promise<QueueView> {
+  return editEndpoint(store, actor, STATUS_ACTIONS[to], id, (work, view, tenant) =>
+    applyStatus(work, view, tenant, actor, to),
+  );
+}
+
+/** Does nothing if the status has changed since the rule was met. */
+function disableByRule(store: Store, id: string, rule: DisabledReason, epoch: number): Promise<QueueView> {
+  const actor = ruleActor(rule);
+  return editEndpoint(store, actor, 'endpoint.disabled', id, async (work, view, tenant) => {
+    if (view.endpoint.epoch === epoch && view.endpoint.status === 'active')
+      await applyStatus(work, view, tenant, actor, 'disabled');
   });
 }
 
 /** For a workflow, to which a refusal is an outcome to tell, not an error to retry. */
-export async function obey(store: Store, endpoint: EndpointRef, change: StatusChange): Promise<string | null> {
+export async function obey(store: Store, { id }: EndpointRef, { to, by }: StatusChange): Promise<string | null> {
   try {
-    await changeStatus(store, endpoint, change);
+    await (typeof by === 'object' ? disableByRule(store, id, by.rule, by.epoch) : changeStatus(store, SIGNAL, id, to));
     return null;
   } catch (error) {
     if (error instanceof Problem) return error.message;

@@ -1,40 +1,59 @@
+import type { Actor } from '../../domain/actor';
 import { compileEventSchema } from '../../domain/event/schema';
 import { BUILT_IN_POLICIES } from '../../domain/policy/policy';
 import type { PolicyDefinition } from '../../domain/policy/definition';
 import { notFound, Problem } from '../../domain/problem';
 import { beginCatalogChange, type NamedPolicy, savePolicyDefinition } from '../../store/queries/events/catalog';
-import { deleteEventType, type EventType, saveEventType } from '../../store/queries/events/event-types';
+import { deleteEventType, type EventType, findEventType, saveEventType } from '../../store/queries/events/event-types';
+import { findPolicyDefinition } from '../../store/queries/events/policies';
 import { reconsiderQueues } from '../../store/queries/endpoints/queues';
 import type { Store } from '../../store/store';
+import { change } from '../change';
 
-export function putPolicy(store: Store, name: string, definition: PolicyDefinition): Promise<NamedPolicy> {
+export function putPolicy(
+  store: Store,
+  actor: Actor,
+  name: string,
+  definition: PolicyDefinition,
+): Promise<NamedPolicy> {
   if (BUILT_IN_POLICIES.has(name)) {
     throw new Problem('read_only', `The policy "${name}" is built in. Store another with "extends": "${name}".`);
   }
-  return store.db.transaction(async (tx) => {
+  return change(store, actor, 'policy.stored', async (tx, now) => {
     beginCatalogChange(tx);
+    const before = await findPolicyDefinition(tx, name);
     savePolicyDefinition(tx, name, definition);
     // This merges every policy again, so it throws if the change breaks this one or one that extends it.
     const { policies } = await store.catalogs.recordVersions(tx);
-    reconsiderQueues(tx, Date.now());
-    return policies.get(name)!;
+    reconsiderQueues(tx, now);
+    return { result: policies.get(name)!, target_id: name, tenant_id: null, before, after: definition };
   });
 }
 
-export async function putEventType(store: Store, type: EventType): Promise<void> {
+const auditedValues = ({ description, json_schema, example }: EventType) => ({
+  description,
+  schema: JSON.parse(json_schema ?? 'null'),
+  example: JSON.parse(example ?? 'null'),
+});
+
+export async function putEventType(store: Store, actor: Actor, type: EventType): Promise<void> {
   if (type.json_schema !== null) {
     const check = compileEventSchema(JSON.parse(type.json_schema));
     if (type.example !== null) check(JSON.parse(type.example), 'example');
   }
-  await store.db.transaction(async (tx) => {
+  await change(store, actor, 'event_type.stored', async (tx) => {
     beginCatalogChange(tx);
+    const before = await findEventType(tx, type.id);
     saveEventType(tx, type);
+    const values = { before: before && auditedValues(before), after: auditedValues(type) };
+    return { result: undefined, target_id: type.id, tenant_id: null, ...values };
   });
 }
 
-export function removeEventType(store: Store, name: string): Promise<void> {
-  return store.db.transaction(async (tx) => {
+export function removeEventType(store: Store, actor: Actor, name: string): Promise<void> {
+  return change(store, actor, 'event_type.deleted', async (tx) => {
     beginCatalogChange(tx);
     if (!(await deleteEventType(tx, name))) throw notFound('event type', name);
+    return { result: undefined, target_id: name, tenant_id: null };
   });
 }

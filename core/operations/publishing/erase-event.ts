@@ -1,5 +1,5 @@
-import type { Delivery } from '../../domain/delivery/delivery';
-import type { Event } from '../../domain/event/event';
+import type { Actor } from '../../domain/actor';
+import { forbidden } from '../../domain/principal';
 import { eraseResponseBodies } from '../../store/queries/deliveries/attempts';
 import { deliveriesOfEvent } from '../../store/queries/deliveries/deliveries';
 import { eraseEventData } from '../../store/queries/events/events';
@@ -7,10 +7,19 @@ import type { Store } from '../../store/store';
 import { lockTenantHeads } from '../../store/queries/accounts/tenants';
 import { QueueWork } from '../../dispatch/queue-work';
 import { cancel } from '../delivery/pending-delivery';
+import { eventFor } from '../accounts/access';
+import { change } from '../change';
+import type { Nudge } from '../ports';
 
-/** Erases the event's data and the answers' bodies. Gives the deliveries that this has cancelled. */
-export function eraseEvent(store: Store, event: Event): Promise<Delivery[]> {
-  return store.db.transaction(async (tx) => {
+/** Erases the event's data and the responses' bodies, and cancels its pending deliveries. */
+export async function eraseEvent(
+  { store, nudge }: { store: Store; nudge: Nudge },
+  actor: Actor,
+  id: string,
+): Promise<void> {
+  if (actor.type === 'portal_link') throw forbidden('A portal link cannot erase an event.');
+  const event = await eventFor(store, actor, id);
+  const cancelled = await change(store, actor, 'event.erased', async (tx) => {
     // Replays take the tenant's lock too, so no further delivery can appear.
     await lockTenantHeads(tx, [event.tenant_id]);
     const deliveries = await deliveriesOfEvent(tx, event.tenant_id, event.id);
@@ -27,6 +36,7 @@ export function eraseEvent(store: Store, event: Event): Promise<Delivery[]> {
       deliveries.map((delivery) => delivery.id),
     );
     await work.save();
-    return pending;
+    return { result: pending, target_id: id, tenant_id: event.tenant_id };
   });
+  for (const delivery of cancelled) if (delivery.has_workflow) nudge.delivery(delivery.id);
 }

@@ -2,11 +2,12 @@ import type { Database, Transaction } from '../database';
 import { readMeta, writeMeta } from '../queries/meta';
 import { initial } from './001-initial';
 import { dispatch } from './002-dispatch';
+import { audit } from './003-audit';
 import { type Migration, SORTED_TEXT } from './migration';
 import { byDialect, sql } from '../sql';
 
 /** Migration n is at index n - 1. A released one never changes. */
-export const MIGRATIONS: readonly Migration[] = [initial, dispatch];
+export const MIGRATIONS: readonly Migration[] = [initial, dispatch, audit];
 
 /** The store cannot be opened as it is, and the operator must act. */
 export class StoreRefused extends Error {}

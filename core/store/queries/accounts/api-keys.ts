@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Role } from '../../../domain/principal';
+import type { Role } from '../../../domain/actor';
 import { newId } from '../../../domain/ids';
 import { first, type Reader, type Transaction } from '../../database';
 import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';

@@ -1,0 +1,36 @@
+import type { Role } from './actor';
+
+const OPERATOR: readonly Role[] = ['admin'];
+const OWNER: readonly Role[] = ['admin', 'tenant'];
+
+/** Everything that the audit log records, with the roles that may do it. */
+export const ACTION_ROLES = {
+  'alert.acknowledged': OWNER,
+  'api_key.created': OPERATOR,
+  'api_key.revoked': OPERATOR,
+  'api_key.rotated': OPERATOR,
+  'api_key.updated': OPERATOR,
+  'delivery.cancelled': OWNER,
+  'delivery.replayed': OWNER,
+  'delivery.retried': OWNER,
+  'endpoint.created': OWNER,
+  'endpoint.deleted': OWNER,
+  'endpoint.disabled': OWNER,
+  'endpoint.paused': OWNER,
+  'endpoint.resumed': OWNER,
+  'endpoint.secret_read': OWNER,
+  'endpoint.secret_rotated': OWNER,
+  'endpoint.updated': OWNER,
+  'event.erased': OWNER,
+  'event_type.deleted': OPERATOR,
+  'event_type.stored': OPERATOR,
+  'policy.stored': OPERATOR,
+  'portal_link.created': OPERATOR,
+  'recovery.cancelled': OWNER,
+  'recovery.started': OWNER,
+  'tenant.created': OPERATOR,
+  'tenant.deleted': OPERATOR,
+  'tenant.updated': OPERATOR,
+} satisfies Record<string, readonly Role[]>;
+
+export type Action = keyof typeof ACTION_ROLES;

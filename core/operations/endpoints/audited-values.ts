@@ -1,0 +1,25 @@
+import { maskUrl } from '../../destinations/http/receiver-url';
+import { Masked, type Values } from '../../domain/audit';
+import type { Endpoint } from '../../domain/endpoint/endpoint';
+import { MASK } from './receiver-changes';
+
+/** An endpoint as the audit log shows it. The path and query of a URL count as secrets. */
+export function auditedValues({ status, disabled_reason, locked, policy, ...endpoint }: Endpoint): Values {
+  const { url, headers, secrets, oauth2, tls, ...others } = endpoint.receiver;
+  const { origin } = new URL(url);
+  return {
+    url: new Masked(url, maskUrl(url) === `${origin}/` ? `${origin}/` : `${origin}/${MASK}`),
+    status,
+    disabled_reason,
+    locked,
+    policy,
+    owner_key_id: endpoint.owner_key_id,
+    ...endpoint.settings,
+    headers: new Masked(headers, Object.fromEntries(Object.keys(headers).map((name) => [name, MASK]))),
+    secret: new Masked(secrets),
+    // Whatever else the receiver holds is encrypted in the store, so it is masked here.
+    ...Object.fromEntries(
+      Object.entries({ oauth2, tls, ...others }).map(([name, value]) => [name, value ? new Masked(value) : null]),
+    ),
+  };
+}
