@@ -121,19 +121,20 @@ test.concurrent('an admin may make every call, with endpoint paths spelt webhook
 });
 
 test.concurrent.each([
-  ['a publisher key', 'publisher', (s) => s.addKey({ role: 'publisher' })],
-  ['a tenant key', 'tenant', (s) => s.addKey()],
-  ['a portal link', 'tenant', (s) => s.addPortal()],
-])('%s may make the calls of its role, and no other', async (_, role, issue) => {
+  ['a publisher key', 'publisher', (s) => s.addKey({ role: 'publisher' }), null],
+  ['a tenant key', 'tenant', (s) => s.addKey(), null],
+  ['a portal link', 'tenant', (s) => s.addPortal(), 'DELETE /v1/events/{id}/content'],
+])('%s may make the calls of its role, and no other', async (_, role, issue, closed) => {
   const s = await furnishedTenant();
   await s.api.put(`/v1/event-types/${s.tenantId}`, {});
   const { api } = await issue(s);
+  const isOpen = (call) => openTo(role)(call) && call.name !== closed;
   await expectEach(
-    s.calls.filter((call) => !openTo(role)(call)),
+    s.calls.filter((call) => !isOpen(call)),
     api,
     /^403 forbidden$/,
   );
-  await expectEach(s.calls.filter(openTo(role)), api, /^20\d$/);
+  await expectEach(s.calls.filter(isOpen), api, /^20\d$/);
 });
 
 test.concurrent('a read-only link may read all but the secret, and change nothing', async () => {
