@@ -23,16 +23,25 @@ const PUBLISH_PATH = '/v1/events';
 
 export function createApi({ services, adminKey, frameAncestors, whyNotReady, log }: ApiOptions): RequestListener {
   const v1 = v1Api(createAuthenticate(services.store, adminKey));
+  const basePath = services.site.publicUrl ? new URL(services.site.publicUrl).pathname.replace(/\/$/, '') : '';
 
   const app = express().disable('x-powered-by').set('query parser', false);
   for (const [path, probe] of probes(whyNotReady)) app.get(path, (_request, response) => probe(response));
   let description: string | undefined;
   app.get('/openapi.json', (_request, response) => {
-    description ??= JSON.stringify((require('./v1/openapi') as typeof import('./v1/openapi')).describeApi());
+    const { describeApi } = require('./v1/openapi') as typeof import('./v1/openapi');
+    description ??= JSON.stringify({ ...describeApi(), ...(basePath && { servers: [{ url: basePath }] }) });
     writeResponse(response, 200, description);
   });
   app.use(mountApi(v1, services, log));
-  app.use(pages({ frameAncestors }));
+  app.use(pages({ frameAncestors, basePath }));
+  // Pages use the public path, which arrives whole when no proxy strips it, as on the server's own port.
+  app.use((request, response, next) => {
+    const isPrefixed = basePath && request.url === request.originalUrl && `${request.path}/`.startsWith(`${basePath}/`);
+    if (!isPrefixed) return next();
+    request.url = request.url.slice(basePath.length).replace(/^\/?/, '/');
+    app(request, response);
+  });
   app.use(nothingAt);
   app.use(((error, _request, response, _next) => fail(v1, log, response, error)) satisfies express.ErrorRequestHandler);
 

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import express from 'express';
 import helmet from 'helmet';
@@ -6,38 +7,70 @@ const CONSOLE_DIR = path.join(__dirname, '..', 'console');
 const REFERENCE_DIR = path.join(__dirname, '..', 'reference');
 
 /** The first segments of the paths that the console routes in the browser. */
-const CONSOLE_SECTIONS = ['endpoints', 'deliveries', 'events', 'event-types', 'alerts', 'tenants', 'keys', 'policies'];
+const CONSOLE_SECTIONS = [
+  'alerts',
+  'audit',
+  'branding',
+  'catalog',
+  'deliveries',
+  'endpoints',
+  'event-types',
+  'events',
+  'keys',
+  'policies',
+  'recoveries',
+  'search',
+  'tenants',
+];
 
 const REFERENCE_PAGE = `<!doctype html>
 <html lang="en">
   <head>
     <meta charset="utf-8" />
+    <base href="/" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
     <title>Hookline API reference</title>
     <link rel="icon" href="data:," />
-    <link rel="stylesheet" href="/docs/swagger-ui.css" />
+    <link rel="stylesheet" href="docs/swagger-ui.css" />
   </head>
   <body>
     <main id="reference"></main>
-    <script src="/docs/swagger-ui-bundle.js"></script>
-    <script src="/docs/start.js"></script>
+    <script src="docs/swagger-ui-bundle.js"></script>
+    <script src="docs/start.js"></script>
   </body>
 </html>
 `;
 
 /** A file of its own, since the policy allows no inline script. The validator would send the description abroad. */
-const REFERENCE_SCRIPT = `SwaggerUIBundle({ url: '/openapi.json', dom_id: '#reference', validatorUrl: null, deepLinking: true });\n`;
+const REFERENCE_SCRIPT = `SwaggerUIBundle({
+  url: new URL('openapi.json', document.baseURI).href,
+  dom_id: '#reference',
+  validatorUrl: null,
+  deepLinking: true,
+});
+`;
+
+export interface PageOptions {
+  /** The sites that may show the portal in a frame, as CSP sources. Nothing else is ever framed. */
+  frameAncestors: string[];
+  /** The path under which a proxy publishes Hookline, such as `/hooks`; empty at a host's root. */
+  basePath: string;
+}
 
 /**
  * Serves the console, the portal and the API's reference page. None needs a key: they hold no data, and call the API
  * as any client does. A path that is none of theirs falls through.
- *
- * @param frameAncestors The sites that may show the portal in a frame, as CSP sources. Nothing else is ever framed.
  */
-export function pages({ frameAncestors }: { frameAncestors: string[] }): express.Router {
+export function pages({ frameAncestors, basePath }: PageOptions): express.Router {
   const neverFramed = securityHeaders([]);
-  const sendApplication: express.RequestHandler = (_request, response) =>
-    response.sendFile('index.html', { root: CONSOLE_DIR, headers: { 'Cache-Control': 'no-cache' } });
+  const base = `<base href="${basePath.replaceAll('&', '&amp;')}/" />`;
+  const sendPage = (response: express.Response, html: string) =>
+    void response
+      .type('html')
+      .set('Cache-Control', 'no-cache')
+      .send(html.replace('<base href="/" />', () => base));
+  const sendApplication: express.RequestHandler = async (_request, response) =>
+    sendPage(response, await readFile(path.join(CONSOLE_DIR, 'index.html'), 'utf8'));
 
   const router = express.Router();
   router.get(['/', ...CONSOLE_SECTIONS.map((section) => `/${section}{/*rest}`)], neverFramed, sendApplication);
@@ -50,7 +83,7 @@ export function pages({ frameAncestors }: { frameAncestors: string[] }): express
   );
 
   router.use('/docs', neverFramed);
-  router.get('/docs', (_request, response) => response.type('html').send(REFERENCE_PAGE));
+  router.get('/docs', (_request, response) => sendPage(response, REFERENCE_PAGE));
   router.get('/docs/start.js', (_request, response) => response.type('js').send(REFERENCE_SCRIPT));
   router.use('/docs', express.static(REFERENCE_DIR));
   return router;
@@ -68,7 +101,7 @@ function securityHeaders(frameAncestors: string[]): express.RequestHandler {
         styleSrc: ["'self'"],
         imgSrc: ["'self'", 'data:'],
         connectSrc: ["'self'"],
-        baseUri: ["'none'"],
+        baseUri: ["'self'"],
         formAction: ["'none'"],
         frameAncestors: mayBeFramed ? frameAncestors : ["'none'"],
       },

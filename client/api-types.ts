@@ -677,7 +677,9 @@ export interface paths {
     };
     /**
      * List policies, the built-in ones first
-     * @description Roles: admin, tenant, viewer.
+     * @description A tenant key sees only its default policy and those of its tenant's endpoints.
+     *
+     *     Roles: admin, tenant, viewer.
      */
     get: operations['listPolicies'];
     put?: never;
@@ -2025,13 +2027,18 @@ export interface components {
       notify: 'technical' | 'admins' | null;
       /** @enum {string} */
       first_attempt: 'workflow' | 'direct';
-      /** @description As it was stored. */
+      /** @description As it was stored. Null for a tenant key. */
       definition: components['schemas']['PolicyDefinition'] | null;
       /** @description The attempts, counted from the first, if each fails at once and with no jitter; 500 at most. */
       schedule: {
         number: number;
         after_ms: number;
       }[];
+      /** @description Where the schedule ends, however long it is. */
+      last_attempt: {
+        number: number;
+        after_ms: number;
+      };
     };
     /**
      * @example {
@@ -2154,7 +2161,7 @@ export interface components {
         retried: number;
         /** @description Deliveries that ended failed, dead or exhausted. */
         failed: number;
-        /** @description Of the attempts' durations, estimated from a histogram. */
+        /** @description Of the attempts' durations, to within 10%. */
         p50_ms: number | null;
         p95_ms: number | null;
         /**
@@ -2169,7 +2176,7 @@ export interface components {
         retried: number;
         /** @description Deliveries that ended failed, dead or exhausted. */
         failed: number;
-        /** @description Of the attempts' durations, estimated from a histogram. */
+        /** @description Of the attempts' durations, to within 10%. */
         p50_ms: number | null;
         p95_ms: number | null;
       };
@@ -4286,6 +4293,8 @@ export interface operations {
       query?: {
         /** @description 24h unless given. */
         range?: '1h' | '24h' | '7d' | '30d';
+        /** @description The zone whose days and hours the buckets follow; UTC unless given. */
+        time_zone?: string;
         endpoint_id?: string;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;

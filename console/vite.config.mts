@@ -2,6 +2,8 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   root: import.meta.dirname,
+  // Assets are found from the page's <base>, which the server sets to the path that Hookline is published under.
+  base: './',
   build: {
     reportCompressedSize: false,
     // The bundle holds other people's code, and their licences ask to go with it.

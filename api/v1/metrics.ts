@@ -1,6 +1,7 @@
 import { Counter, Gauge, Registry } from 'prom-client';
 import { CALL_ERROR_CLASSES } from '../../core/domain/delivery/outcome';
-import { type Counts, DURATION_BOUNDS_MS, histogramOf } from '../../core/domain/delivery/counts';
+import type { Counts } from '../../core/domain/delivery/counts';
+import { DURATION_BOUNDS_MS, histogramOf } from '../../core/domain/delivery/durations';
 import { SECOND } from '../../core/domain/duration';
 import { catchUpCounts } from '../../core/operations/stats';
 import type { Database } from '../../core/store/database';

@@ -32,7 +32,7 @@ export function AlertList({ query, empty }: { query: QueryOf<'/v1/alerts'>; empt
 }
 
 function AlertEntry({ alert }: { alert: Alert }) {
-  const { isAdmin, mayWrite } = useCaller();
+  const { isStaff, mayWrite } = useCaller();
   const disabled = alert.kind === 'endpoint_disabled';
   return (
     <li>
@@ -47,8 +47,8 @@ function AlertEntry({ alert }: { alert: Alert }) {
         <p>{alert.message}</p>
         <p className="entry-notes">
           <RelativeTime at={alert.updated_at} />
-          {isAdmin && <TenantLink id={alert.tenant_id} />}
-          {alert.mail && <span>{mailWords(alert.mail)}</span>}
+          {isStaff && <TenantLink id={alert.tenant_id} />}
+          <span>{mailWords(alert.mail)}</span>
           {alert.acknowledged_at && (
             <span>
               Acknowledged <RelativeTime at={alert.acknowledged_at} />
@@ -69,7 +69,9 @@ function AlertEntry({ alert }: { alert: Alert }) {
   );
 }
 
-function mailWords({ status, detail }: NonNullable<Alert['mail']>) {
+function mailWords(mail: Alert['mail']) {
+  if (!mail) return 'No mail is sent for this kind of alert';
+  const { status, detail } = mail;
   const words = { pending: 'Mail is being sent', sent: 'Mail sent', not_sent: 'No mail sent' }[status];
   return detail ? `${words}: ${detail}` : words;
 }

@@ -1,6 +1,8 @@
 import createClient from 'openapi-fetch';
 import type { paths } from '../../client/api-types';
+import { BASE_PATH } from '../session/base-path';
 import { currentKey } from '../session/credentials';
+import { parseExactly, serializeBody } from './exact-json';
 import type { Problem } from './resources';
 
 /** A refusal, by the API or by a form before it calls the API. Its message is fit to show. */
@@ -15,7 +17,7 @@ export class Refusal extends Error {
 
 export const statusOf = (error: unknown) => (error instanceof Refusal ? error.about.status : undefined);
 
-export const api = createClient<paths>();
+export const api = createClient<paths>({ baseUrl: BASE_PATH, bodySerializer: serializeBody });
 
 api.use({
   onRequest({ request }) {
@@ -24,23 +26,22 @@ api.use({
   onError: () => new Error('The server cannot be reached. Check your connection, and that it is running.'),
 });
 
-/** Gives the body of a successful answer, and throws a `Refusal` for any other. */
+/** Gives the body of a successful response, and throws a `Refusal` for any other. */
 export async function answerOf<Body>(call: Promise<{ data?: Body; error?: unknown; response: Response }>) {
   const { data, error, response } = await call;
   if (response.ok) return data as Body;
-  // A proxy in front of the API may answer with something that is no problem document.
+  // A proxy in front of the API may respond with something that is no problem document.
   const { detail, field } = (error ?? {}) as Partial<Problem>;
-  throw new Refusal(detail ?? `The server answered HTTP ${response.status}.`, { status: response.status, field });
+  throw new Refusal(detail ?? `The server responded with HTTP ${response.status}.`, { status: response.status, field });
 }
 
 /** The options of a call whose path names one resource. */
 export const byId = (id: string) => ({ params: { path: { id } } });
 export const byName = (name: string) => ({ params: { path: { name } } });
 
-/** The options of a call whose `data` must arrive as typed: parsing it would round big numbers and reorder keys. */
-export function withExactData<Fields extends { type: string }>(fields: Fields, dataText: string) {
-  return {
-    body: { ...fields, data: null },
-    bodySerializer: () => `${JSON.stringify(fields).slice(0, -1)},"data":${dataText}}`,
-  };
-}
+/** The option of a call whose response holds users' JSON, to be read with `exactBodyOf`. */
+export const AS_TEXT = { parseAs: 'text' } as const;
+
+/** Gives the body of a call made `AS_TEXT`, with its numbers as they were written. */
+export const exactBodyOf = async <Body>(call: Promise<{ data?: string; error?: unknown; response: Response }>) =>
+  parseExactly(await answerOf(call)) as Body;

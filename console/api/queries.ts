@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
-import { answerOf, api, byId } from './client';
-import type { Page, QueryOf } from './resources';
+import { answerOf, api, AS_TEXT, byId, exactBodyOf } from './client';
+import type { Endpoint, EventType, Page, QueryOf } from './resources';
 
 /** How often a page reads again what moves by itself. */
 export const LIVE_MS = 3_000;
@@ -12,15 +12,25 @@ const FULL_PAGE = 250;
 export const endpointQuery = (id: string) =>
   queryOptions({
     queryKey: ['endpoint', id],
-    queryFn: () => answerOf(api.GET('/v1/webhook-endpoints/{id}', byId(id))),
+    queryFn: () => exactBodyOf<Endpoint>(api.GET('/v1/webhook-endpoints/{id}', { ...byId(id), ...AS_TEXT })),
   });
 
-export const statsQuery = (query: QueryOf<'/v1/stats'>) =>
+export type StatsFilter = Omit<QueryOf<'/v1/stats'>, 'time_zone'>;
+
+/** Counts over time, by the reader's own days and hours. */
+export function readStats(filter: StatsFilter) {
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  // Chromium's name for a zone that it could not identify.
+  const time_zone = timeZone === 'Etc/Unknown' ? undefined : timeZone;
+  return answerOf(api.GET('/v1/stats', { params: { query: { ...filter, time_zone } } }));
+}
+
+export const statsQuery = (filter: StatsFilter) =>
   queryOptions({
-    queryKey: ['stats', query],
-    queryFn: () => answerOf(api.GET('/v1/stats', { params: { query } })),
+    queryKey: ['stats', filter],
+    queryFn: () => readStats(filter),
     placeholderData: keepPreviousData,
-    refetchInterval: 2 * LIVE_MS,
+    refetchInterval: filter.range === '30d' ? SETTLED_MS : 2 * LIVE_MS,
   });
 
 export const tenantsQuery = queryOptions({
@@ -37,7 +47,8 @@ export const policiesQuery = queryOptions({
 
 export const eventTypesQuery = queryOptions({
   queryKey: ['event-types'],
-  queryFn: () => everyRow((query) => answerOf(api.GET('/v1/event-types', { params: { query } }))),
+  queryFn: () =>
+    everyRow((query) => exactBodyOf<Page<EventType>>(api.GET('/v1/event-types', { params: { query }, ...AS_TEXT }))),
   staleTime: SETTLED_MS,
 });
 

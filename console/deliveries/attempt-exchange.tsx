@@ -10,15 +10,15 @@ import { formatLatency } from '../words/quantities';
 /** What came back from one attempt, and what was sent. */
 export function AttemptExchange({ attempt, body }: { attempt: Attempt; body: string | null }) {
   const { url, remote_ip, request_headers, response_headers, response_body } = attempt;
-  const answerHeaders = headerLines(response_headers ?? {});
+  const responseHeaders = headerLines(response_headers ?? {});
   const curl = body !== null && curlCommand({ url, headers: request_headers, body });
   return (
     <>
-      <Card title={`Answer to attempt ${attempt.number}`}>
+      <Card title={`Response to attempt ${attempt.number}`}>
         <div className="stack tight">
           <AttemptVerdict attempt={attempt} />
-          {response_body && <Code label="Answer body" text={response_body} />}
-          {answerHeaders && <Code label="Answer headers" text={answerHeaders} />}
+          {response_body && <Code label="Response body" text={response_body} />}
+          {responseHeaders && <Code label="Response headers" text={responseHeaders} />}
         </div>
       </Card>
       <Card title="Request" actions={curl && <CopyButton text={curl} label="Copy as curl" showLabel />}>

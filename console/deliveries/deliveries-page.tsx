@@ -1,10 +1,10 @@
 import { EndpointLink } from '../endpoints/endpoint-name';
 import { EventTypeFilter } from '../event-types/event-type-filter';
 import { TenantFilter } from '../tenants/tenant-choice';
-import { ClearFilters, FilterTag, Segments, SelectFilter, TimeFilter } from '../ui/filters';
-import { LiveMark } from '../ui/live-list';
+import { ClearFilters, FilterTag, Segments, SelectFilter } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
+import { periodOf, TimeFilter } from '../ui/time-filter';
 import { useFilters } from '../ui/use-filters';
 import { CAUSES } from '../words/outcomes';
 import { DELIVERY_STATUSES, DeliveryTable, useDeliveries } from './delivery-table';
@@ -23,7 +23,7 @@ export function DeliveriesPage() {
     'until',
   );
   const { endpoint_id, event_id } = filters.values;
-  const list = useDeliveries(filters.values);
+  const list = useDeliveries({ ...filters.values, ...periodOf(filters.values) });
   const empty = filters.anyChosen ? (
     <Empty title="No delivery matches these filters" />
   ) : (
@@ -31,11 +31,7 @@ export function DeliveriesPage() {
   );
 
   return (
-    <Page
-      title="Deliveries"
-      subtitle="Each is one event on its way to one endpoint."
-      actions={<LiveMark live={list.live} />}
-    >
+    <Page title="Deliveries" subtitle="Each is one event on its way to one endpoint.">
       <div className="toolbar">
         <Segments
           label="Status"

@@ -2,10 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { answerOf, api, byId } from '../api/client';
+import type { Once } from '../api/idempotency';
 import { endpointQuery } from '../api/queries';
 import type { DeliveryDetail } from '../api/resources';
 import { EndpointLink } from '../endpoints/endpoint-name';
 import { useCaller } from '../session/caller';
+import { eventPath } from '../shell/paths';
 import { TenantLink } from '../tenants/tenant-choice';
 import { ActionButton } from '../ui/action-button';
 import { ConfirmButton } from '../ui/confirm-button';
@@ -13,7 +15,6 @@ import { Copyable } from '../ui/copy';
 import { Card, Facts, Page } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { Time } from '../ui/time';
-import { pathWith } from '../ui/use-filters';
 import { WorkflowLink } from '../ui/workflow-link';
 import { AttemptExchange, RequestBody } from './attempt-exchange';
 import { AttemptTimeline } from './attempt-timeline';
@@ -78,10 +79,10 @@ function Actions({ delivery }: { delivery: DeliveryDetail }) {
   const endpoint = useQuery({ ...endpointQuery(delivery.endpoint_id), retryOnMount: false }).data;
   const mayReplay = mayWrite && !pending && delivery.request_body !== null;
 
-  async function replay() {
+  async function replay(once: Once) {
     const path = { id: delivery.endpoint_id, eventId: delivery.event_id };
     const { id } = await answerOf(
-      api.POST('/v1/webhook-endpoints/{id}/deliveries/{eventId}/replay', { params: { path } }),
+      api.POST('/v1/webhook-endpoints/{id}/deliveries/{eventId}/replay', { params: { path }, headers: once }),
     );
     navigate(`/deliveries/${id}`);
   }
@@ -128,7 +129,7 @@ function Actions({ delivery }: { delivery: DeliveryDetail }) {
 }
 
 function Details({ delivery }: { delivery: DeliveryDetail }) {
-  const { isAdmin } = useCaller();
+  const { isStaff } = useCaller();
   const { event_id, tenant_id, replay_of, ended_at } = delivery;
   return (
     <Card title="Details">
@@ -136,7 +137,7 @@ function Details({ delivery }: { delivery: DeliveryDetail }) {
         facts={{
           Id: <Copyable text={delivery.id} />,
           Event: (
-            <Link href={pathWith(`/events/${event_id}`, { tenant_id })} className="clip">
+            <Link href={eventPath(event_id, tenant_id)} className="clip">
               <code>{event_id}</code>
             </Link>
           ),
@@ -145,7 +146,7 @@ function Details({ delivery }: { delivery: DeliveryDetail }) {
               <code>{replay_of}</code>
             </Link>
           ),
-          Tenant: isAdmin && <TenantLink id={tenant_id} />,
+          Tenant: isStaff && <TenantLink id={tenant_id} />,
           Created: <Time at={delivery.created_at} />,
           Ended: ended_at && <Time at={ended_at} />,
         }}

@@ -24,7 +24,7 @@ export const useDeliveries = (query: { [Name in keyof Query]: Query[Name] | stri
 
 /** `within` names what all the rows share, which then needs no column. */
 export function DeliveryTable(props: { list: List<Delivery>; within?: 'endpoint' | 'event'; empty: ReactNode }) {
-  const { isAdmin } = useCaller();
+  const { isStaff } = useCaller();
   return (
     <ListTable
       label="Deliveries"
@@ -52,7 +52,7 @@ export function DeliveryTable(props: { list: List<Delivery>; within?: 'endpoint'
           traits: props.within ? ['fill'] : ['fill', 'minor'],
           cell: (delivery) => <EndpointLink id={delivery.endpoint_id} />,
         },
-        isAdmin &&
+        isStaff &&
           !props.within && {
             header: 'Tenant',
             traits: ['spare'],

@@ -1,53 +1,60 @@
+import { Refusal } from '../api/client';
 import type { BodyOf, Endpoint } from '../api/resources';
 import type { FormValues } from '../ui/form-values';
 
-type Settings = BodyOf<'/v1/webhook-endpoints/{id}', 'patch'>;
+type Changes = BodyOf<'/v1/webhook-endpoints/{id}', 'patch'>;
 type NewEndpoint = BodyOf<'/v1/webhook-endpoints', 'post'>;
 
-/** The endpoint form as a request to create one, without the fields that were left blank. */
+/** The endpoint form as a request to create one. What was left alone gets the API's default. */
 export function newEndpoint(values: FormValues): NewEndpoint {
-  const fields = { ...settingsOf(values), tenant_id: values.optional('tenant_id'), secret: values.optional('secret') };
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value != null)) as NewEndpoint;
+  const given = { url: values.text('url'), tenant_id: values.optional('tenant_id'), secret: values.optional('secret') };
+  return { ...editedSettings(values), ...given };
 }
 
 /**
- * The endpoint form as a request to change one. It holds only what differs, so that saving neither undoes someone
- * else's change nor asks for a limit that only an admin may set.
+ * The fields that were edited, so that saving neither undoes someone else's change nor asks for one that the caller
+ * may not make. A field that was emptied is null, which puts it back to its default.
  */
-export function changedSettings(values: FormValues, before: Endpoint): Settings {
-  const { oauth2, tls } = before;
-  const shown: Record<string, unknown> = {
-    ...before,
-    oauth2: oauth2 && { token_url: oauth2.token_url, client_id: oauth2.client_id, scope: oauth2.scope ?? undefined },
-    tls: tls && { ca: tls.ca?.trim(), cert: tls.cert?.trim() },
-  };
-  const differs = ([name, value]: [string, unknown]) => JSON.stringify(value) !== JSON.stringify(shown[name]);
-  return Object.fromEntries(Object.entries(settingsOf(values)).filter(differs));
+export function editedSettings(values: FormValues, before?: Endpoint): Changes {
+  return values.edited<Changes>({
+    url: () => values.text('url'),
+    description: () => values.optional('description') ?? null,
+    event_types: () => eventTypesOf(values, before),
+    filter: () => values.json('filter') ?? null,
+    max_in_flight: () => values.number('max_in_flight') ?? null,
+    rate_limit: () => rateLimitOf(values),
+    ordered: () => values.checked('ordered'),
+    headers: () => values.headers('headers'),
+    oauth2: () =>
+      unlessBlank({
+        token_url: values.text('oauth2.token_url'),
+        client_id: values.text('oauth2.client_id'),
+        scope: values.optional('oauth2.scope'),
+        client_secret: values.optional('oauth2.client_secret'),
+      }),
+    tls: () =>
+      unlessBlank({
+        ca: values.optional('tls.ca'),
+        cert: values.optional('tls.cert'),
+        key: values.optional('tls.key'),
+      }),
+    signing: () => values.text('signing') as Changes['signing'],
+    metadata: () => values.json('metadata') ?? null,
+    policy: () => values.optional('policy') ?? null,
+    pii_enabled: () => values.checked('pii_enabled'),
+  });
 }
 
-/** A blank field is null, which clears it; a field that the caller's form lacks is undefined. */
-function settingsOf(values: FormValues) {
+const unlessBlank = <Fields extends object>(fields: Fields) => (Object.values(fields).some(Boolean) ? fields : null);
+
+function eventTypesOf(values: FormValues, before?: Endpoint) {
+  if (values.text('event_types.receives') === 'all') return null;
+  const chosen = new Set([...values.ticked('event_types.ticked'), ...values.list('event_types', before?.event_types)]);
+  if (chosen.size === 0) throw new Refusal('Choose at least one type, or all events.', { field: 'event_types' });
+  return [...chosen];
+}
+
+function rateLimitOf(values: FormValues) {
   const count = values.number('rate_limit.count');
-  const tls = { ca: values.optional('tls.ca'), cert: values.optional('tls.cert'), key: values.optional('tls.key') };
-  const oauth2 = {
-    token_url: values.text('oauth2.token_url'),
-    client_id: values.text('oauth2.client_id'),
-    scope: values.optional('oauth2.scope'),
-    client_secret: values.optional('oauth2.client_secret'),
-  };
-  return {
-    url: values.text('url'),
-    description: values.optional('description') ?? null,
-    event_types: values.text('receives') === 'all' ? null : values.list('event_types'),
-    filter: values.json('filter') ?? null,
-    max_in_flight: values.number('max_in_flight') ?? null,
-    rate_limit: count === undefined ? null : { count, per: values.text('rate_limit.per') },
-    ordered: values.checked('ordered'),
-    headers: values.pairs('headers'),
-    oauth2: Object.values(oauth2).some(Boolean) ? oauth2 : null,
-    tls: Object.values(tls).some(Boolean) ? tls : null,
-    signing: values.text('signing'),
-    metadata: values.json('metadata') ?? {},
-    ...(values.has('policy') && { policy: values.optional('policy'), pii_enabled: values.checked('pii_enabled') }),
-  };
+  return count === undefined ? null : { count, per: values.text('rate_limit.per') };
 }

@@ -1,4 +1,5 @@
 import type { Endpoint } from '../api/resources';
+import { EndpointPolicyLink } from '../policies/endpoint-policy-page';
 import { PolicyLink } from '../policies/policy-field';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
@@ -10,7 +11,7 @@ import { WorkflowLink } from '../ui/workflow-link';
 import { counted, formatCount, spellPeriod } from '../words/quantities';
 
 export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
-  const { isAdmin, temporal_ui_url } = useCaller();
+  const { isStaff, temporal_ui_url } = useCaller();
   const { event_types, filter, rate_limit, oauth2, tls, metadata, backlog } = endpoint;
   const headerNames = Object.keys(endpoint.headers);
   return (
@@ -18,8 +19,9 @@ export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
       <Facts
         facts={{
           Id: <Copyable text={endpoint.id} />,
-          Tenant: isAdmin && <TenantLink id={endpoint.tenant_id} />,
-          Policy: <PolicyLink name={endpoint.policy} />,
+          Tenant: isStaff && <TenantLink id={endpoint.tenant_id} />,
+          Policy: isStaff && <PolicyLink name={endpoint.policy} />,
+          Retries: <EndpointPolicyLink endpoint={endpoint} />,
           Receives: event_types ? <Chips values={event_types} /> : 'All events',
           Filter: filter && <code>{JSON.stringify(filter)}</code>,
           'Personal data': endpoint.pii_enabled ? 'Allowed' : 'Not sent',

@@ -3,7 +3,7 @@ import { PolicyField } from '../policies/policy-field';
 import { useCaller } from '../session/caller';
 import { TenantField } from '../tenants/tenant-choice';
 import { headerLines } from '../ui/code';
-import { Checkbox, Options, Section, SelectField, TextArea, TextField } from '../ui/fields';
+import { Checkbox, Options, ProseField, Section, SelectField, TextArea, TextField } from '../ui/fields';
 import { editableJson } from '../ui/form-values';
 import { Card } from '../ui/page';
 import { spellDuration } from '../words/quantities';
@@ -33,7 +33,7 @@ export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: stri
               losesPii && 'Events with personal data stop when the URL changes, until the sender allows them again.'
             }
           />
-          <TextField name="description" label="Description" defaultValue={endpoint?.description ?? ''} />
+          <ProseField name="description" label="Description" defaultValue={endpoint?.description ?? ''} />
           {isAdmin && !endpoint && <TenantField initial={tenantId} />}
           <EventTypeFields initial={endpoint?.event_types ?? null} />
         </div>

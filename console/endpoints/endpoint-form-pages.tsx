@@ -9,7 +9,7 @@ import type { FormValues } from '../ui/form-values';
 import { Card, Page } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { useFilters } from '../ui/use-filters';
-import { changedSettings, newEndpoint } from './endpoint-body';
+import { editedSettings, newEndpoint } from './endpoint-body';
 import { EndpointFields } from './endpoint-fields';
 import { endpointName } from './endpoint-name';
 
@@ -17,7 +17,9 @@ export function NewEndpointPage() {
   const [, navigate] = useLocation();
   const { tenant_id } = useFilters('tenant_id').values;
   async function submit(values: FormValues) {
-    const { id } = await answerOf(api.POST('/v1/webhook-endpoints', { body: newEndpoint(values) }));
+    const { id } = await answerOf(
+      api.POST('/v1/webhook-endpoints', { body: newEndpoint(values), headers: values.once }),
+    );
     navigate(`/endpoints/${id}`, { replace: true });
   }
   return (
@@ -39,11 +41,11 @@ export function NewEndpointPage() {
 export function EditEndpointPage({ id }: { id: string }) {
   const [, navigate] = useLocation();
   const path = `/endpoints/${id}`;
-  // Read afresh and then left alone: what the form compares itself with must be what it was filled from.
+  // Read afresh and then left alone, so that no field changes under the user's hands.
   const query = useQuery({ ...endpointQuery(id), queryKey: ['endpoint-to-edit', id], staleTime: 'static', gcTime: 0 });
 
   async function save(values: FormValues, before: Endpoint) {
-    await answerOf(api.PATCH('/v1/webhook-endpoints/{id}', { ...byId(id), body: changedSettings(values, before) }));
+    await answerOf(api.PATCH('/v1/webhook-endpoints/{id}', { ...byId(id), body: editedSettings(values, before) }));
     navigate(path);
   }
   return (

@@ -16,7 +16,7 @@ export const useEndpoints = (query: QueryOf<'/v1/webhook-endpoints'>) =>
   );
 
 export function EndpointTable(props: { list: List<Endpoint>; hideTenant?: boolean; empty: ReactNode }) {
-  const showTenant = useCaller().isAdmin && !props.hideTenant;
+  const showTenant = useCaller().isStaff && !props.hideTenant;
   return (
     <ListTable
       label="Endpoints"

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { eventTypesQuery } from '../api/queries';
 import type { EventType } from '../api/resources';
-import { Checkbox, Options, SelectField, TextField } from '../ui/fields';
+import { Checkbox, ListField, Options, SelectField } from '../ui/fields';
 
 /** Which events an endpoint receives: all, or those ticked in the catalogue and any patterns that are typed. */
 export function EventTypeFields({ initial }: { initial: string[] | null }) {
@@ -11,7 +11,7 @@ export function EventTypeFields({ initial }: { initial: string[] | null }) {
   return (
     <>
       <SelectField
-        name="receives"
+        name="event_types.receives"
         label="Receives"
         value={receives}
         onChange={(event) => setReceives(event.target.value)}
@@ -35,7 +35,7 @@ function Choices({ types, initial }: { types: EventType[]; initial: string[] }) 
           {types.map(({ name, description }) => (
             <Checkbox
               key={name}
-              name="event_types"
+              name="event_types.ticked"
               value={name}
               label={name}
               hint={description}
@@ -44,11 +44,11 @@ function Choices({ types, initial }: { types: EventType[]; initial: string[] }) 
           ))}
         </div>
       )}
-      <TextField
+      <ListField
         name="event_types"
         label={types.length > 0 ? 'Other types and patterns' : 'Types and patterns'}
         placeholder="invoice.*, order.shipped"
-        defaultValue={patterns.join(', ')}
+        initial={patterns}
       />
     </>
   );

@@ -49,7 +49,7 @@ function gaugesOf({ disable_rules: rules, health, consecutive_failures }: Endpoi
   }
   if (rules.gone) {
     gauges.push({
-      label: `${health.recent_gone} of ${counted(rules.gone.count, 'answer')} of 410 Gone in ${spellDuration(rules.gone.within)}`,
+      label: `${health.recent_gone} of ${counted(rules.gone.count, 'response')} of 410 Gone in ${spellDuration(rules.gone.within)}`,
       share: health.recent_gone / rules.gone.count,
     });
   }

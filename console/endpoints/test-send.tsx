@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { answerOf, api, byId, withExactData } from '../api/client';
+import { answerOf, api, byId } from '../api/client';
 import type { Attempt, Endpoint } from '../api/resources';
 import { AttemptVerdict } from '../deliveries/attempt-exchange';
 import { SampleFields } from '../event-types/sample-fields';
@@ -10,9 +10,9 @@ import type { FormValues } from '../ui/form-values';
 export function TestForm({ endpoint }: { endpoint: Endpoint }) {
   const [attempt, setAttempt] = useState<Attempt>();
   async function submit(values: FormValues) {
-    const sample = withExactData({ type: values.text('type') }, values.jsonText('data'));
+    const body = { type: values.text('type'), data: values.json('data') };
     setAttempt(undefined);
-    setAttempt(await answerOf(api.POST('/v1/webhook-endpoints/{id}/test', { ...byId(endpoint.id), ...sample })));
+    setAttempt(await answerOf(api.POST('/v1/webhook-endpoints/{id}/test', { ...byId(endpoint.id), body })));
   }
   return (
     <Form action="Send test" submit={submit}>
@@ -27,7 +27,7 @@ export function TestAnswer({ attempt }: { attempt: Attempt | undefined }) {
   return (
     <div role="status" className="stack tight">
       {attempt && <AttemptVerdict attempt={attempt} />}
-      {attempt?.response_body && <Code label="Answer body" text={attempt.response_body} />}
+      {attempt?.response_body && <Code label="Response body" text={attempt.response_body} />}
     </div>
   );
 }

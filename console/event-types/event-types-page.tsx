@@ -7,7 +7,7 @@ import { useCaller } from '../session/caller';
 import { Code } from '../ui/code';
 import { ConfirmButton } from '../ui/confirm-button';
 import { DialogButton } from '../ui/dialog';
-import { TextArea, TextField } from '../ui/fields';
+import { ProseField, TextArea, TextField } from '../ui/fields';
 import { Form } from '../ui/form';
 import { editableJson, type FormValues } from '../ui/form-values';
 import { NamedItems } from '../ui/named-items';
@@ -33,9 +33,7 @@ export function EventTypesPage() {
         {(types) =>
           types.length === 0 ? (
             <Card flush>
-              <Empty title="No event types are described yet">
-                Events of any type are sent all the same. A description adds a schema, and an example for tests.
-              </Empty>
+              <Empty title="No event types are described yet">Events of any type are sent all the same.</Empty>
             </Card>
           ) : (
             <NamedItems label="Event types" items={types} summary={(type) => type.description}>
@@ -85,7 +83,7 @@ function EventTypeForm({ type }: { type?: EventType }) {
   async function submit(values: FormValues) {
     const name = type?.name ?? values.text('name');
     const body = {
-      description: values.text('description'),
+      description: values.isEdited('description') ? values.text('description') : type?.description,
       example: values.json('example'),
       schema: values.json<Record<string, unknown>>('schema'),
     };
@@ -103,7 +101,7 @@ function EventTypeForm({ type }: { type?: EventType }) {
           required
         />
       )}
-      <TextField name="description" label="Description" defaultValue={type?.description} required />
+      <ProseField name="description" label="Description" defaultValue={type?.description} />
       <TextArea
         name="example"
         label="Example"

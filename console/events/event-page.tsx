@@ -18,7 +18,7 @@ import { ContentBadge } from './content-badge';
 const byEvent = (id: string, tenant_id?: string) => ({ params: { path: { id }, query: { tenant_id } } });
 
 export function EventPage({ id }: { id: string }) {
-  const { isAdmin, mayWrite } = useCaller();
+  const { isStaff, mayWrite, portal } = useCaller();
   const { tenant_id } = useFilters('tenant_id').values;
   const query = useQuery({
     queryKey: ['event', id, tenant_id],
@@ -31,7 +31,7 @@ export function EventPage({ id }: { id: string }) {
           title={event.type}
           parent={{ label: 'Events', href: '/events' }}
           badge={<ContentBadge event={event} />}
-          actions={mayWrite && event.content === 'present' && <EraseButton event={event} />}
+          actions={mayWrite && !portal && event.content === 'present' && <EraseButton event={event} />}
         >
           <Card title="Deliveries" flush>
             <Deliveries event={event} />
@@ -42,7 +42,7 @@ export function EventPage({ id }: { id: string }) {
               <Facts
                 facts={{
                   Id: <Copyable text={event.id} />,
-                  Tenant: isAdmin && <TenantLink id={event.tenant_id} />,
+                  Tenant: isStaff && <TenantLink id={event.tenant_id} />,
                   Occurred: <Time at={event.occurred_at} />,
                   Published: <Time at={event.created_at} />,
                   'Ordering key': event.ordering_key && <code>{event.ordering_key}</code>,
@@ -93,7 +93,7 @@ function EraseButton({ event }: { event: Event }) {
       run={() => answerOf(api.DELETE('/v1/events/{id}/content', byEvent(event.id, event.tenant_id)))}
       doneMessage="Data erased"
     >
-      Its data and the bodies of the receivers’ answers are erased, and its pending deliveries are cancelled. It can
+      Its data and the bodies of the receivers’ responses are erased, and its pending deliveries are cancelled. It can
       never be replayed.
     </ConfirmButton>
   );

@@ -3,19 +3,19 @@ import { answerOf, api } from '../api/client';
 import { useList } from '../api/use-list';
 import { EventTypeFilter } from '../event-types/event-type-filter';
 import { useCaller } from '../session/caller';
+import { eventPath } from '../shell/paths';
 import { TenantFilter, TenantLink } from '../tenants/tenant-choice';
 import { ClearFilters } from '../ui/filters';
-import { LiveMark } from '../ui/live-list';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
 import { ListTable } from '../ui/table';
 import { Time } from '../ui/time';
-import { pathWith, useFilters } from '../ui/use-filters';
+import { useFilters } from '../ui/use-filters';
 import { ContentBadge } from './content-badge';
 import { PublishButton } from './publish-button';
 
 export function EventsPage() {
-  const { isAdmin } = useCaller();
+  const { isAdmin, isStaff } = useCaller();
   const filters = useFilters('type', 'tenant_id');
   const list = useList(['events', filters.values], (cursor) =>
     answerOf(api.GET('/v1/events', { params: { query: { ...filters.values, include_data: false, cursor } } })),
@@ -30,7 +30,6 @@ export function EventsPage() {
         <EventTypeFilter {...filters.bind('type')} />
         <TenantFilter {...filters.bind('tenant_id')} />
         <ClearFilters filters={filters} />
-        <LiveMark live={list.live} />
       </div>
       <Card flush>
         <ListTable
@@ -43,7 +42,7 @@ export function EventsPage() {
               traits: ['fill'],
               cell: (event) => (
                 <>
-                  <Link href={pathWith(`/events/${event.id}`, { tenant_id: event.tenant_id })} className="row-link">
+                  <Link href={eventPath(event.id, event.tenant_id)} className="row-link">
                     {event.type}
                   </Link>{' '}
                   <ContentBadge event={event} />
@@ -51,7 +50,7 @@ export function EventsPage() {
               ),
             },
             { header: 'Id', traits: ['fill', 'minor'], cell: (event) => <code className="muted">{event.id}</code> },
-            isAdmin && { header: 'Tenant', traits: ['minor'], cell: (event) => <TenantLink id={event.tenant_id} /> },
+            isStaff && { header: 'Tenant', traits: ['minor'], cell: (event) => <TenantLink id={event.tenant_id} /> },
             { header: 'Published', traits: ['end'], cell: (event) => <Time at={event.created_at} /> },
           ]}
         />

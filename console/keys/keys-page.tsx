@@ -1,6 +1,7 @@
 import { answerOf, api, byId } from '../api/client';
 import type { ApiKey } from '../api/resources';
 import { useList } from '../api/use-list';
+import { useCaller } from '../session/caller';
 import { TenantFilter, TenantLink } from '../tenants/tenant-choice';
 import { Badge, Chips } from '../ui/badge';
 import { ConfirmButton } from '../ui/confirm-button';
@@ -10,9 +11,11 @@ import { Empty } from '../ui/states';
 import { ListTable } from '../ui/table';
 import { RelativeTime, useNow } from '../ui/time';
 import { useFilters } from '../ui/use-filters';
-import { EditKeyForm, NewKeyForm, ROLES, RotateKeyForm } from './key-forms';
+import { EditKeyForm, NewKeyForm, RotateKeyForm } from './key-forms';
+import { ROLES } from './roles';
 
 export function KeysPage() {
+  const { isAdmin } = useCaller();
   const filters = useFilters('tenant_id');
   const list = useList(['keys', filters.values], (cursor) =>
     answerOf(api.GET('/v1/api-keys', { params: { query: { ...filters.values, cursor } } })),
@@ -22,9 +25,11 @@ export function KeysPage() {
       title="API keys"
       subtitle="A key is shown once, when it is made or rotated. Only its hash is kept."
       actions={
-        <DialogButton label="Make a key" title="Make an API key" look="primary">
-          <NewKeyForm tenantId={filters.values.tenant_id} />
-        </DialogButton>
+        isAdmin && (
+          <DialogButton label="Make a key" title="Make an API key" look="primary">
+            <NewKeyForm tenantId={filters.values.tenant_id} />
+          </DialogButton>
+        )
       }
     >
       <div className="toolbar">
@@ -38,23 +43,30 @@ export function KeysPage() {
           columns={[
             {
               header: 'Key',
-              traits: ['fill'],
+              traits: ['wrap'],
               cell: (key) => (
                 <>
                   <strong>{key.name || 'Unnamed'}</strong>
                   <code className="second-line">{key.id}</code>
+                  <span className="second-line stand-in">
+                    {ROLES[key.role].label} · <KeyTenant apiKey={key} />
+                  </span>
                 </>
               ),
             },
             { header: 'Role', traits: ['minor'], cell: (key) => ROLES[key.role].label },
             {
               header: 'Tenant',
-              traits: ['minor'],
-              cell: (key) => (key.tenant_id ? <TenantLink id={key.tenant_id} /> : 'All'),
+              traits: ['wrap', 'minor'],
+              cell: (key) => <KeyTenant apiKey={key} />,
             },
             { header: 'Scopes', traits: ['spare'], cell: (key) => <Chips values={key.scopes} /> },
             { header: 'Status', cell: (key) => <KeyStatus apiKey={key} /> },
-            { header: 'Actions', traits: ['end'], cell: (key) => !key.revoked_at && <KeyActions apiKey={key} /> },
+            isAdmin && {
+              header: 'Actions',
+              traits: ['end'],
+              cell: (key) => !key.revoked_at && <KeyActions apiKey={key} />,
+            },
           ]}
         />
       </Card>
@@ -62,11 +74,17 @@ export function KeysPage() {
   );
 }
 
-function KeyStatus({ apiKey: { revoked_at, expires_at } }: { apiKey: ApiKey }) {
+const KeyTenant = ({ apiKey }: { apiKey: ApiKey }) =>
+  apiKey.tenant_id ? <TenantLink id={apiKey.tenant_id} /> : 'All tenants';
+
+const hasExpired = ({ expires_at }: ApiKey, now: number) => expires_at !== null && Date.parse(expires_at) <= now;
+
+function KeyStatus({ apiKey }: { apiKey: ApiKey }) {
+  const { revoked_at, expires_at } = apiKey;
   const now = useNow();
   if (revoked_at) return <Badge tone="neutral">Revoked</Badge>;
   if (!expires_at) return <Badge tone="success">Active</Badge>;
-  if (Date.parse(expires_at) <= now) return <Badge tone="neutral">Expired</Badge>;
+  if (hasExpired(apiKey, now)) return <Badge tone="neutral">Expired</Badge>;
   return (
     <Badge tone="success">
       Expires <RelativeTime at={expires_at} />
@@ -75,15 +93,18 @@ function KeyStatus({ apiKey: { revoked_at, expires_at } }: { apiKey: ApiKey }) {
 }
 
 function KeyActions({ apiKey }: { apiKey: ApiKey }) {
+  const now = useNow();
   const name = apiKey.name || 'this key';
   return (
     <div className="actions">
       <DialogButton label="Edit" title={`Edit ${name}`} look="small">
         <EditKeyForm apiKey={apiKey} />
       </DialogButton>
-      <DialogButton label="Rotate" title={`Rotate ${name}?`} look="small">
-        <RotateKeyForm apiKey={apiKey} />
-      </DialogButton>
+      {!hasExpired(apiKey, now) && (
+        <DialogButton label="Rotate" title={`Rotate ${name}?`} look="small">
+          <RotateKeyForm apiKey={apiKey} />
+        </DialogButton>
+      )}
       <ConfirmButton
         small
         label="Revoke"

@@ -1,22 +1,22 @@
 import { useQuery } from '@tanstack/react-query';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
-import { statsQuery } from '../api/queries';
-import type { QueryOf, Stats } from '../api/resources';
+import { lazy, Suspense, type ReactNode } from 'react';
+import { readStats, SETTLED_MS, statsQuery, type StatsFilter } from '../api/queries';
+import type { Stats } from '../api/resources';
 import { Segments } from '../ui/filters';
 import { Card } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { RelativeTime } from '../ui/time';
 import { useFilters } from '../ui/use-filters';
-import { durationMs, formatCount, formatLatency } from '../words/quantities';
+import { formatCount, formatLatency } from '../words/quantities';
 
 const Charts = lazy(() => import('./charts'));
 
-type Scope = Omit<QueryOf<'/v1/stats'>, 'range'>;
+type Scope = Omit<StatsFilter, 'range'>;
 
 const RANGES = ['1h', '24h', '7d', '30d'] as const;
 const FEWEST_BUCKETS = 15;
 
-/** What was delivered, retried and lost over time, and how fast the receivers answered. */
+/** What was delivered, retried and lost over time, and how fast the receivers responded. */
 export function Activity({ scope, withLatency }: { scope: Scope; withLatency?: boolean }) {
   const { range, setRange } = useRange(scope);
   const stats = useQuery({ ...statsQuery({ ...scope, range }), enabled: range !== undefined });
@@ -43,7 +43,8 @@ export function Activity({ scope, withLatency }: { scope: Scope; withLatency?: b
   );
 }
 
-const isQuiet = ({ delivered, retried, failed }: Stats['totals']) => delivered + retried + failed === 0;
+const trafficIn = ({ delivered, retried, failed }: Stats['totals']) => delivered + retried + failed;
+const isQuiet = (figures: Stats['totals']) => trafficIn(figures) === 0;
 
 /** Leaves out the quiet time before the first traffic, so that a new endpoint's chart is not one sliver at its edge. */
 function fromFirstTraffic(stats: Stats): Stats {
@@ -51,17 +52,27 @@ function fromFirstTraffic(stats: Stats): Stats {
   return { ...stats, series: stats.series.slice(Math.min(firstBusy - stats.series.length, -FEWEST_BUCKETS)) };
 }
 
-/** The range in the address. Without one it is a day, or an hour when the day's traffic all lies within that. */
+/** An hour if it holds all the day's traffic, or else the shortest range that holds any. Null while there is none. */
+async function rangeWithTraffic(scope: Scope) {
+  const traffic = async (range: (typeof RANGES)[number]) => trafficIn((await readStats({ ...scope, range })).totals);
+  const inDay = await traffic('24h');
+  if (inDay > 0) return (await traffic('1h')) >= inDay ? '1h' : '24h';
+  if ((await traffic('7d')) > 0) return '7d';
+  return (await traffic('30d')) > 0 ? '30d' : null;
+}
+
+/** The range in the address, or without one a range that shows the traffic. */
 function useRange(scope: Scope) {
   const filter = useFilters('range').bind('range');
   const chosen = RANGES.find((range) => range === filter.value);
-  const [openedAt] = useState(Date.now);
-  const day = useQuery({ ...statsQuery({ ...scope, range: '24h' }), refetchInterval: false, enabled: !chosen });
-
-  const firstBusy = day.data?.series.find((bucket) => !isQuiet(bucket));
-  const firstBusyEnd = firstBusy && Date.parse(firstBusy.at) + day.data!.bucket_seconds * 1000;
-  const fitting = firstBusyEnd && firstBusyEnd > openedAt - durationMs('1h') ? '1h' : '24h';
-  return { range: chosen ?? (day.isPending ? undefined : fitting), setRange: filter.onChange } as const;
+  const fitting = useQuery({
+    queryKey: ['range-with-traffic', scope],
+    queryFn: () => rangeWithTraffic(scope),
+    refetchInterval: SETTLED_MS,
+    enabled: !chosen,
+  });
+  const range = chosen ?? (fitting.isPending ? undefined : (fitting.data ?? '24h'));
+  return { range, setRange: filter.onChange };
 }
 
 function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
@@ -74,7 +85,7 @@ function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
       <Total name="Retried" swatch="warning" value={formatCount(totals.retried)} note="failed attempts" />
       <Total name="Failed" swatch="danger" value={formatCount(totals.failed)} note="ended undelivered" />
       <Total
-        name="Median answer"
+        name="Median response"
         value={formatLatency(totals.p50_ms)}
         note={totals.p95_ms !== null && `95% within ${formatLatency(totals.p95_ms)}`}
       />

@@ -12,7 +12,7 @@ import { troubleOf } from '../words/trouble';
 
 /** The endpoints that are disabled or failing, each with what is wrong. */
 export function AttentionList({ scope }: { scope: { tenant_id?: string } }) {
-  const { isAdmin } = useCaller();
+  const { isStaff } = useCaller();
   const list = useEndpoints({ ...scope, attention: true, limit: 5 });
   return (
     <LiveList list={list}>
@@ -44,7 +44,7 @@ export function AttentionList({ scope }: { scope: { tenant_id?: string } }) {
                         </>
                       )}
                     </span>
-                    {isAdmin && <TenantLink id={endpoint.tenant_id} />}
+                    {isStaff && <TenantLink id={endpoint.tenant_id} />}
                     {endpoint.backlog.pending > 0 && <span>{formatCount(endpoint.backlog.pending)} pending</span>}
                   </p>
                 </div>

@@ -29,7 +29,7 @@ export default function Charts({ stats, withLatency }: { stats: Stats; withLaten
       {withLatency && (
         <figure>
           <figcaption>
-            Time to answer
+            Response time
             <span>
               <span className="swatch info" /> Median
             </span>
@@ -37,7 +37,7 @@ export default function Charts({ stats, withLatency }: { stats: Stats; withLaten
               <span className="swatch neutral" /> 95th percentile
             </span>
           </figcaption>
-          <LineChart {...FRAME} data={stats.series} aria-label="Time to answer">
+          <LineChart {...FRAME} data={stats.series} aria-label="Response time">
             <Scales stats={stats} formatTick={formatLatency} formatValue={formatLatency} />
             <Line {...LINE} dataKey="p95_ms" name="95th percentile" stroke="var(--neutral-fill)" />
             <Line {...LINE} dataKey="p50_ms" name="Median" stroke="var(--info-fill)" />
@@ -79,7 +79,12 @@ function Scales(props: {
         wrapperClassName="chart-tip"
         itemStyle={{ color: 'var(--text)', padding: 0 }}
         contentStyle={{ background: 'var(--surface)', borderColor: 'var(--line-strong)' }}
-        labelFormatter={(at) => new Date(String(at)).toLocaleString('en', { ...DAY, ...TIME })}
+        labelFormatter={(at) =>
+          new Date(String(at)).toLocaleString(
+            'en',
+            props.stats.bucket_seconds < DAY_SECONDS ? { ...DAY, ...TIME } : DAY,
+          )
+        }
         formatter={(value) => props.formatValue(Number(value))}
       />
     </>

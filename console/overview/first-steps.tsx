@@ -1,5 +1,6 @@
 import { Link } from 'wouter';
 import { PublishButton } from '../events/publish-button';
+import { pathInApp } from '../session/base-path';
 import { useCaller } from '../session/caller';
 import { Code } from '../ui/code';
 import { Card } from '../ui/page';
@@ -33,7 +34,7 @@ export function FirstSteps({ hasEndpoint, tenantId }: { hasEndpoint: boolean; te
           <li>
             <strong>Send it a test</strong>
             <p className="muted">
-              The endpoint’s page has the signing secret, and shows your server’s answer to a test.
+              The endpoint’s page has the signing secret, and shows your server’s response to a test.
             </p>
           </li>
         )}
@@ -42,6 +43,6 @@ export function FirstSteps({ hasEndpoint, tenantId }: { hasEndpoint: boolean; te
   );
 }
 
-const publishCommand = (tenant_id?: string) => `curl ${location.origin}/v1/events \\
+const publishCommand = (tenant_id?: string) => `curl ${location.origin}${pathInApp('/v1/events')} \\
   -H "Authorization: Bearer $KEY" -H 'Content-Type: application/json' \\
   -d ${shellQuoted(JSON.stringify({ tenant_id, type: 'greeting.sent', data: { text: 'Hello' } }))}`;

@@ -1,4 +1,5 @@
 import type { Policy } from '../api/resources';
+import { useCaller } from '../session/caller';
 import { Facts } from '../ui/page';
 import { counted, spellDuration } from '../words/quantities';
 import { PolicyLink } from './policy-field';
@@ -11,6 +12,7 @@ export const WIRE_NAMES: Record<Policy['wire'], string> = {
 
 /** Everything in a policy but its schedule, in sentences. */
 export function PolicyRules({ policy }: { policy: Policy }) {
+  const { isStaff } = useCaller();
   const { on_429 } = policy;
   const disabling = disablingRules(policy.disable);
   return (
@@ -30,10 +32,13 @@ export function PolicyRules({ policy }: { policy: Policy }) {
             : 'Deliveries fail, and can be replayed',
         'Disables after': disabling.length === 0 ? 'Never' : disabling.map((rule) => <div key={rule}>{rule}</div>),
         'Then mails': policy.notify
-          ? `The tenant’s ${policy.notify === 'admins' ? 'admin' : 'technical'} contacts`
+          ? `${isStaff ? 'The tenant’s' : 'Your'} ${policy.notify === 'admins' ? 'admin' : 'technical'} contacts`
           : 'Nobody',
         'First attempt':
-          policy.first_attempt === 'direct' ? 'Straight from the store; only retries get a workflow' : 'In a workflow',
+          isStaff &&
+          (policy.first_attempt === 'direct'
+            ? 'Straight from the store; only retries get a workflow'
+            : 'In a workflow'),
       }}
     />
   );
@@ -43,7 +48,7 @@ function disablingRules({ no_success_for, consecutive_failures, gone, all_dead_w
   return [
     no_success_for && `${spellDuration(no_success_for)} of failures with no success`,
     consecutive_failures && `${counted(consecutive_failures, 'failure')} in a row`,
-    gone && `${counted(gone.count, 'answer')} of 410 Gone within ${spellDuration(gone.within)}`,
+    gone && `${counted(gone.count, 'response')} of 410 Gone within ${spellDuration(gone.within)}`,
     all_dead_within && `${spellDuration(all_dead_within)} in which every delivery ended undelivered`,
   ].filter((rule) => typeof rule === 'string');
 }

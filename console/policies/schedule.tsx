@@ -1,5 +1,5 @@
 import type { Policy } from '../api/resources';
-import { counted, formatSpan } from '../words/quantities';
+import { counted, formatCount, formatSpan } from '../words/quantities';
 
 /** Attempts in a row that follow the same wait. */
 interface Run {
@@ -9,15 +9,14 @@ interface Run {
   endsAfterMs: number;
 }
 
-export function scheduleSummary({ schedule }: Policy): string {
-  const spanMs = schedule.at(-1)?.after_ms ?? 0;
-  return counted(schedule.length, 'attempt') + (spanMs > 0 ? ` over ${formatSpan(spanMs)}` : '');
+export function scheduleSummary({ last_attempt: { number, after_ms } }: Policy): string {
+  return counted(number, 'attempt') + (after_ms > 0 ? ` over ${formatSpan(after_ms)}` : '');
 }
 
 /** When each attempt is made if all fail at once: on one line of time, and wait by wait. */
 export function Schedule({ policy }: { policy: Policy }) {
-  const runs = runsOf(policy.schedule);
-  const spanMs = policy.schedule.at(-1)?.after_ms ?? 0;
+  const runs = runsOf(policy);
+  const spanMs = policy.last_attempt.after_ms;
   const longestWaitMs = Math.max(1, ...runs.map((run) => run.waitMs));
   const jitter = policy.retry.jitter > 0 && ` Each wait varies by up to ${Math.round(policy.retry.jitter * 100)}%.`;
 
@@ -32,6 +31,10 @@ export function Schedule({ policy }: { policy: Policy }) {
             {policy.schedule.map(({ number, after_ms }) => (
               <span key={number} style={{ left: `${(100 * after_ms) / spanMs}%` }} />
             ))}
+            <span
+              style={{ left: `${(100 * policy.schedule.at(-1)!.after_ms) / spanMs}%`, right: 0 }}
+              className="rest"
+            />
           </div>
           <small>First attempt</small>
           <small>{formatSpan(spanMs)} later</small>
@@ -52,7 +55,7 @@ export function Schedule({ policy }: { policy: Policy }) {
         <tbody>
           {runs.map(({ first, last, waitMs, endsAfterMs }) => (
             <tr key={first}>
-              <td>{first === last ? first : `${first} to ${last}`}</td>
+              <td>{first === last ? first : `${first} to ${formatCount(last)}`}</td>
               <td>{first === 1 ? 'None' : formatSpan(waitMs) + (first === last ? '' : ' each')}</td>
               <td className="fill">
                 {waitMs > 0 && <span className="bar" style={{ width: `${(100 * waitMs) / longestWaitMs}%` }} />}
@@ -66,7 +69,7 @@ export function Schedule({ policy }: { policy: Policy }) {
   );
 }
 
-function runsOf(schedule: Policy['schedule']): Run[] {
+function runsOf({ schedule, last_attempt }: Policy): Run[] {
   const runs: Run[] = [];
   for (const { number, after_ms } of schedule) {
     const run = runs.at(-1);
@@ -74,5 +77,7 @@ function runsOf(schedule: Policy['schedule']): Run[] {
     if (run && run.first > 1 && run.waitMs === waitMs) Object.assign(run, { last: number, endsAfterMs: after_ms });
     else runs.push({ first: number, last: number, waitMs, endsAfterMs: after_ms });
   }
+  // A long schedule is listed only in part, and its last wait repeats to the end.
+  Object.assign(runs.at(-1)!, { last: last_attempt.number, endsAfterMs: last_attempt.after_ms });
   return runs;
 }

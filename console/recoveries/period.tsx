@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Endpoint } from '../api/resources';
 import { SelectField, TextField } from '../ui/fields';
-import { editableTime } from '../ui/form-values';
+import { editableTime } from '../ui/local-time';
 import { durationMs, spellPeriod } from '../words/quantities';
 
 const SPANS = ['1h', '24h', '7d', '30d'];

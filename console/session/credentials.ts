@@ -1,9 +1,11 @@
+import { wasOpenedAt } from './base-path';
+
 const STORAGE_NAME = 'hookline.key';
 
 export const PORTAL_PATH = '/portal';
 
 /** Whether this page was opened by a portal link. It then neither reads nor writes the console's sign-in. */
-export const inPortal = location.pathname.split('/')[1] === PORTAL_PATH.slice(1);
+export const inPortal = wasOpenedAt(PORTAL_PATH);
 
 /**
  * A portal's token stays in the fragment of every address that it visits. That survives a reload with no cookie or

@@ -35,10 +35,9 @@ function LinkEnded() {
   return (
     <main className="doorway">
       <div className="card stack">
-        <h1>{currentKey() ? 'This link has expired' : 'This link is incomplete'}</h1>
+        <h1>{currentKey() ? 'This link has expired or was withdrawn' : 'This link is incomplete'}</h1>
         <p className="muted">
-          Go back to the site that brought you here and open your webhooks again, for a new link. Your webhooks are
-          still being sent.
+          Go back to the site that brought you here, and open your webhooks again for a new link.{' '}
         </p>
       </div>
     </main>

@@ -1,41 +1,43 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { statsQuery } from '../api/queries';
 import logo from '../logo.svg';
+import { SearchBox } from '../search/search-box';
+import { pathInApp } from '../session/base-path';
 import { useCaller } from '../session/caller';
 import { forgetKey, inPortal } from '../session/credentials';
 import { Badge } from '../ui/badge';
 import { Icon, type IconName } from '../ui/icon';
 import { Toast } from '../ui/toast';
+import { restoreScroll } from './history-entry';
 import { PageBoundary } from './page-boundary';
-import { Search } from './search';
 
-const SECTIONS: { path: string; label: string; icon: IconName; adminOnly?: boolean }[] = [
+const SECTIONS: { path: string; label: string; icon: IconName; staffOnly?: boolean }[] = [
   { path: '/', label: 'Overview', icon: 'chart' },
   { path: '/endpoints', label: 'Endpoints', icon: 'target' },
   { path: '/deliveries', label: 'Deliveries', icon: 'send' },
   { path: '/events', label: 'Events', icon: 'bolt' },
   { path: '/alerts', label: 'Alerts', icon: 'bell' },
   { path: '/event-types', label: 'Event types', icon: 'book' },
-  { path: '/policies', label: 'Policies', icon: 'clock', adminOnly: true },
-  { path: '/tenants', label: 'Tenants', icon: 'people', adminOnly: true },
-  { path: '/keys', label: 'API keys', icon: 'key', adminOnly: true },
+  { path: '/policies', label: 'Policies', icon: 'clock', staffOnly: true },
+  { path: '/tenants', label: 'Tenants', icon: 'people', staffOnly: true },
+  { path: '/keys', label: 'API keys', icon: 'key', staffOnly: true },
 ];
 
 /** The frame around every page: a sidebar in the console, and unbranded tabs in the portal, which sits in another site. */
 export function Layout({ children }: { children: ReactNode }) {
   const [path] = useLocation();
-  const { read_only } = useCaller();
+  const { mayWrite } = useCaller();
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(path);
 
   // Does what loading a new document would do for the keyboard and for screen readers.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (shownPath.current === path) return;
     shownPath.current = path;
     main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    restoreScroll();
   }, [path]);
 
   return (
@@ -49,9 +51,9 @@ export function Layout({ children }: { children: ReactNode }) {
             <img src={logo} alt="" /> Hookline
           </Link>
         )}
-        <Search />
+        <SearchBox />
         <Sections path={path} />
-        {read_only && <Badge tone="neutral">Read-only</Badge>}
+        {!mayWrite && <Badge tone="neutral">Read-only</Badge>}
         {!inPortal && <Account />}
       </header>
       <main key={path} ref={main} tabIndex={-1}>
@@ -63,12 +65,12 @@ export function Layout({ children }: { children: ReactNode }) {
 }
 
 function Sections({ path }: { path: string }) {
-  const { isAdmin } = useCaller();
+  const { isStaff } = useCaller();
   const openAlerts = useQuery(statsQuery({ range: '1h' })).data?.open_alerts ?? 0;
   const current = `/${path.split('/')[1]}`;
   return (
     <nav aria-label="Sections" className="sections">
-      {SECTIONS.filter((section) => isAdmin || !section.adminOnly).map((section) => (
+      {SECTIONS.filter((section) => isStaff || !section.staffOnly).map((section) => (
         <Link key={section.path} href={section.path} aria-current={section.path === current ? 'page' : undefined}>
           <Icon name={section.icon} />
           {section.label}
@@ -80,14 +82,14 @@ function Sections({ path }: { path: string }) {
 }
 
 function Account() {
-  const { tenant_id, temporal_ui_url } = useCaller();
+  const { role, tenant_id, temporal_ui_url } = useCaller();
   function signOut() {
     forgetKey();
-    location.assign('/');
+    location.assign(pathInApp('/'));
   }
   return (
     <div className="account">
-      <a href="/docs" target="_blank" rel="noreferrer">
+      <a href={pathInApp('/docs')} target="_blank" rel="noreferrer">
         <Icon name="external" /> API reference
       </a>
       {temporal_ui_url && (
@@ -96,7 +98,7 @@ function Account() {
         </a>
       )}
       <button onClick={signOut}>
-        <Icon name="leave" /> Sign out <span className="muted clip">{tenant_id ?? 'admin'}</span>
+        <Icon name="leave" /> Sign out <span className="muted clip">{tenant_id ?? role}</span>
       </button>
     </div>
   );

@@ -1,25 +1,30 @@
 import { useLocation } from 'wouter';
 import { answerOf, api, byId } from '../api/client';
-import type { Tenant } from '../api/resources';
+import type { BodyOf, Tenant } from '../api/resources';
 import { PolicyField } from '../policies/policy-field';
+import { tenantPath } from '../shell/paths';
 import { TextField } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
+
+const DEFAULT_QUOTA = 100;
 
 /** Changes `tenant`, or without one makes a new tenant and opens it. */
 export function TenantForm({ tenant }: { tenant?: Tenant }) {
   const [, navigate] = useLocation();
 
   async function submit(values: FormValues) {
-    const fields = {
-      contacts: { technical: values.list('contacts.technical'), admins: values.list('contacts.admins') },
-      endpoint_quota: values.number('endpoint_quota'),
-      name: values.optional('name') ?? null,
-      default_policy: values.optional('default_policy') ?? null,
-    };
+    const addresses = (name: string) =>
+      values.isEdited(name) ? (values.text(name).match(/[^\s,;]+/g) ?? []) : undefined;
+    const fields = values.edited<BodyOf<'/v1/tenants/{id}', 'patch'>>({
+      name: () => values.optional('name') ?? null,
+      contacts: () => ({ technical: addresses('contacts.technical'), admins: addresses('contacts.admins') }),
+      endpoint_quota: () => values.number('endpoint_quota') ?? DEFAULT_QUOTA,
+      default_policy: () => values.optional('default_policy') ?? null,
+    });
     if (tenant) return answerOf(api.PATCH('/v1/tenants/{id}', { ...byId(tenant.id), body: fields }));
-    const created = await answerOf(api.POST('/v1/tenants', { body: { ...fields, id: values.optional('id') } }));
-    navigate(`/tenants/${created.id}`);
+    const body = { ...fields, id: values.optional('id') };
+    navigate(tenantPath((await answerOf(api.POST('/v1/tenants', { body, headers: values.once }))).id));
   }
 
   return (
@@ -45,7 +50,7 @@ export function TenantForm({ tenant }: { tenant?: Tenant }) {
           label="Most active endpoints"
           type="number"
           min={0}
-          placeholder="100"
+          placeholder={String(DEFAULT_QUOTA)}
           defaultValue={tenant?.endpoint_quota}
         />
         <PolicyField

@@ -5,6 +5,7 @@ import type { Tenant } from '../api/resources';
 import { EndpointTable, useEndpoints } from '../endpoints/endpoint-table';
 import { Activity } from '../overview/activity';
 import { PolicyLink } from '../policies/policy-field';
+import { useCaller } from '../session/caller';
 import { ConfirmButton } from '../ui/confirm-button';
 import { Copyable } from '../ui/copy';
 import { DialogButton } from '../ui/dialog';
@@ -19,6 +20,7 @@ import { TenantForm } from './tenant-form';
 const PERMANENT_TENANTS = ['default', 'operator'];
 
 export function TenantPage({ id }: { id: string }) {
+  const { isAdmin } = useCaller();
   const query = useQuery({ queryKey: ['tenant', id], queryFn: () => answerOf(api.GET('/v1/tenants/{id}', byId(id))) });
   const endpoints = useEndpoints({ tenant_id: id });
   return (
@@ -27,7 +29,7 @@ export function TenantPage({ id }: { id: string }) {
         <Page
           title={tenant.name || id}
           parent={{ label: 'Tenants', href: '/tenants' }}
-          actions={<Actions tenant={tenant} />}
+          actions={isAdmin && <Actions tenant={tenant} />}
         >
           <div className="with-aside">
             <div className="stack">
@@ -36,9 +38,11 @@ export function TenantPage({ id }: { id: string }) {
                 title="Endpoints"
                 flush
                 actions={
-                  <Link href={pathWith('/endpoints/new', { tenant_id: id })} className="button small">
-                    Add endpoint
-                  </Link>
+                  isAdmin && (
+                    <Link href={pathWith('/endpoints/new', { tenant_id: id })} className="button small">
+                      Add endpoint
+                    </Link>
+                  )
                 }
               >
                 <EndpointTable list={endpoints} hideTenant empty={<Empty title="No endpoints yet" />} />

@@ -1,6 +1,8 @@
 import { Link } from 'wouter';
 import { answerOf, api } from '../api/client';
 import { useList } from '../api/use-list';
+import { useCaller } from '../session/caller';
+import { tenantPath } from '../shell/paths';
 import { DialogButton } from '../ui/dialog';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
@@ -10,15 +12,18 @@ import { formatCount } from '../words/quantities';
 import { TenantForm } from './tenant-form';
 
 export function TenantsPage() {
+  const { isAdmin } = useCaller();
   const list = useList(['tenants'], (cursor) => answerOf(api.GET('/v1/tenants', { params: { query: { cursor } } })));
   return (
     <Page
       title="Tenants"
       subtitle="Your customers. Each has its own endpoints, and sees no other’s."
       actions={
-        <DialogButton label="Add tenant" title="Add a tenant" look="primary">
-          <TenantForm />
-        </DialogButton>
+        isAdmin && (
+          <DialogButton label="Add tenant" title="Add a tenant" look="primary">
+            <TenantForm />
+          </DialogButton>
+        )
       }
     >
       <Card flush>
@@ -31,7 +36,7 @@ export function TenantsPage() {
               header: 'Name',
               traits: ['fill'],
               cell: (tenant) => (
-                <Link href={`/tenants/${tenant.id}`} className="row-link">
+                <Link href={tenantPath(tenant.id)} className="row-link">
                   {tenant.name || tenant.id}
                 </Link>
               ),

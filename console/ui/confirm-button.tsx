@@ -14,7 +14,7 @@ export function ConfirmButton(props: {
 }) {
   return (
     <DialogButton label={props.label} title={props.question} look={props.small ? 'small wary' : 'wary'}>
-      <Form action={props.action} destructive submit={props.run} doneMessage={props.doneMessage}>
+      <Form action={props.action} destructive submit={() => props.run()} doneMessage={props.doneMessage}>
         <p>{props.children}</p>
       </Form>
     </DialogButton>

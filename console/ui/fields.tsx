@@ -1,5 +1,7 @@
-import { use, useId, type ComponentProps, type ReactNode } from 'react';
+import { use, useId, useState, type ComponentProps, type ReactNode } from 'react';
+import { Chips } from './badge';
 import { FaultContext } from './form';
+import { parseList } from './form-values';
 
 interface Labelled {
   name: string;
@@ -18,7 +20,7 @@ interface Wiring {
 function Field({ name, label, hint, control }: Labelled & { control: (wiring: Wiring) => ReactNode }) {
   const id = useId();
   const fault = use(FaultContext);
-  const atFault = fault?.control === name;
+  const atFault = fault?.control?.name === name;
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
@@ -49,6 +51,35 @@ export function TextArea({ name, label, hint, ...area }: Labelled & ComponentPro
     <Field
       {...{ name, label, hint }}
       control={(wiring) => <textarea rows={3} spellCheck={false} {...area} {...wiring} />}
+    />
+  );
+}
+
+/** Prose, which may have several lines. It grows with its text. */
+export const ProseField = (props: Labelled & ComponentProps<'textarea'>) => (
+  <TextArea rows={1} className="prose" spellCheck {...props} />
+);
+
+/** Several values, which may hold spaces. Once it is edited, it shows how its text is read. */
+export function ListField({ initial, hint, ...area }: Labelled & ComponentProps<'textarea'> & { initial: string[] }) {
+  const [values, setValues] = useState<string[]>([]);
+  return (
+    <TextArea
+      {...area}
+      rows={1}
+      className="prose"
+      defaultValue={initial.join('\n')}
+      onChange={(event) => setValues(parseList(event.target.value, initial))}
+      hint={
+        <>
+          {hint} Part them with commas or new lines.{' '}
+          {values.length > 0 && (
+            <span className="read-as">
+              Read as <Chips values={values} />
+            </span>
+          )}
+        </>
+      }
     />
   );
 }

@@ -1,6 +1,5 @@
 import { useEffect, useId, useState, type ReactNode } from 'react';
 import { Options } from './fields';
-import { editableTime } from './form-values';
 import { Icon } from './icon';
 
 export interface Bound {
@@ -80,31 +79,6 @@ export function TextFilter({ label, suggestions, value, onChange }: Bound & { la
       </datalist>
     </>
   );
-}
-
-/** Two bounds of time, behind a button until one is wanted. */
-export function TimeFilter({ since, until }: { since: Bound; until: Bound }) {
-  const [wanted, setWanted] = useState(false);
-  if (!wanted && !since.value && !until.value) {
-    return (
-      <button type="button" className="button" onClick={() => setWanted(true)}>
-        <Icon name="clock" /> Any time
-      </button>
-    );
-  }
-  return Object.entries({ From: since, To: until }).map(([label, { value, onChange }]) => (
-    <label key={label} className="inline-label">
-      {label}
-      <input
-        type="datetime-local"
-        autoFocus={wanted && label === 'From'}
-        className={value ? 'chosen' : ''}
-        value={editableTime(value)}
-        max="9999-12-31T23:59"
-        onChange={({ target }) => onChange(target.value && new Date(target.value).toISOString())}
-      />
-    </label>
-  ));
 }
 
 /** A filter that a link brought, and that can only be taken off. */

@@ -1,16 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
-import { createContext, useState, type FormEvent, type ReactNode } from 'react';
-import { Refusal } from '../api/client';
+import { createContext, useRef, useState, type FormEvent, type ReactNode } from 'react';
 import { useCloseDialog } from './dialog';
-import { formValues, type FormValues } from './form-values';
+import { faultOf, type Fault } from './form-fault';
+import type { FormValues } from './form-values';
 import { Notice } from './notice';
 import { showToast } from './toast';
-
-interface Fault {
-  message: string;
-  /** The name of the control to show the message under; none for the form as a whole. */
-  control?: string;
-}
+import { useFormContent } from './use-form-content';
 
 export const FaultContext = createContext<Fault | null>(null);
 
@@ -29,31 +24,38 @@ export function Form(props: {
   children: ReactNode;
 }) {
   const closeDialog = useCloseDialog();
+  const content = useFormContent();
   const [fault, setFault] = useState<Fault | null>(null);
+  // Set at once, whereas `isPending` waits for the next render.
+  const isSubmitting = useRef(false);
   const submission = useMutation({
-    mutationFn: async (form: HTMLFormElement) => props.submit(formValues(new FormData(form))),
+    mutationFn: async ({ values }: { form: HTMLFormElement; values: FormValues }) => props.submit(values),
     onSuccess() {
       if (!props.doneMessage) return;
       closeDialog?.();
       showToast(props.doneMessage);
     },
-    onError(error, form) {
-      const control = controlAtFault(form, error);
-      control?.closest('details')?.setAttribute('open', '');
-      control?.focus();
-      setFault({ message: error.message, control: control?.name });
+    onError(error, { form }) {
+      const found = faultOf(form, error);
+      if (!form.isConnected) return showToast(found.message, 'danger');
+      found.control?.closest('details')?.setAttribute('open', '');
+      found.control?.focus();
+      setFault(found);
     },
+    onSettled: () => void (isSubmitting.current = false),
   });
 
   function onSubmit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
-    if (submission.isPending) return;
+    if (isSubmitting.current) return;
+    isSubmitting.current = true;
     setFault(null);
-    submission.mutate(event.currentTarget);
+    submission.mutate({ form: event.currentTarget, values: content.read() });
   }
 
   return (
     <form
+      {...content.formProps}
       className="stack"
       onSubmit={onSubmit}
       // The browser cannot point at a control in a closed section.
@@ -81,15 +83,5 @@ export function Form(props: {
         </button>
       </div>
     </form>
-  );
-}
-
-/** The control named most nearly as the refused field: for `headers.Host` that is `headers`. */
-function controlAtFault(form: HTMLFormElement, error: Error): HTMLInputElement | undefined {
-  const field = error instanceof Refusal ? error.about.field : undefined;
-  const controls = [...form.querySelectorAll<HTMLInputElement>('.field [name]')];
-  return (
-    controls.find(({ name }) => `${field}.`.startsWith(`${name}.`) || field?.startsWith(`${name}[`)) ??
-    controls.find(({ name }) => name.startsWith(`${field}.`))
   );
 }

@@ -5,8 +5,11 @@ import { LiveList } from './live-list';
 interface Column<Row> {
   header: string;
   cell: (row: Row) => ReactNode;
-  /** `fill` shares the width left over, and clips; `end` aligns right. As the table narrows, `spare` goes, then `minor`. */
-  traits?: ('fill' | 'end' | 'spare' | 'minor')[];
+  /**
+   * `fill` shares the width left over, and clips; `wrap` breaks into lines; `end` aligns right. As the table narrows,
+   * `spare` goes, then `minor`.
+   */
+  traits?: ('fill' | 'wrap' | 'end' | 'spare' | 'minor')[];
 }
 
 interface TableProps<Row> {

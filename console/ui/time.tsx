@@ -4,7 +4,7 @@ import { formatSpan } from '../words/quantities';
 const OPENED_IN_YEAR = new Date().getFullYear();
 const dayOfThisYear = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
 const dayOfOtherYear = new Intl.DateTimeFormat('en', { dateStyle: 'medium' });
-const timeOfDay = new Intl.DateTimeFormat('en', { timeStyle: 'medium', hourCycle: 'h23' });
+export const timeOfDay = new Intl.DateTimeFormat('en', { timeStyle: 'medium', hourCycle: 'h23' });
 
 /** A moment in the reader's time zone. Pointing at it shows the API's own text, in UTC. */
 export function Time({ at }: { at: string }) {

@@ -11,14 +11,15 @@ export function pathWith(path: string, values: Values): string {
 
 /** Filters kept in the address, so that a view can be reloaded, shared and come back to. */
 export function useFilters<Name extends string>(...names: Name[]) {
-  const [path, navigate] = useLocation();
+  const [, navigate] = useLocation();
   const query = new URLSearchParams(useSearch());
   const chosen = names.flatMap((name) => (query.get(name) ? [[name, query.get(name)]] : []));
   const values = Object.fromEntries(chosen) as Partial<Record<Name, string>>;
 
   function change(changes: Values) {
     const current = Object.fromEntries(new URLSearchParams(location.search));
-    navigate(pathWith(path, { ...current, ...changes }), { replace: true });
+    // "~" marks a whole path, which is then not decoded and joined to the router's base.
+    navigate(pathWith(`~${location.pathname}`, { ...current, ...changes }), { replace: true });
   }
 
   return {

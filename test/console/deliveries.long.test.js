@@ -28,7 +28,7 @@ test('a failing delivery says why and what is next, and Retry now delivers it', 
       await sees(page, text);
     }
     await press(page, 'Retry now');
-    await sees(page, 'Answer to attempt 2');
+    await sees(page, 'Response to attempt 2');
     await sees(page, 'The receiver has acknowledged it');
 
     await page.getByRole('button', { name: 'Attempt 1' }).click();

@@ -73,7 +73,7 @@ test('a read-only link shows what happened, and offers no change and no secret',
     for (const [link, text] of [
       ['Endpoints', 'Our shop'],
       ['Our shop', 'Signing'],
-      ['invoice.paid', 'Answer to attempt 1'],
+      ['invoice.paid', 'Response to attempt 1'],
     ]) {
       await follow(page, link);
       await sees(page, text);

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Actor } from '../../../core/domain/actor';
 import { timeOfId } from '../../../core/domain/ids';
+import { isStaff } from '../../../core/domain/principal';
 import { formatTime } from '../../../core/domain/time';
 import { acknowledgeAlert } from '../../../core/operations/endpoints/alerts';
 import { type Alert, ALERT_KINDS, listAlerts } from '../../../core/store/queries/endpoints/alerts';
@@ -22,8 +24,10 @@ const alertSchema = z
   })
   .meta({ id: 'Alert' });
 
-function alertView(alert: Alert): z.input<typeof alertSchema> {
+function alertView(actor: Actor, alert: Alert): z.input<typeof alertSchema> {
   const { id, kind, tenant_id, endpoint_id, count, message, mail_status } = alert;
+  // Why a mail did not go out concerns the operator's settings and mail server.
+  const detail = isStaff(actor) || mail_status === 'sent' ? alert.mail_detail : null;
   return {
     id,
     kind,
@@ -31,7 +35,7 @@ function alertView(alert: Alert): z.input<typeof alertSchema> {
     endpoint_id,
     count,
     message,
-    mail: mail_status && { status: mail_status, detail: alert.mail_detail },
+    mail: mail_status && { status: mail_status, detail },
     created_at: formatTime(timeOfId(id)),
     updated_at: formatTime(alert.updated_at),
     acknowledged_at: formatTime(alert.acknowledged_at),
@@ -52,7 +56,9 @@ export const alertRoutes = [
     }),
     response: listOf(alertSchema),
     handle: async ({ principal, query }, { store }) =>
-      listed(await listAlerts(store.db, { ...query, tenant_id: principal.tenant_id }, pageRequest(query)), alertView),
+      listed(await listAlerts(store.db, { ...query, tenant_id: principal.tenant_id }, pageRequest(query)), (alert) =>
+        alertView(principal, alert),
+      ),
   }),
   route({
     ...TENANT_ACCESS,
@@ -62,6 +68,7 @@ export const alertRoutes = [
     action: 'alert.acknowledged',
     summary: 'Acknowledge an alert',
     response: alertSchema,
-    handle: async ({ principal, params }, { store }) => alertView(await acknowledgeAlert(store, principal, params.id)),
+    handle: async ({ principal, params }, { store }) =>
+      alertView(principal, await acknowledgeAlert(store, principal, params.id)),
   }),
 ];

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ACTOR_TYPES, ROLES } from '../../../core/domain/actor';
 import { DEFAULT_TENANT, isStaff } from '../../../core/domain/principal';
 import { formatTime } from '../../../core/domain/time';
+import { isTimeZone } from '../../../core/domain/time-zone';
 import { endpointFor } from '../../../core/operations/accounts/access';
 import { RANGES, readStats } from '../../../core/operations/stats';
 import { findTenant } from '../../../core/store/queries/accounts/tenants';
@@ -33,7 +34,7 @@ const figures = z.object({
   delivered: z.int(),
   retried: z.int().meta({ description: 'Attempts after which the delivery was still pending.' }),
   failed: z.int().meta({ description: 'Deliveries that ended failed, dead or exhausted.' }),
-  p50_ms: z.int().nullable().meta({ description: "Of the attempts' durations, estimated from a histogram." }),
+  p50_ms: z.int().nullable().meta({ description: "Of the attempts' durations, to within 10%." }),
   p95_ms: z.int().nullable(),
 });
 
@@ -89,15 +90,22 @@ export const overviewRoutes = [
         .enum(Object.keys(RANGES) as (keyof typeof RANGES)[])
         .optional()
         .meta({ description: '24h unless given.' }),
+      time_zone: z
+        .string()
+        .max(64)
+        .refine(isTimeZone, 'must be a time zone such as Europe/Paris')
+        .optional()
+        .meta({ description: 'The zone whose days and hours the buckets follow; UTC unless given.' }),
       endpoint_id: soughtId.optional(),
     }),
     response: statsSchema,
-    async handle({ principal, query: { range = '24h', endpoint_id } }, { store }) {
+    async handle({ principal, query: { range = '24h', time_zone = 'UTC', endpoint_id } }, { store }) {
       if (endpoint_id) await endpointFor(store, principal, endpoint_id);
       const { series, backlog, ...rest } = await readStats(
-        store.db,
+        store,
         { tenant_id: principal.tenant_id, endpoint_id },
         range,
+        time_zone,
       );
       return {
         ...rest,

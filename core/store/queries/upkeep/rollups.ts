@@ -15,7 +15,8 @@ export const scopes = {
 
 const RESOLUTIONS = {
   minute: { bucketMs: MINUTE, keptMs: 2 * HOUR },
-  hour: { bucketMs: HOUR, keptMs: 31 * DAY },
+  // For charts by the hour or the day. Kept in quarters, as some zones' hours begin at :15, :30 or :45 of UTC's.
+  hour: { bucketMs: 15 * MINUTE, keptMs: 31 * DAY },
 };
 export type Resolution = keyof typeof RESOLUTIONS;
 

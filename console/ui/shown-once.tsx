@@ -1,0 +1,36 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { Code } from './code';
+import { Dialog, DoneButton } from './dialog';
+
+interface Issued {
+  title: string;
+  label: string;
+  text: string;
+  note: ReactNode;
+}
+
+let display: (issued: Issued) => void = () => {};
+
+/** Shows a credential that the API gives only once, even if the form that asked for it has been closed or left. */
+export const showOnce = (issued: Issued) => display(issued);
+
+export function ShownOnce() {
+  const [waiting, setWaiting] = useState<Issued[]>([]);
+  useEffect(() => {
+    display = (issued) => setWaiting((earlier) => [...earlier, issued]);
+  }, []);
+
+  const [issued] = waiting;
+  if (!issued) return null;
+  return (
+    <Dialog
+      key={issued.text}
+      title={issued.title}
+      onClose={() => setWaiting((all) => all.filter((it) => it !== issued))}
+    >
+      {issued.note}
+      <Code label={issued.label} text={issued.text} />
+      <DoneButton />
+    </Dialog>
+  );
+}
