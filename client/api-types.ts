@@ -3113,6 +3113,8 @@ export interface operations {
           | 'pii_capability_blocked';
         event_type?: string;
         event_id?: string;
+        /** @description One of the event's `tags`. The list then follows the events, newest first. */
+        tag?: string;
         /** @description On `created_at`, inclusive. */
         since?: string;
         /** @description On `created_at`, inclusive. */
@@ -3174,6 +3176,8 @@ export interface operations {
           | 'pii_capability_blocked';
         event_type?: string;
         event_id?: string;
+        /** @description One of the event's `tags`. The list then follows the events, newest first. */
+        tag?: string;
         /** @description On `created_at`, inclusive. */
         since?: string;
         /** @description On `created_at`, inclusive. */

@@ -7,12 +7,17 @@ import { readMeta } from '../../core/store/queries/meta';
 import { MIGRATIONS, refuseNewer } from '../../core/store/migrations/migrate';
 import { sql } from '../../core/store/sql';
 import { openDatabase } from '../../core/store/store';
-import { findTable } from '../../core/store/backup/tables';
+import { mayCreateTables, readFormat } from '../../core/store/migrations/ownership';
 import { findEncryptionKey, storeLocation } from '../../runtime/data-folder';
 import type { Settings } from '../../runtime/settings/settings';
 import { type Finding, ok, problem, warning } from './finding';
 
 const LITTLE_ROOM_BYTES = 1024 ** 3;
+
+const CANNOT_CREATE = problem(
+  "The user in DATABASE_URL may not create Hookline's tables.",
+  'Make it the owner of the database or the schema.',
+);
 
 function unknownPolicy({ defaultPolicy }: Settings): Finding {
   const fix = `Set it to ${[...BUILT_IN_POLICIES.keys()].join(', ')} or a policy that has been stored.`;
@@ -26,8 +31,8 @@ function beforeFirstStart(name: string, settings: Settings): Finding {
 }
 
 async function inspect(db: Database, name: string, encryptionKey: string, settings: Settings): Promise<Finding> {
-  if (!(await findTable(db, 'meta'))) return beforeFirstStart(name, settings);
-  const format = Number(await readMeta(db, 'format_version'));
+  const format = await readFormat(db, MIGRATIONS);
+  if (format === 0) return (await mayCreateTables(db)) ? beforeFirstStart(name, settings) : CANNOT_CREATE;
   refuseNewer(format);
   const keyCheck = await readMeta(db, KEY_CHECK);
   if (keyCheck && !isKeyOf(keyCheck, encryptionKey)) throw new WrongKey();

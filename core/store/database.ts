@@ -8,22 +8,22 @@ export interface Table<Row> {
   columns: { [Column in keyof Row]-?: ColumnType };
 }
 
-/** A query that locks rows by their keys. */
+/** A query that locks rows by their keys. On SQLite its rows are cached: see drivers/sqlite-row-cache.ts. */
 export interface LockedRows {
   table: string;
   key: string;
-  /** The other tables that it takes columns from. */
-  alsoReads: string[];
+  /** Unused. */
+  alsoReads?: string[];
   query(keys: string[]): Sql;
 }
 
 export interface Reader {
-  /** Queries made in one turn of the event loop travel together. */
+  /** Queries made in one turn of the event loop are sent together. */
   all<Row>(query: Sql): Promise<Row[]>;
 }
 
 /**
- * Writes are not awaited: they travel with the next read or the commit, in order, and one that fails makes the
+ * Writes are not awaited: they are sent with the next read or the commit, in order, and one that fails makes the
  * transaction fail. Take locks in one order: tenants, then queues, each by id. A queue's lock covers its endpoint and
  * its deliveries.
  */
@@ -48,8 +48,18 @@ export interface Database extends Reader {
   snapshot<Result>(work: (reader: Reader) => Promise<Result>): Promise<Result>;
   /** A wake-up can be missed, so listeners also poll. */
   listen(topic: Topic, listener: () => void): void;
+  /** The same database, within the share of its connections that one tenant's API requests get; null is the operator. */
+  forRequestsOf(tenantId: string | null): Database;
+  /** Whether another process of Hookline is connected. Always false on SQLite, which the data folder's lock guards. */
+  isUsedByOthers(): Promise<boolean>;
   close(): Promise<void>;
 }
+
+/** What each kind of database provides. A query of `requestReader` never delays one of `all`, given a free connection. */
+export type Driver = Omit<Database, 'forRequestsOf'> & { requestReader: Reader };
+
+/** The store cannot be opened as it is, and the operator must act. */
+export class StoreRefused extends Error {}
 
 /** The store is down, full or out of reach: our trouble, and worth another try. */
 export class StoreUnavailable extends Error {

@@ -26,6 +26,14 @@ export const raw = (text: string) => new Sql(() => text);
 
 export const byDialect = (choices: Record<Dialect, string>) => new Sql((dialect) => choices[dialect]);
 
+/** The same, for pieces that have values. */
+export const perDialect = (choices: Record<Dialect, Sql>) =>
+  new Sql((dialect, params) => choices[dialect].render(dialect, params));
+
+/** The rows of all these queries, each of which may have its own order and limit. */
+export const unionAll = (queries: Sql[]) =>
+  queries.map((query) => sql`select * from (${query}) part`).reduce((all, next) => sql`${all} union all ${next}`);
+
 /** Follows a column, as `in (…)` would. The statement's text is the same for any number of values. */
 export function isOneOf(values: readonly Value[]): Sql {
   return new Sql((dialect, params) =>
@@ -35,7 +43,7 @@ export function isOneOf(values: readonly Value[]): Sql {
   );
 }
 
-type Condition = Sql | false | null | undefined;
+export type Condition = Sql | false | null | undefined;
 
 function join(conditions: Condition[], operator: string, whenEmpty: string): Sql {
   const present = conditions.filter((condition) => condition instanceof Sql);

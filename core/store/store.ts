@@ -1,6 +1,7 @@
 import { type Clock, systemClock } from '../domain/clock';
 import { CatalogCache } from './queries/events/catalog';
 import type { Cipher } from './cipher';
+import { defaultConnections, shareConnections } from './connection-shares';
 import type { Database } from './database';
 import { unlock } from './encryption-key';
 import { EndpointCache } from './endpoint-cache';
@@ -15,13 +16,21 @@ export interface Store {
   endpoints: EndpointCache;
 }
 
-export type StoreLocation = { databaseUrl: string } | { sqlitePath: string };
+export type StoreLocation = ({ databaseUrl: string } | { sqlitePath: string }) & { connections?: number | undefined };
 
-export function openDatabase(location: StoreLocation): Promise<Database> {
-  return 'databaseUrl' in location
-    ? (require('./drivers/postgres') as typeof import('./drivers/postgres')).openPostgres(location.databaseUrl)
-    : (require('./drivers/sqlite') as typeof import('./drivers/sqlite')).openSqlite(location.sqlitePath);
+/** Loads only the driver that is needed. */
+export async function openDatabase({ connections = defaultConnections(), ...at }: StoreLocation): Promise<Database> {
+  const driver = await ('databaseUrl' in at
+    ? (require('./drivers/postgres') as typeof import('./drivers/postgres')).openPostgres(at.databaseUrl, connections)
+    : (require('./drivers/sqlite') as typeof import('./drivers/sqlite')).openSqlite(at.sqlitePath));
+  return shareConnections(driver, connections);
 }
+
+/** The store as an API request uses it. See `Database.forRequestsOf`. */
+export const storeForRequest = (store: Store, tenantId: string | null): Store => ({
+  ...store,
+  db: store.db.forRequestsOf(tenantId),
+});
 
 export async function openStore(location: StoreLocation, encryptionKey: string, clock = systemClock): Promise<Store> {
   const db = await openDatabase(location);

@@ -99,7 +99,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
 
   test('a locked row is the stored one, after any mix of writes, rollbacks and shared commits', async () => {
     const query = (keys) => sql`select * from notes where id ${isOneOf(keys)} ${FOR_UPDATE}`;
-    const source = { table: 'notes', key: 'id', alsoReads: [], query };
+    const source = { table: 'notes', key: 'id', query };
     const changes = [
       (tx, amount) => tx.update(NOTES, [{ id: 'a', body: null, amount }]),
       (tx, amount) => tx.run(sql`update notes set amount = ${amount}`),

@@ -6,6 +6,7 @@ const deliveries = require('../../dist/core/store/queries/deliveries/deliveries'
 const { listDeliveries } = require('../../dist/core/store/queries/deliveries/delivery-log');
 const endpoints = require('../../dist/core/store/queries/endpoints/endpoints');
 const events = require('../../dist/core/store/queries/events/events');
+const { listEventHeads } = require('../../dist/core/store/queries/events/event-log');
 const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
 const { insertQueue, readQueues } = require('../../dist/core/store/queries/endpoints/queues');
 const news = require('../../dist/core/store/queries/endpoints/health-changes');
@@ -31,21 +32,20 @@ const paged =
   (db) =>
     Promise.all([list(db, filter, page), list(db, filter, { ...page, after })]);
 const log = (filter) => paged(listDeliveries, filter);
-const eventList = (filter) => paged(events.listEventHeads, { tenantId: null, scopes: ['*'], ...filter }, '5 t1');
+const eventList = (filter) => paged(listEventHeads, { tenantId: null, scopes: ['*'], ...filter }, '5 t1');
 const endpointList = (filter) => paged(endpoints.listEndpointIds, { tenantId: null, ...filter }, 'ep_5');
 
 /** `a|b` stands for two indexes that serve a query equally well. */
 const QUERIES = [
   ['the log', log({ since: 1, until: Date.now() }), 'deliveries_pkey'],
-  ["a tenant's log", log({ ...at, scopes: ['invoice.*'] }), 'deliveries_by_tenant'],
-  ["an endpoint's log", log({ ...at, ...to, status: 'delivered' }), 'deliveries_by_endpoint'],
+  ["a tenant's log", log({ ...at, scopes: ['invoice.*'] }), 'deliveries_by_tenant_status'],
+  ["an endpoint's log", log({ ...at, ...to, status: 'delivered' }), 'deliveries_by_endpoint_status endpoints_pkey'],
   ['the log by status', log({ status: 'undelivered' }), 'deliveries_by_status'],
   ["a tenant's log by status", log({ ...at, status: 'pending' }), 'deliveries_by_tenant_status'],
-  ["an endpoint's log by status", log({ ...at, ...to, status: 'dead' }), 'deliveries_by_endpoint_status'],
-  ["an endpoint's log by error", log({ ...to, error_class: 'dns' }), 'deliveries_by_endpoint_status'],
-  ['the log by error', log({ error_class: 'dns' }), 'deliveries_by_error'],
-  ['the log by type', log({ event_type: 'type.1' }), 'deliveries_by_type'],
-  ['the log by event', log({ ...at, ...to, event_id: 'e' }), 'deliveries_by_event sort'],
+  ["an endpoint's log by error", log({ ...to, error_class: 'dns' }), 'deliveries_by_error_endpoint endpoints_pkey'],
+  ['the log by error', log({ error_class: 'dns' }), 'deliveries_by_error_status'],
+  ['the log by type', log({ event_type: 'type.1' }), 'deliveries_by_type_status'],
+  ['the log by event', log({ ...at, event_id: 'e' }), 'deliveries_by_event sort'],
   ["an event's deliveries", (db) => deliveries.deliveriesOfEvent(db, 't1', 'e'), 'deliveries_by_event sort'],
   ['deliveries by id', (db) => deliveries.findDeliveries(db, ['a', 'b']), 'deliveries_pkey'],
   ['the head of a queue', (db) => deliveries.headOfQueue(db, 'ep_1', 64), 'deliveries_queued'],
@@ -56,8 +56,8 @@ const QUERIES = [
   ['attempts', (db) => attempts.attemptsOf(db, 'd'), 'attempts_pkey'],
   ['all events', eventList({}), 'events_by_age'],
   ["a tenant's events", eventList({ tenantId: 't1', since: 1 }), 'events_pkey'],
-  ["a tenant's events of a rare type", eventList({ tenantId: 't1', type: 'rare', since: 1 }), 'events_by_type'],
-  ["a tenant's log of a rare type", log({ ...at, event_type: 'rare' }), 'deliveries_by_type'],
+  ["a tenant's events of a rare type", eventList({ tenantId: 't1', type: 'rare', since: 1 }), 'events_by_type_tenant'],
+  ["a tenant's log of a rare type", log({ ...at, event_type: 'rare' }), 'deliveries_by_type_tenant'],
   ['events by type', eventList({ type: 'type.1' }), 'events_by_type'],
   ['events by id', (db) => events.findEventHeads(db, 't1', ['a', 'b']), 'events_by_id'],
   ['an event by id', (db) => events.findEventsById(db, 't1', 'a'), 'events_by_id'],

@@ -3,6 +3,7 @@ const { timeOfId } = require('../../dist/core/domain/ids');
 const attempts = require('../../dist/core/store/queries/deliveries/attempts');
 const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
 const { listDeliveries, newestMadeAt } = require('../../dist/core/store/queries/deliveries/delivery-log');
+const { listEventHeads } = require('../../dist/core/store/queries/events/event-log');
 const events = require('../../dist/core/store/queries/events/events');
 const recoveries = require('../../dist/core/store/queries/deliveries/recoveries');
 const { addDeliveries, addEndpoint, allPages, anAttempt, anEvent, aRecovery, idAt, idsOf } = require('./rows');
@@ -23,7 +24,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     ];
     await write(db, (tx) => tx.insert(events.EVENTS, made.map(anEvent)));
     const list = async (filter) =>
-      idsOf(await allPages((page) => events.listEventHeads(db, { tenantId: null, scopes: ['*'], ...filter }, page), 1));
+      idsOf(await allPages((page) => listEventHeads(db, { tenantId: null, scopes: ['*'], ...filter }, page), 1));
     expect(await list({})).toEqual(['a3', 'b2', 'a2', 'a1']);
     expect(await list({ since: 2 })).toEqual(['a2', 'b2', 'a3']);
     expect(await list({ tenantId: 'a', since: 2 })).toEqual(['a2', 'a3']);

@@ -4,7 +4,7 @@ const { initialState } = require('../../dist/core/domain/delivery/delivery');
 const { firstIdAt, newId } = require('../../dist/core/domain/ids');
 const { DELIVERIES } = require('../../dist/core/store/queries/deliveries/deliveries');
 const { writeEndpoint } = require('../../dist/core/store/queries/endpoints/endpoints');
-const { EVENTS } = require('../../dist/core/store/queries/events/events');
+const { insertEvents } = require('../../dist/core/store/queries/events/events');
 const { insertQueue } = require('../../dist/core/store/queries/endpoints/queues');
 const { insertTenant } = require('../../dist/core/store/queries/accounts/tenants');
 const { write } = require('./stores');
@@ -47,7 +47,7 @@ const anEndpoint = (fields) => ({
   policy: 'standard',
   owner_key_id: null,
   owner: null,
-  settings: { description: '', event_types: null, filter: null, max_in_flight: 64 },
+  settings: { description: '', event_types: null, tags: null, filter: null, max_in_flight: 64 },
   receiver: { url: 'https://example.com/hook', secrets: [{ secret: 'whsec_in-the-clear', expiresAt: null }] },
   ...fields,
 });
@@ -64,6 +64,7 @@ const anEvent = (fields) => ({
   ordering_key: null,
   traceparent: null,
   fingerprint: null,
+  tags: null,
   data: '{}',
   ...fields,
 });
@@ -135,7 +136,7 @@ async function addDeliveries({ db }, endpoint, fieldsOfEach) {
   const events = fieldsOfEach.map(({ event }) => anEvent({ tenant_id: endpoint.tenant_id, ...event }));
   const deliveries = fieldsOfEach.map(({ event: _, ...fields }, at) => aDelivery(endpoint, events[at], fields));
   await write(db, (tx) => {
-    tx.insert(EVENTS, events);
+    insertEvents(tx, events);
     tx.insert(DELIVERIES, deliveries);
   });
   return deliveries;

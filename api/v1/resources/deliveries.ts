@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ERROR_CLASSES } from '../../../core/domain/delivery/outcome';
 import type { Principal } from '../../../core/domain/principal';
 import { DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
+import { tag } from '../../../core/domain/event/tags';
 import { time } from '../../../core/domain/input';
 import { deliveryFor, endpointFor } from '../../../core/operations/accounts/access';
 import { cancelDelivery, retryDelivery } from '../../../core/operations/delivery/delivery-actions';
@@ -21,6 +22,9 @@ const logQuery = pageQuery.extend({
   error_class: z.enum(ERROR_CLASSES).optional(),
   event_type: soughtId.optional(),
   event_id: soughtId.optional(),
+  tag: tag
+    .optional()
+    .meta({ description: "One of the event's `tags`. The list then follows the events, newest first." }),
   since: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
   until: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
 });

@@ -13,6 +13,8 @@ export interface EndpointSettings {
   description: string;
   metadata: Record<string, unknown>;
   event_types: string[] | null;
+  /** When set, only events that have one of these tags match. */
+  tags?: string[] | null;
   filter: Filter | null;
   pii_enabled: boolean;
   max_in_flight: number;
@@ -52,7 +54,11 @@ export function reachOf({ settings, owner }: Omit<Subscription, 'id'>): string[]
   return intersect(settings.event_types ?? EVERY_TYPE, owner?.scopes ?? EVERY_TYPE);
 }
 
-/** Whether an event matches, its filter aside. */
+export function matchesTags({ settings }: Pick<Subscription, 'settings'>, eventTags: readonly string[]): boolean {
+  return !settings.tags || eventTags.some((tag) => settings.tags!.includes(tag));
+}
+
+/** Whether an event matches, its filter and tags aside. */
 export function subscribesTo({ settings, owner }: Subscription, type: string, containsPii: boolean): boolean {
   if (containsPii && !settings.pii_enabled) return false;
   return allows(settings.event_types ?? EVERY_TYPE, type) && allows(owner?.scopes ?? EVERY_TYPE, type);

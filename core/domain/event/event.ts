@@ -12,6 +12,8 @@ export interface Event {
   traceparent: string | null;
   /** Tells a repeat of this event from another under its id. Null when Hookline chose the id. */
   fingerprint: string | null;
+  /** A JSON list, read with `tagsOf`. Null when the event has none, or has been erased. */
+  tags: string | null;
   /** The publisher's own JSON text; null once erased. */
   data: string | null;
 }
@@ -20,8 +22,11 @@ export const MAX_EVENT_BYTES = 1024 * 1024;
 export const MAX_BATCH_BYTES = 16 * 1024 * 1024;
 export const MAX_BATCH_EVENTS = 1000;
 export const MAX_NESTING = 100;
+export const MAX_EVENT_TAGS = 10;
 
-export const firstSeqAt = (ms: number) => ms * 1000;
+export const tagsOf = ({ tags }: Pick<Event, 'tags'>): string[] => (tags ? JSON.parse(tags) : []);
+
+export const firstSeqAt = (ms: number) => Math.min(ms * 1000, Number.MAX_SAFE_INTEGER);
 export const timeOfSeq = (seq: number) => Math.floor(seq / 1000);
 
 /** Taken under the tenant's lock, so a reader who has seen one number has seen every lower one. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { tenantNotFound } from '../../domain/principal';
-import { subscribesTo } from '../../domain/endpoint/endpoint';
+import { matchesTags, subscribesTo } from '../../domain/endpoint/endpoint';
 import { type Event, nextSeq } from '../../domain/event/event';
 import { type DataCheck, passingTogether } from '../../domain/event/schema';
 import { newId } from '../../domain/ids';
@@ -8,7 +8,7 @@ import { Problem } from '../../domain/problem';
 import type { Transaction } from '../../store/database';
 import { deliveriesOfEvent } from '../../store/queries/deliveries/deliveries';
 import type { FilteredSubscription } from '../../store/endpoint-cache';
-import { EVENTS, findEventHeads } from '../../store/queries/events/events';
+import { findEventHeads, insertEvents } from '../../store/queries/events/events';
 import { promisedTo } from '../../store/queries/events/fan-outs';
 import type { Store } from '../../store/store';
 import { lockTenantHeads, TENANT_SEQUENCES, type TenantHead } from '../../store/queries/accounts/tenants';
@@ -26,6 +26,8 @@ export interface NewEvent {
   contains_pii?: boolean | undefined;
   ordering_key?: string | undefined;
   traceparent?: string | undefined;
+  /** Distinct. */
+  tags?: string[] | undefined;
   /** Goes before a field's name in a refusal, as `events[3].` does. */
   fieldPrefix: string;
 }
@@ -45,8 +47,10 @@ interface Tenant {
 /** Nothing else runs while one publisher's events are checked. */
 const CHECKING_LIMIT_MS = 3000;
 
-function fingerprintOf({ type, occurred_at, contains_pii, ordering_key, data }: NewEvent): string {
-  return hash('sha256', JSON.stringify([type, occurred_at, !!contains_pii, ordering_key]) + data, 'base64url');
+/** Tags count in any order, and only when there are some, so that events stored before tags existed still match. */
+function fingerprintOf({ type, occurred_at, contains_pii, ordering_key, tags = [], data }: NewEvent): string {
+  const fields = [type, occurred_at, !!contains_pii, ordering_key, ...tags.toSorted()];
+  return hash('sha256', JSON.stringify(fields) + data, 'base64url');
 }
 
 async function readNamed(tx: Transaction, tenantId: string, ids: string[]): Promise<Tenant['named']> {
@@ -119,12 +123,12 @@ export class Intake {
 
   save(tx: Transaction): void {
     const heads = [...this.tenants.values()].map((tenant) => tenant.head);
-    tx.insert(EVENTS, this.accepted);
+    insertEvents(tx, this.accepted);
     tx.update(TENANT_SEQUENCES, heads);
   }
 
   private acceptOne(given: NewEvent, planned: Planned[], now: number): Receipt {
-    const { type, value, fieldPrefix } = given;
+    const { type, value, tags = [], fieldPrefix } = given;
     const tenant = this.tenants.get(given.tenant_id);
     if (!tenant) throw tenantNotFound(given.tenant_id, `${fieldPrefix}tenant_id`);
     const fingerprint = given.id ? fingerprintOf(given) : null;
@@ -145,11 +149,13 @@ export class Intake {
       ordering_key: given.ordering_key ?? null,
       traceparent: given.traceparent ?? null,
       fingerprint,
+      tags: tags.length > 0 ? JSON.stringify(tags) : null,
       data: given.data,
     };
     const receipt: Receipt = { id: event.id, deliveries: [] };
     for (const to of tenant.subscriptions) {
-      if (!subscribesTo(to, type, !!given.contains_pii) || to.accepts?.(value) === false) continue;
+      if (!subscribesTo(to, type, !!given.contains_pii) || !matchesTags(to, tags)) continue;
+      if (to.accepts?.(value) === false) continue;
       const id = newId('dlv');
       planned.push({ id, event, to });
       receipt.deliveries.push({ id, endpoint_id: to.id });

@@ -11,7 +11,7 @@ function errorOf({ message, code }: { message: string; code: string }): Error {
   return TROUBLE.test(code) ? new StoreUnavailable(error) : error;
 }
 
-/** One connection, on its own thread. Statements are gathered, and cross to it in as few messages as can be. */
+/** One connection, on its own thread. Statements are gathered, and sent to it in as few messages as possible. */
 export class SqliteConnection implements Reader {
   /** How many times it has been told to run a statement that writes. */
   writes = 0;
@@ -21,19 +21,23 @@ export class SqliteConnection implements Reader {
   private unsentReads = 0;
   private nextFlush: Promise<unknown[][]> | null = null;
   private readonly exited: Promise<void>;
-  /** The answer to everything once the thread has ended, as it does when the file cannot be opened. */
+  /** The reply to everything once the thread has ended, as it does when the file cannot be opened. */
   private lastReply: Reply | null = null;
 
-  constructor(path: string, pragmas: string[]) {
+  /** `onQueryWrote` is called when a query has changed rows, as one with RETURNING does, before its rows are given. */
+  constructor(path: string, pragmas: string[], onQueryWrote = () => {}) {
     const resourceLimits = { maxYoungGenerationSizeMb: 8 };
     this.thread = new Worker(join(__dirname, 'sqlite-thread.js'), { workerData: { path }, resourceLimits });
-    this.thread.on('message', (reply: Reply) => this.awaitingReply.shift()!(reply));
+    this.thread.on('message', (reply: Reply) => {
+      if ('queryWrote' in reply && reply.queryWrote) onQueryWrote();
+      this.awaitingReply.shift()!(reply);
+    });
     let message = `${path} is closed`;
     this.thread.on('error', (error) => (message = error.message));
     this.exited = new Promise((resolve) => {
       this.thread.on('exit', () => {
         this.lastReply = { error: { message, code: 'SQLITE_CANTOPEN' } };
-        for (const answer of this.awaitingReply.splice(0)) answer(this.lastReply);
+        for (const settle of this.awaitingReply.splice(0)) settle(this.lastReply);
         resolve();
       });
     });
@@ -45,11 +49,8 @@ export class SqliteConnection implements Reader {
     this.unsent.push({ text, runs, reads: false });
   }
 
-  all<Row>(query: Sql): Promise<Row[]> {
-    return this.read(compile(query, 'sqlite'));
-  }
-
-  async read<Row>({ text, params }: ReturnType<typeof compile>): Promise<Row[]> {
+  async all<Row>(query: Sql): Promise<Row[]> {
+    const { text, params } = compile(query, 'sqlite');
     this.unsent.push({ text, runs: [params], reads: true });
     const position = this.unsentReads++;
     return (await this.flush())[position] as Row[];

@@ -10,8 +10,8 @@ export interface Statement {
   reads: boolean;
 }
 
-/** The rows of each statement that reads; or the error that stopped the rest. */
-export type Reply = { results: unknown[][] } | { error: { message: string; code: string } };
+/** The rows of each query, and whether any query changed rows; or the error that stopped the rest. */
+export type Reply = { results: unknown[][]; queryWrote: boolean } | { error: { message: string; code: string } };
 
 const db = new Libsql(workerData.path);
 const prepared = new LRUCache<string, Libsql.Statement>({ max: 500, memoMethod: (text) => db.prepare(text) });
@@ -26,22 +26,30 @@ function runEach(statement: Libsql.Statement, runs: unknown[][]): void {
   for (const values of runs) statement.run(values);
 }
 
+const totalChanges = () => (prepared.memo('select total_changes() as count').get() as { count: number }).count;
+
 function execute(statements: Statement[]): Reply {
   if (statements[0]?.text === 'rollback') {
     failure = null;
     if (db.inTransaction) db.exec('rollback');
-    return { results: [] };
+    return { results: [], queryWrote: false };
   }
   if (failure) return failure;
   const wasInTransaction = db.inTransaction;
   const results: unknown[][] = [];
+  let queryWrote = false;
+  function query(text: string, values: unknown[]): void {
+    const changesBefore = totalChanges();
+    results.push(prepared.memo(text).all(values));
+    queryWrote ||= totalChanges() !== changesBefore;
+  }
   try {
     for (const { text, runs, reads } of statements) {
-      if (reads) results.push(prepared.memo(text).all(runs[0]!));
+      if (reads) query(text, runs[0]!);
       else if (LEFT_UNDER_WAY_BY_RUN.test(text)) db.exec(text);
       else runEach(prepared.memo(text), runs);
     }
-    return { results };
+    return { results, queryWrote };
   } catch (error) {
     // A statement that has failed is not reset, and would fail again.
     prepared.clear();

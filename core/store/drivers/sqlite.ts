@@ -1,20 +1,16 @@
 import { EventEmitter } from 'node:events';
-import {
-  columnsOf,
-  type Database,
-  lend,
-  StoreUnavailable,
-  type Table,
-  type Topic,
-  type Transaction,
-} from '../database';
+import { columnsOf, type Driver, lend, StoreUnavailable, type Table, type Topic, type Transaction } from '../database';
 import { compile } from '../sql';
 import { SqliteConnection } from './sqlite-connection';
-import { RowMemory } from './sqlite-memory';
+import { openReader, ReaderPool } from './sqlite-readers';
+import { RowCache } from './sqlite-row-cache';
 
 const WRITER_PRAGMAS = [
   'journal_mode = wal',
   'synchronous = full',
+  // On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore these two.
+  'fullfsync = on',
+  'checkpoint_fullfsync = on',
   'cache_size = -16000',
   'temp_store = memory',
   'wal_autocheckpoint = 8000',
@@ -34,22 +30,18 @@ interface Waiting {
   suspect?: true;
 }
 
-function transactionOn(writer: SqliteConnection, memory: RowMemory, topics: Set<Topic>): Transaction {
+function transactionOn(writer: SqliteConnection, cache: RowCache, topics: Set<Topic>): Transaction {
   const writeEach = <Row>(text: string, columns: (keyof Row)[], rows: readonly Row[]) => {
     if (rows.length === 0) return;
     const runs = rows.map((row) => columns.map((column) => row[column]));
     writer.write(text, runs);
   };
   return {
-    all(query) {
-      const compiled = compile(query, 'sqlite');
-      memory.noteStatement(compiled.text);
-      return writer.read(compiled);
-    },
-    lock: (source, keys) => memory.recall(source, keys, (unknown) => writer.all(source.query(unknown))),
+    all: (query) => writer.all(query),
+    lock: (source, keys) => cache.get(source, keys, (unknown) => writer.all(source.query(unknown))),
     run(statement) {
       const { text, params } = compile(statement, 'sqlite');
-      memory.noteStatement(text);
+      cache.clear();
       writer.write(text, [params]);
     },
     insert<Row>(table: Table<Row>, rows: readonly Row[]) {
@@ -58,7 +50,7 @@ function transactionOn(writer: SqliteConnection, memory: RowMemory, topics: Set<
     },
     update<Row>(table: Table<Row>, rows: readonly Row[]) {
       const [key, ...columns] = columnsOf(table);
-      memory.noteUpdate(table, rows);
+      cache.update(table, rows);
       const assignments = columns.map((column) => `${column} = ?`);
       writeEach(`update ${table.name} set ${assignments} where ${key} = ?`, [...columns, key!], rows);
     },
@@ -66,21 +58,26 @@ function transactionOn(writer: SqliteConnection, memory: RowMemory, topics: Set<
   };
 }
 
-/** One writer, whose waiting transactions share a commit, and one reader that never waits for it. */
-export async function openSqlite(path: string): Promise<Database> {
-  const writer = new SqliteConnection(path, WRITER_PRAGMAS);
-  const reader = new SqliteConnection(path, ['query_only = on', 'cache_size = -8000']);
-  const close = async () => void (await Promise.all([reader.close(), writer.close()]));
+/** One writer, whose waiting transactions share a commit, and readers that never wait for it. */
+export async function openSqlite(path: string): Promise<Driver> {
+  const cache = new RowCache();
+  const writer = new SqliteConnection(path, WRITER_PRAGMAS, () => cache.clear());
+  const reader = openReader(path);
+  const requestReader = new ReaderPool(path);
+  async function close(): Promise<void> {
+    await Promise.all([reader.close(), requestReader.close()]);
+    // The last connection to close empties the write-ahead log, which may hold pages from before an erasure.
+    await writer.close();
+  }
   await writer.flush().catch(async (error) => {
     await close();
     throw error;
   });
-  const memory = new RowMemory();
   const listeners = new EventEmitter();
   const waiting: Waiting[] = [];
   let draining: Promise<void> | null = null;
 
-  /** No member hears how it went before the commit, since it may have read what an earlier one wrote. */
+  /** No member learns its outcome before the commit, since it may have read what an earlier one wrote. */
   async function commitGroup(): Promise<void> {
     const group: Waiting[] = [];
     const afterCommit: (() => void)[] = [];
@@ -97,13 +94,13 @@ export async function openSqlite(path: string): Promise<Database> {
       const isFirst = group.push(member) === 1;
       if (!isFirst) writer.write('savepoint member');
       try {
-        const result = await lend(transactionOn(writer, memory, topics), member.work);
+        const result = await lend(transactionOn(writer, cache, topics), member.work);
         afterCommit.push(() => {
           member.resolve(result as never);
           for (const topic of topics) listeners.emit(topic);
         });
       } catch (error) {
-        memory.forget();
+        cache.clear();
         if (isFirst) return writer.rollback().then(() => member.reject(error));
         writer.write('rollback to member');
         afterCommit.push(() => member.reject(error));
@@ -114,14 +111,14 @@ export async function openSqlite(path: string): Promise<Database> {
       writer.write('commit');
       await writer.flush();
     } catch (error) {
-      memory.forget();
+      cache.clear();
       await writer.rollback();
       if (group.length === 1 || error instanceof StoreUnavailable) for (const { reject } of group) reject(error);
       else waiting.unshift(...group.map((member) => ({ ...member, suspect: true as const })));
       return;
     }
     const tellAll = () => afterCommit.forEach((tell) => tell());
-    // The next group goes to the thread first, to be written while this one's callers are busy with their answers.
+    // The next group goes to the thread first, to be written while this one's callers are busy with their results.
     if (waiting.length > 0) setImmediate(tellAll);
     else tellAll();
   }
@@ -134,6 +131,7 @@ export async function openSqlite(path: string): Promise<Database> {
   return {
     dialect: 'sqlite',
     all: (query) => reader.all(query),
+    requestReader,
     transaction: (work) =>
       new Promise((resolve, reject) => {
         waiting.push({ work, resolve, reject });
@@ -145,6 +143,7 @@ export async function openSqlite(path: string): Promise<Database> {
       return work(connection).finally(() => connection.close());
     },
     listen: (topic, listener) => void listeners.on(topic, listener),
+    isUsedByOthers: async () => false,
     async close() {
       await draining;
       await close();

@@ -1,19 +1,24 @@
-import type { Database, Transaction } from '../database';
-import { readMeta, writeMeta } from '../queries/meta';
+import { type Database, first, StoreRefused, type Transaction } from '../database';
+import { writeMeta } from '../queries/meta';
 import { initial } from './001-initial';
 import { dispatch } from './002-dispatch';
 import { audit } from './003-audit';
+import { search } from './004-search';
 import { type Migration, SORTED_TEXT } from './migration';
-import { byDialect, sql } from '../sql';
+import { readFormat } from './ownership';
+import { byDialect, perDialect, raw, sql } from '../sql';
 
 /** Migration n is at index n - 1. A released one never changes. */
-export const MIGRATIONS: readonly Migration[] = [initial, dispatch, audit];
+export const MIGRATIONS: readonly Migration[] = [initial, dispatch, audit, search];
 
-/** The store cannot be opened as it is, and the operator must act. */
-export class StoreRefused extends Error {}
+export { StoreRefused };
 
 const CREATE_META = sql`create table if not exists meta (id ${SORTED_TEXT} primary key, value text not null)`;
 const ONE_AT_A_TIME = byDialect({ sqlite: 'select 1', postgres: 'select pg_advisory_xact_lock(8070)' });
+/** The one schema that the search path names, as SQL writes it, if it does not exist. */
+const MISSING_SCHEMA = sql`
+  select path from current_setting('search_path') path where current_schema() is null and path not like '%$user%'`;
+const INSUFFICIENT_PRIVILEGE = '42501';
 
 export function refuseNewer(version: number, known = MIGRATIONS.length): void {
   if (version <= known) return;
@@ -23,14 +28,21 @@ export function refuseNewer(version: number, known = MIGRATIONS.length): void {
 }
 
 /** The store's format; 0 when it has no tables yet. Others who ask wait until this transaction ends. */
-export async function lockFormat(tx: Transaction): Promise<number> {
+export async function lockFormat(tx: Transaction, migrations = MIGRATIONS): Promise<number> {
   await tx.all(ONE_AT_A_TIME);
+  const format = await readFormat(tx, migrations);
+  if (format > 0) return format;
+  const missing = await first<{ path: string }>(
+    tx,
+    perDialect({ sqlite: sql`select 1 where false`, postgres: MISSING_SCHEMA }),
+  );
+  if (missing) tx.run(sql`create schema ${raw(missing.path)}`);
   tx.run(CREATE_META);
-  return Number((await readMeta(tx, 'format_version')) ?? 0);
+  return 0;
 }
 
 export async function applyMigrations(tx: Transaction, migrations = MIGRATIONS): Promise<void> {
-  const version = await lockFormat(tx);
+  const version = await lockFormat(tx, migrations);
   refuseNewer(version, migrations.length);
   if (version === migrations.length) return;
   for (const migration of migrations.slice(version)) {
@@ -40,6 +52,14 @@ export async function applyMigrations(tx: Transaction, migrations = MIGRATIONS):
 }
 
 /** Applies what is missing in one transaction. Any number of processes may call this at once. */
-export function migrate(db: Database, migrations = MIGRATIONS): Promise<void> {
-  return db.transaction((tx) => applyMigrations(tx, migrations));
+export async function migrate(db: Database, migrations = MIGRATIONS): Promise<void> {
+  try {
+    await db.transaction((tx) => applyMigrations(tx, migrations));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== INSUFFICIENT_PRIVILEGE) throw error;
+    throw new StoreRefused(
+      `The user in DATABASE_URL cannot set up Hookline's tables: ${message}. Make it the owner of the database or the schema.`,
+    );
+  }
 }

@@ -1,4 +1,6 @@
-import { allOf, isOneOf, raw, Sql, sql } from '../sql';
+import { raw, sql } from '../sql';
+
+export { leading } from '../index-choice';
 
 export interface PageRequest {
   limit: number;
@@ -15,19 +17,6 @@ export interface Page<Row> {
 /** Newest first, for a table whose ids sort by time. */
 export const olderThanCursor = ({ after }: PageRequest, column = 'id') =>
   after !== undefined && sql`${raw(column)} < ${after}`;
-
-/**
- * `column = value`, for the first column of the index that a list must walk; order by that column too. Given a plain
- * `=`, PostgreSQL drops the column from the order, and may then search the whole table, newest first, for a rare value.
- */
-export function leading(column: string, value: string | null | undefined) {
-  if (value === null || value === undefined) return { condition: allOf(), order: () => sql`` };
-  const comparison = { sqlite: sql`= ${value}`, postgres: isOneOf([value]) };
-  return {
-    condition: new Sql((dialect, params) => `${column} ${comparison[dialect].render(dialect, params)}`),
-    order: (direction = sql`desc`) => sql`${raw(column)} ${direction},`,
-  };
-}
 
 /** One row more than the page holds, by which `pageOf` knows that another page follows. */
 export const limitOf = ({ limit }: PageRequest) => sql`limit ${limit + 1}`;

@@ -1,3 +1,4 @@
+import { unindexed } from '../index-choice';
 import { anyOf, raw, sql } from '../sql';
 
 /** A column of event types is within these patterns. */
@@ -6,7 +7,7 @@ export function withinScopes(column: string, scopes: string[] | undefined) {
   const matches = scopes.map((pattern) =>
     pattern.endsWith('*')
       ? sql`substr(${raw(column)}, 1, length(${pattern}) - 1) = ${pattern.slice(0, -1)}`
-      : sql`${raw(column)} || '' = ${pattern}`,
+      : sql`${unindexed(column)} = ${pattern}`,
   );
   return anyOf(...matches);
 }

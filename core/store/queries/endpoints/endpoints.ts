@@ -2,7 +2,8 @@ import type { Endpoint, EndpointStatus, Subscription } from '../../../domain/end
 import type { Cipher } from '../../cipher';
 import { first, type Reader, type Transaction } from '../../database';
 import { sealedIfCurrent } from '../../encryption-key';
-import { byId, leading, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
+import { leading, unindexed } from '../../index-choice';
+import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
 import { allOf, equals, isOneOf, type Sql, sql } from '../../sql';
 
 interface SubscriptionRow {
@@ -69,7 +70,7 @@ export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoin
 }
 
 export async function countActiveEndpoints(reader: Reader, tenantId: string): Promise<number> {
-  const query = sql`select count(*) as count from endpoints where tenant_id = ${tenantId} and status || '' = 'active'`;
+  const query = sql`select count(*) as count from endpoints where tenant_id = ${tenantId} and ${unindexed('status')} = 'active'`;
   return (await first<{ count: number }>(reader, query))!.count;
 }
 
@@ -94,7 +95,7 @@ export async function listEndpointIds(
   const pattern = filter.text && `%${filter.text.toLowerCase().replace(/[!%_]/g, '!$&')}%`;
   const lead = filter.tenantId ? leading('tenant_id', filter.tenantId) : leading('status', filter.status);
   // Few need attention, so it is cheaper to find them all and sort them than to walk all endpoints in order.
-  const order = filter.needsAttention ? sql`id || ''` : sql`${lead.order()} id`;
+  const order = filter.needsAttention ? unindexed('id') : sql`${lead.order()} id`;
   const conditions = allOf(
     lead.condition,
     filter.status ? !!filter.tenantId && equals('status', filter.status) : sql`status <> 'deleted'`,

@@ -4,6 +4,8 @@ import type { Database, Reader, Transaction } from '../../database';
 import { deleteRollups, scopes } from './rollups';
 import { FOR_UPDATE, isOneOf, raw, type Sql, sql } from '../../sql';
 import { lockTenantHeads } from '../accounts/tenants';
+import { unindexed } from '../../index-choice';
+import { deleteStaleEventTags } from '../events/event-tags';
 
 /** Keeps each transaction short, so that sending never waits long for it. */
 const AT_ONCE = 500;
@@ -28,7 +30,7 @@ export async function removeEndedDeliveries(db: Database, cutoff: number, afterI
 type EventRef = Pick<Event, 'tenant_id' | 'seq'>;
 
 const HAS_NO_DELIVERY = sql`
-  not exists (select 1 from deliveries d where d.event_id = events.id and d.tenant_id || '' = events.tenant_id)
+  not exists (select 1 from deliveries d where d.event_id = events.id and ${unindexed('d.tenant_id')} = events.tenant_id)
   and not exists (select 1 from fan_outs f where f.tenant_id = events.tenant_id)`;
 
 /** The same for events, which go once they have no delivery left. */
@@ -46,6 +48,7 @@ export async function removeUnusedEvents(db: Database, cutoff: number, after: Ev
       for (const tenantId of tenantIds) {
         const seqs = unused.filter((row) => row.tenant_id === tenantId).map((row) => row.seq);
         tx.run(sql`delete from events where tenant_id = ${tenantId} and seq ${isOneOf(seqs)} and ${HAS_NO_DELIVERY}`);
+        deleteStaleEventTags(tx, tenantId, seqs);
       }
     });
   }
@@ -77,7 +80,7 @@ export async function removeExpiredRecords(db: Database, cutoff: number, now: nu
 export async function closeTenant(tx: Transaction, id: string, now: number): Promise<string[]> {
   const endpointIds = await idsOf(
     tx,
-    sql`select endpoint_id as id from endpoint_queues where tenant_id = ${id} order by endpoint_id || '' ${FOR_UPDATE}`,
+    sql`select endpoint_id as id from endpoint_queues where tenant_id = ${id} order by ${unindexed('endpoint_id')} ${FOR_UPDATE}`,
   );
   tx.run(sql`update tenants set deleted_at = ${now}, display_name = null, contacts = '{}' where id = ${id}`);
   tx.run(sql`delete from recoveries where endpoint_id ${isOneOf(endpointIds)}`);
@@ -98,7 +101,9 @@ export function purgeTenant(db: Database, id: string): Promise<boolean> {
     const deliveryIds = await idsOf(tx, sql`select id from deliveries where tenant_id = ${id} limit ${AT_ONCE}`);
     deleteDeliveries(tx, deliveryIds);
     const events = await tx.all<EventRef>(sql`select seq from events where tenant_id = ${id} limit ${AT_ONCE}`);
-    tx.run(sql`delete from events where tenant_id = ${id} and seq ${isOneOf(events.map(({ seq }) => seq))}`);
+    const seqs = events.map(({ seq }) => seq);
+    tx.run(sql`delete from events where tenant_id = ${id} and seq ${isOneOf(seqs)}`);
+    deleteStaleEventTags(tx, id, seqs);
     if (deliveryIds.length === AT_ONCE || events.length === AT_ONCE) return true;
     deleteRollups(tx, scopes.tenant(id));
     tx.run(sql`delete from tenants where id = ${id}`);

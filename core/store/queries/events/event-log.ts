@@ -1,0 +1,57 @@
+import { firstSeqAt } from '../../../domain/event/event';
+import type { Reader } from '../../database';
+import { filteredBy, leading } from '../../index-choice';
+import { allOf, equals, raw, sql } from '../../sql';
+import { limitOf, type Page, pageOf, type PageRequest, splitKey } from '../page';
+import { withinScopes } from '../within-scopes';
+// oxlint-disable-next-line import/no-cycle
+import { EVENT_HEAD, type EventHead, eventKey } from './events';
+
+export interface EventFilter {
+  tenantId: string | null;
+  type?: string | undefined;
+  tag?: string | undefined;
+  /** Also turns the order to oldest first. */
+  since?: number | undefined;
+  until?: number | undefined;
+  scopes: string[];
+}
+
+/** The table to read, and the conditions that lead to one index of it. `event_tags` has the filtered columns too. */
+function sourceOf({ tenantId, type, tag }: EventFilter) {
+  if (tag !== undefined) {
+    const rest = allOf(filteredBy('tenant_id', tenantId), filteredBy('type', type));
+    return { table: raw('event_tags'), lead: leading('tag', tag), rest };
+  }
+  if (type !== undefined)
+    return { table: raw('events'), lead: leading('type', type), rest: equals('tenant_id', tenantId) };
+  return { table: raw('events'), lead: leading('tenant_id', tenantId), rest: null };
+}
+
+export async function listEventHeads(reader: Reader, filter: EventFilter, page: PageRequest): Promise<Page<EventHead>> {
+  const { since, until } = filter;
+  const [direction, beyond] = since === undefined ? [raw('desc'), raw('<')] : [raw('asc'), raw('>')];
+  const after = page.after === undefined ? null : splitKey(page.after);
+  const { table, lead, rest } = sourceOf(filter);
+  const isOneTenant = filter.tenantId !== null;
+  const conditions = allOf(
+    lead.condition,
+    rest,
+    withinScopes('type', filter.scopes),
+    // A cursor replaces the bound that it has passed: of two bounds on one side, the index might be read from the wrong one.
+    since !== undefined && !after && sql`seq >= ${firstSeqAt(since)}`,
+    until !== undefined && (since !== undefined || !after) && sql`seq < ${firstSeqAt(until + 1)}`,
+    after &&
+      (isOneTenant ? sql`seq ${beyond} ${after[0]}` : sql`(seq, tenant_id) ${beyond} (${after[0]}, ${after[1]})`),
+  );
+  const order = isOneTenant ? sql`seq ${direction}` : sql`seq ${direction}, tenant_id ${direction}`;
+  const found = sql`from ${table} where ${conditions} order by ${lead.order(direction)} ${order} ${limitOf(page)}`;
+  const rows = await reader.all<EventHead>(
+    filter.tag === undefined
+      ? sql`select ${EVENT_HEAD} ${found}`
+      : sql`
+        select ${EVENT_HEAD} from (select tenant_id, seq ${found}) tagged join events using (tenant_id, seq)
+        order by ${order}`,
+  );
+  return pageOf(rows, page, (event) => eventKey(event.tenant_id, event.seq));
+}
