@@ -34,5 +34,5 @@ export function connect({ server }: ApiOptions, env: Environment = process.env):
       ? localUrl(readSetting(env, 'HOOKLINE_HOST'), readSetting(env, 'HOOKLINE_PORT'))
       : readAs('HOOKLINE_URL', named, asBaseUrl);
   const apiKey = findKey(env, named === null || THIS_MACHINE.test(new URL(url).hostname));
-  return new Hookline({ url, apiKey, maxRetries: 3 });
+  return new Hookline({ url, apiKey, maxRetries: 3, numbersAsWritten: true });
 }

@@ -26,7 +26,7 @@ export class Hookline {
   readonly stats;
 
   constructor(options: HooklineOptions) {
-    const { repeatable, once, list, text, publish } = operationsOn(createTransport(options));
+    const { repeatable, once, list, text, publish } = operationsOn(createTransport(options), options);
     this.events = {
       /** Resolves once the event is on Hookline's disk. */
       publish: (event: NewEvent, how?: PublishOptions): Promise<PublishedEvent> => publish('/v1/events', event, how),

@@ -12,5 +12,5 @@ export type { Attempt, Delivery, DeliveryDetail, Endpoint, NewEvent, PublishedEv
 export { HooklineError, type ErrorCode } from './hookline-error';
 export type { PublishOptions } from './operations';
 export type { Page, Pages } from './pages';
-export { rawJson, type RawJson } from './raw-json';
+export { rawJson, RawJson, stringifyJson } from './raw-json';
 export type { CallOptions, HooklineOptions } from './transport';

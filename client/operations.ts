@@ -1,9 +1,10 @@
 // Makes a function of a route. Each takes the ids of the route's path, then its body or query, then options.
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Answer, Ids, Input, Method, PathOf, Row } from './api-shapes';
 import { HooklineError } from './hookline-error';
 import { Pages } from './pages';
-import type { Call, CallOptions, Transport } from './transport';
+import { parseJson } from './raw-json';
+import type { Call, CallOptions, HooklineOptions, Transport } from './transport';
 
 export interface PublishOptions extends CallOptions {
   /** Names an event that has no `id`, so that a retry makes no second one. A new one is made unless it is set. */
@@ -31,12 +32,13 @@ function callOf(method: Method, path: string, args: unknown[], isRepeatable: boo
 }
 
 /** Like the ids that Hookline makes, it starts with the time, which keeps the store's index compact. */
-const newEventId = () => `evt_${Date.now().toString(16).padStart(12, '0')}${randomBytes(10).toString('hex')}`;
+const newEventId = () =>
+  `evt_${Date.now().toString(16).padStart(12, '0')}${randomUUID().replaceAll('-', '').slice(-20)}`;
 
-export function operationsOn(transport: Transport) {
+export function operationsOn(transport: Transport, { numbersAsWritten }: HooklineOptions) {
   async function send<Result>(call: Call): Promise<Result> {
     const text = await transport(call);
-    return (text === '' ? undefined : JSON.parse(text)) as Result;
+    return (text === '' ? undefined : parseJson(text, { numbersAsWritten })) as Result;
   }
 
   return {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import createClient from 'openapi-fetch';
 import type { Method } from './api-shapes';
+import { exchangeByFetch, exchangeByHttp, type Incoming, type Outgoing } from './exchange';
 import { type ErrorCode, HooklineError } from './hookline-error';
-import { serialize } from './raw-json';
+import { stringifyJson } from './raw-json';
 
 export interface HooklineOptions {
   /** Where Hookline is, such as `http://127.0.0.1:8070`. */
@@ -13,8 +13,10 @@ export interface HooklineOptions {
   maxRetries?: number;
   /** The limit of each try. 30 seconds unless set. */
   timeoutMs?: number;
-  /** Takes the place of the global `fetch`, as for a proxy or a private CA. */
+  /** Sends the requests in place of Node's `http`, as for a proxy or a private CA. */
   fetch?: (request: Request) => Promise<Response>;
+  /** Also gives a `RawJson` for a number that JavaScript would only spell differently, such as 10.50. */
+  numbersAsWritten?: boolean;
 }
 
 export interface CallOptions {
@@ -42,7 +44,6 @@ const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 10_000;
 const NEVER_SENT = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 
-type UntypedPaths = Record<string, Record<Method, { responses: object }>>;
 type Try = { text: string } | { error: HooklineError; retryAfterMs?: number };
 
 function checkedUrl(url: string): string {
@@ -59,60 +60,78 @@ function checkedKey(apiKey: string | undefined): string {
   throw new TypeError(key ? 'apiKey holds a space or a character that no key has' : 'apiKey is missing');
 }
 
-function refusal(response: Response, body: unknown, baseUrl: string): HooklineError {
-  const { status, headers } = response;
-  const requestId = headers.get('x-request-id') ?? undefined;
-  const { code, detail, field } = Object(body) as { code?: ErrorCode; detail?: string; field?: string };
+function problemIn(text: string): { code?: ErrorCode; detail?: string; field?: string } {
+  try {
+    return Object(JSON.parse(text));
+  } catch {
+    return {};
+  }
+}
+
+function refusal({ status, header, text }: Incoming, baseUrl: string): HooklineError {
+  const requestId = header('x-request-id');
+  const { code, detail, field } = problemIn(text);
   if (code && detail) return new HooklineError(code, detail, { status, field, requestId });
-  const what = headers.has('location') ? `a redirect to ${headers.get('location')}` : `HTTP ${status}`;
+  const what = header('location') ? `a redirect to ${header('location')}` : `HTTP ${status}`;
   const message = `${baseUrl} answered with ${what}, and not as Hookline does.`;
   return new HooklineError('unexpected_answer', message, { status, requestId });
+}
+
+function queryString(query: object = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value != null);
+  return given.map(([name, value], at) => `${at ? '&' : '?'}${name}=${encodeURIComponent(value)}`).join('');
 }
 
 export function createTransport(options: HooklineOptions): Transport {
   const { maxRetries = 4, timeoutMs = 30_000, fetch } = options;
   const baseUrl = checkedUrl(options.url);
-  const client = createClient<UntypedPaths>({
-    baseUrl,
-    headers: { authorization: `Bearer ${checkedKey(options.apiKey)}` },
-    bodySerializer: (text) => text,
-    // A redirect that is followed turns a POST into a GET, whose 200 would pass for a publish.
-    redirect: 'manual',
-    ...(fetch && { fetch }),
-  });
+  const authorization = `Bearer ${checkedKey(options.apiKey)}`;
 
-  async function tryOnce({ method, path, ids, query, headers, signal }: Call, body: string | undefined): Promise<Try> {
-    // Not `AbortSignal.timeout`: inside `any` it can be collected as garbage, and then never fires.
-    const timeout = new AbortController();
-    const timer = setTimeout(() => timeout.abort(), timeoutMs);
-    const either = signal ? AbortSignal.any([signal, timeout.signal]) : timeout.signal;
+  function outgoingFor({ method, path, ids, query, headers: more = {}, body }: Call): Outgoing {
+    const headers: Outgoing['headers'] = { authorization, accept: '*/*', 'user-agent': 'hookline-client' };
+    if (body !== undefined) headers['content-type'] = 'application/json';
+    for (const [name, value] of Object.entries(more)) if (value != null) headers[name.toLowerCase()] = value;
+    const url = baseUrl + path.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(ids[name]!));
+    const text = body === undefined ? undefined : stringifyJson(body);
+    return { method: method.toUpperCase(), url: url + queryString(query), headers, body: text };
+  }
+
+  async function tryOnce(outgoing: Outgoing, signal: AbortSignal | undefined): Promise<Try> {
+    signal?.throwIfAborted();
+    const { response, abort } = fetch ? exchangeByFetch(fetch, outgoing) : exchangeByHttp(outgoing);
+    let hasTimedOut = false;
+    const timer = setTimeout(() => {
+      hasTimedOut = true;
+      abort();
+    }, timeoutMs);
+    signal?.addEventListener('abort', abort);
     try {
-      const init = { params: { path: ids, query }, body, headers, signal: either, parseAs: 'text' };
-      const { response, data, error } = await client.request(method, path, init as never);
-      const isJson = response.headers.get('content-type')?.startsWith('application/json');
-      const isEmptyAsItShould = response.status === 204 && method === 'delete';
-      if (response.ok && (isJson || isEmptyAsItShould)) return { text: (data as string | undefined) ?? '' };
-      const retryAfterMs = Number(response.headers.get('retry-after')) * 1000 || 0;
-      return { error: refusal(response, error, baseUrl), retryAfterMs };
+      const incoming = await response;
+      const { status, header, text } = incoming;
+      const isJson = header('content-type')?.startsWith('application/json');
+      const isEmptyAsItShould = status === 204 && outgoing.method === 'DELETE';
+      if (status < 300 && (isJson || isEmptyAsItShould)) return { text };
+      return { error: refusal(incoming, baseUrl), retryAfterMs: Number(header('retry-after')) * 1000 || 0 };
     } catch (error) {
       signal?.throwIfAborted();
-      if (timeout.signal.aborted) {
+      if (hasTimedOut) {
         return { error: new HooklineError('timeout', `${baseUrl} did not answer within ${timeoutMs} ms.`) };
       }
-      // `fetch` gives a cause with every failure of the network; one without is the caller's mistake.
+      // Every failure of the network has a cause; an error without one is the caller's mistake.
       const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
       if (!cause) throw error;
       const message = `Could not reach Hookline at ${baseUrl} (${cause.message || cause.code}).`;
       return { error: new HooklineError('connection_failed', message, { cause }) };
     } finally {
       clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
     }
   }
 
   return async (call) => {
-    const body = call.body === undefined ? undefined : serialize(call.body);
+    const outgoing = outgoingFor(call);
     for (let retries = 0; ; retries++) {
-      const outcome = await tryOnce(call, body);
+      const outcome = await tryOnce(outgoing, call.signal);
       if ('text' in outcome) return outcome.text;
       const { error, retryAfterMs = 0 } = outcome;
       const wasNeverSent = NEVER_SENT.includes((error.cause as NodeJS.ErrnoException | undefined)?.code ?? '');

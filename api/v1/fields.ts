@@ -1,5 +1,6 @@
 // Schemas of the fields that more than one resource has.
 import { z } from 'zod';
+import { TYPE_PATTERN } from '../../core/domain/event/scopes';
 import { text } from '../../core/domain/input';
 
 export const timestamp = z.string().meta({ format: 'date-time', example: '2027-01-31T09:30:00.000Z' });
@@ -13,11 +14,14 @@ export const typePatterns = z
   .array(
     text(255)
       .trim()
-      .regex(/^(\*|[^*,]+(\.\*)?)$/, 'must be one event type, a prefix such as invoice.*, or *'),
+      .refine(
+        (pattern) => TYPE_PATTERN.test(pattern),
+        'must be one event type, a prefix such as invoice.* or orders/*, or *',
+      ),
   )
   .min(1, 'must hold at least one pattern; leave it out for all types')
   .max(500)
-  .meta({ description: 'Event types, prefixes such as `invoice.*`, or `*`.', example: ['invoice.*'] });
+  .meta({ description: 'Event types, prefixes such as `invoice.*` and `orders/*`, or `*`.', example: ['invoice.*'] });
 
 /** In a query. */
 export const flag = z.stringbool({ error: 'must be true or false' }).meta({ type: 'boolean' });

@@ -1,4 +1,4 @@
-import type { Endpoint } from '../../client';
+import { type Endpoint, stringifyJson } from '../../client';
 import { CommandError, EXIT } from '../terminal/command-error';
 import { type ApiOptions, connect } from '../connect';
 import { describeAttempt } from '../deliveries/delivery-words';
@@ -33,7 +33,7 @@ function printEndpoint(endpoint: Endpoint, newSecret?: string): void {
     Pending: backlog.pending || null,
     Policy: endpoint.policy,
     'Event types': endpoint.event_types?.join(', ') ?? 'all',
-    Filter: endpoint.filter && JSON.stringify(endpoint.filter),
+    Filter: endpoint.filter && stringifyJson(endpoint.filter),
     Headers: Object.keys(endpoint.headers ?? {}).join(', '),
     'Max in flight': endpoint.max_in_flight,
     'Rate limit': rate_limit && `${rate_limit.count} in ${rate_limit.per}`,

@@ -2,6 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { type NewEvent, rawJson } from '../../client';
 import { CommandError, EXIT } from '../terminal/command-error';
+import { describeSyntaxError } from '../terminal/json-syntax';
 import { type JsonText, jsonValues } from '../terminal/json-values';
 
 export interface InputOptions {
@@ -69,8 +70,8 @@ export async function* readEvents(type: string | undefined, options: InputOption
       yield* type === undefined ? asEvents(value) : asData(type, value);
     } catch (error) {
       if (error instanceof CommandError) throw error;
-      const fault = error instanceof SyntaxError ? ' starts a value that is not JSON' : '';
-      throw new CommandError(`Line ${value.line}${fault}: ${(error as Error).message}.`);
+      const fault = error instanceof SyntaxError && describeSyntaxError(value);
+      throw new CommandError(fault || `Line ${value.line}: ${(error as Error).message}.`);
     }
   }
 }

@@ -1,6 +1,7 @@
 // All that the commands print passes through here. Much of it was written by publishers and receivers, and a terminal
 // obeys control characters.
 import { styleText } from 'node:util';
+import { stringifyJson } from '../../client/raw-json';
 
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
@@ -33,7 +34,7 @@ export function printBlock(text: string): void {
 
 /** With `--json`, the value on one line; without, whatever `forPeople` prints. */
 export function show({ json }: OutputOptions, value: unknown, forPeople: () => void): void {
-  if (json) print(JSON.stringify(value));
+  if (json) print(stringifyJson(value));
   else forPeople();
 }
 

@@ -32,7 +32,7 @@ export const duration = (min: string, max: string) =>
 /** Read as epoch milliseconds. */
 export const time = z
   .string(`must be ${TIME_HINT}`)
-  .max(64)
+  .max(128)
   .meta({ format: 'date-time' })
   .transform(parseTime)
   .refine((ms) => !Number.isNaN(ms), `must be ${TIME_HINT}`);
@@ -41,19 +41,26 @@ export function fieldAt(path: readonly PropertyKey[]): string {
   return path.map((key, at) => (typeof key === 'number' ? `[${key}]` : `${at ? '.' : ''}${String(key)}`)).join('');
 }
 
-function problemOf(issue: z.core.$ZodIssue, input: unknown): Problem {
+function problemOf(issue: z.core.$ZodIssue, input: unknown, place: PropertyKey[]): Problem {
   if (issue.code === 'unrecognized_keys') {
-    return invalid(fieldAt([...issue.path, issue.keys[0]!]), 'is not a known field; check its spelling');
+    return invalid(fieldAt([...place, ...issue.path, issue.keys[0]!]), 'is not a known field; check its spelling');
   }
   const value = issue.path.reduce((parent, key) => (parent as Record<PropertyKey, unknown> | null)?.[key], input);
   const detail = value === undefined && issue.code !== 'custom' ? 'is required' : issue.message;
-  return invalid(fieldAt(issue.path) || 'body', detail.replace(/^Invalid input: /, ''));
+  return invalid(fieldAt([...place, ...issue.path]) || 'body', detail.replace(/^Invalid input: /, ''));
 }
 
-/** Throws a Problem that names the field at fault. A misspelt field comes first, as it explains a missing one. */
-export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+/**
+ * Throws a Problem that names the field at fault. A misspelt field comes first, as it explains a missing one.
+ * `place` is the path of `input` in the request, when it is only a part of it.
+ */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  place: PropertyKey[] = [],
+): z.output<Schema> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
   const { issues } = result.error;
-  throw problemOf(issues.find((issue) => issue.code === 'unrecognized_keys') ?? issues[0]!, input);
+  throw problemOf(issues.find((issue) => issue.code === 'unrecognized_keys') ?? issues[0]!, input, place);
 }

@@ -60,7 +60,7 @@ test.concurrent.each([
 });
 
 test.concurrent.each([
-  ['broken JSON', `${lineOf(1)}\n{"type":"a.b","data":{n:2}}\n`, /^hookline: Line 3 starts a value that is not JSON/],
+  ['broken JSON', `${lineOf(1)}\n{"type":"a.b","data":{n:2}}\n`, /^hookline: Line 3 is not JSON: .*double quotes/],
   [
     'a misspelt field',
     `${lineOf(1)}{"type":"a.b","data":2,"tennant":"x"}`,

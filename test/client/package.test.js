@@ -16,7 +16,7 @@ test.concurrent('ESM imports its names, and gets the same classes as CommonJS', 
 test.concurrent('it loads none of the server', async () => {
   const { stdout } = await node('--print', "require('hookline/client'); JSON.stringify(Object.keys(require.cache))");
   const others = JSON.parse(stdout).filter((file) => !file.includes('/dist/client/'));
-  expect(others).toEqual([expect.stringContaining('/openapi-fetch/')]);
+  expect(others).toEqual([]);
 });
 
 test.concurrent('its types take right calls, and refuse wrong ones', async () => {

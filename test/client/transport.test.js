@@ -3,7 +3,7 @@ const { once } = require('node:events');
 const http = require('node:http');
 const fc = require('fast-check');
 const { Hookline, HooklineError, rawJson } = require('../../dist/client');
-const { serialize } = require('../../dist/client/raw-json');
+const { stringifyJson } = require('../../dist/client/raw-json');
 const { freePort } = require('../support/free-port');
 const { startReceivers } = require('../support/receiver');
 
@@ -119,7 +119,7 @@ test('a missing key or a URL with no scheme is refused at once', () => {
 test('raw JSON is written as it is, and must be one whole value', () => {
   const text = fc.oneof(fc.json(), fc.constantFrom('"$& $1"', '9007199254740993', '{ "b": 1.0,\r\n"2": 1e400 }'));
   const property = fc.property(text, text, (a, b) => {
-    const body = serialize({ events: [{ data: rawJson(a) }, { data: rawJson(b) }] });
+    const body = stringifyJson({ events: [{ data: rawJson(a) }, { data: rawJson(b) }] });
     expect(body).toBe(`{"events":[{"data":${a}},{"data":${b}}]}`);
   });
   fc.assert(property, { seed: 8070 });

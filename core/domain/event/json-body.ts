@@ -1,6 +1,7 @@
-import { createScanner } from 'jsonc-parser';
+import { createScanner, type JSONScanner } from 'jsonc-parser';
 import { MAX_BATCH_EVENTS, MAX_NESTING } from './event';
 import { fieldAt } from '../input';
+import { isJsonObject, type JsonObject, parseExactJson } from '../json/exact-json';
 import { invalid, Problem } from '../problem';
 
 // jsonc-parser declares its token kinds as a const enum, which a file compiled alone cannot import.
@@ -21,50 +22,91 @@ function eventIndexAt(path: Path): number {
   return path.length === 3 && path[0] === 'events' && typeof path[1] === 'number' ? path[1] : -1;
 }
 
-/** One pass that keeps no tree, so that a body nested too deep is refused before anything is built from it. */
-function scan(text: string): string[] {
-  const scanner = createScanner(text, true);
-  const dataTexts: string[] = [];
-  const path: Path = [];
-  let data = null as { index: number; depth: number; start: number } | null;
-  let lastValue = '';
-  let lastEnd = 0;
-
-  for (let token: number = scanner.scan(); token !== Token.end; token = scanner.scan()) {
-    const closes = token === Token.closeBrace || token === Token.closeBracket;
-    if (data?.start === -1) data.start = scanner.getTokenOffset();
-    if (data?.depth === path.length && (closes || token === Token.comma)) {
-      dataTexts[data.index] = text.slice(data.start, lastEnd);
-      data = null;
-    }
-    if (token === Token.openBrace || token === Token.openBracket) {
-      if (path.length - (data?.depth ?? 0) >= MAX_NESTING) {
-        throw invalid(fieldAt(path.slice(0, data?.depth ?? 1)), `is nested more than ${MAX_NESTING} deep`);
-      }
-      path.push(token === Token.openBrace ? '' : 0);
-    } else if (closes) {
-      path.pop();
-    } else if (!data && token === Token.comma && typeof path.at(-1) === 'number') {
-      const index = ++(path[path.length - 1] as number);
-      if (index >= MAX_BATCH_EVENTS && path[0] === 'events')
-        throw invalid('events', `holds more than ${MAX_BATCH_EVENTS} events`);
-    } else if (!data && token === Token.colon && path.length > 0) {
-      path[path.length - 1] = lastValue;
-      const index = eventIndexAt(path);
-      if (dataTexts[index] !== undefined) throw invalid(fieldAt(path), 'is given twice');
-      if (index >= 0) data = { index, depth: path.length, start: -1 };
-    }
-    lastValue = scanner.getTokenValue();
-    lastEnd = scanner.getPosition();
-  }
-  return dataTexts;
+interface Scanned {
+  dataTexts: string[];
+  /** By index, the events whose data is refused. */
+  faults: Map<number, Problem>;
+  /** The body, with null in place of data that is nested too deep. */
+  safeText: string;
 }
 
-export function parseJsonBody(text: string): JsonBody {
-  const dataTexts = scan(text);
+const tooDeep = (path: Path) => invalid(fieldAt(path), `is nested more than ${MAX_NESTING} deep`);
+
+/** Reads one value, and gives where it is. The scanner is left on its last token. */
+function skipValue(scanner: JSONScanner): { start: number; end: number; isTooDeep: boolean } {
+  let token: number = scanner.scan();
+  const start = scanner.getTokenOffset();
+  let isTooDeep = false;
+  for (let depth = 0; ; token = scanner.scan()) {
+    if (token === Token.openBrace || token === Token.openBracket) depth++;
+    else if (token === Token.closeBrace || token === Token.closeBracket) depth--;
+    isTooDeep ||= depth > MAX_NESTING;
+    if (depth <= 0 || token === Token.end) return { start, end: scanner.getPosition(), isTooDeep };
+  }
+}
+
+/** One pass that keeps no tree, so that nothing is built from what is nested too deep. */
+function scan(text: string): Scanned {
+  const scanner = createScanner(text, true);
+  const dataTexts: string[] = [];
+  const faults = new Map<number, Problem>();
+  const path: Path = [];
+  let safeStart = '';
+  let safeUpTo = 0;
+  let lastValue = '';
+
+  function readData(index: number): void {
+    const { start, end, isTooDeep } = skipValue(scanner);
+    if (dataTexts[index] !== undefined) faults.set(index, invalid(fieldAt(path), 'is given twice'));
+    dataTexts[index] = text.slice(start, end);
+    if (!isTooDeep) return;
+    faults.set(index, tooDeep(path));
+    safeStart += `${text.slice(safeUpTo, start)}null`;
+    safeUpTo = end;
+  }
+
+  for (let token: number = scanner.scan(); token !== Token.end; token = scanner.scan()) {
+    if (token === Token.openBrace || token === Token.openBracket) {
+      if (path.length >= MAX_NESTING) throw tooDeep(path.slice(0, 1));
+      path.push(token === Token.openBrace ? '' : 0);
+    } else if (token === Token.closeBrace || token === Token.closeBracket) {
+      path.pop();
+    } else if (token === Token.comma && typeof path.at(-1) === 'number') {
+      const index = ++(path[path.length - 1] as number);
+      if (index >= MAX_BATCH_EVENTS && path.length === 2 && path[0] === 'events')
+        throw invalid('events', `holds more than ${MAX_BATCH_EVENTS} events`);
+    } else if (token === Token.colon && path.length > 0) {
+      path[path.length - 1] = lastValue;
+      const index = eventIndexAt(path);
+      if (index >= 0) readData(index);
+    }
+    lastValue = scanner.getTokenValue();
+  }
+  return { dataTexts, faults, safeText: safeStart + text.slice(safeUpTo) };
+}
+
+/** The fields of a body that hold the caller's own JSON, whose numbers are kept as they were written. */
+const FREE_FORM_FIELDS = ['metadata', 'filter', 'example', 'schema'];
+
+function parse(text: string): unknown {
   try {
-    return { value: JSON.parse(text), dataTexts };
+    return JSON.parse(text);
   } catch (error) {
     throw new Problem('malformed_request', `The body is not valid JSON: ${(error as Error).message}`, 'body');
   }
+}
+
+/** In a batch with `"atomic": false`, an event whose data is refused is replaced by its Problem. */
+export function parseJsonBody(text: string): JsonBody {
+  const { dataTexts, faults, safeText } = scan(text);
+  const value = parse(safeText);
+  const body: JsonObject = isJsonObject(value) ? value : {};
+  for (const [index, fault] of faults) {
+    if (body.atomic !== false || !Array.isArray(body.events)) throw fault;
+    body.events[index] = fault;
+  }
+  const freeForm = FREE_FORM_FIELDS.filter((name) => Object.hasOwn(body, name));
+  const exact = freeForm.length > 0 ? (parseExactJson(safeText) as JsonObject) : {};
+  for (const name of freeForm) body[name] = exact[name];
+  return { value, dataTexts };
 }
