@@ -848,28 +848,52 @@ export interface webhooks {
       parameters: {
         query?: never;
         header?: {
-          /** @description `standard` wire: the event's id, the same on every attempt and replay. */
+          /** @description On the `standard` wire: `{id}`. */
           'webhook-id'?: string;
-          /** @description `standard` wire: Unix seconds. */
+          /** @description On the `standard` wire: `{timestamp}`. */
           'webhook-timestamp'?: string;
-          /** @description `standard` wire: Standard Webhooks `v1`, or `v1a` for ed25519. */
+          /** @description On the `standard` wire: `{signatures}`. */
           'webhook-signature'?: string;
-          /** @description `omi` wire: the event's id. */
+          /** @description On the `omi` wire: `{id}`. */
           'Omi-Event-Id'?: string;
-          /** @description `omi` wire: Unix seconds. */
+          /** @description On the `omi` wire: `{timestamp}`. */
           'Omi-Signature-Timestamp'?: string;
-          /** @description `omi` wire: the hex HMAC-SHA256 of `<timestamp>.<body>`. */
+          /** @description On the `omi` wire: `{signatures}`. */
           'Omi-Signature'?: string;
-          /** @description `omi` wire, on retries: 1 for the first. */
+          /** @description On the `omi` wire: `{retry_count}`. */
           'Omi-Retry-Count'?: string;
-          /** @description `omi` wire: `timeout`, `connect_failed`, `http_<status>` or `manual_replay`. */
+          /** @description On the `omi` wire: `{retry_reason}`. */
           'Omi-Retry-Reason'?: string;
-          /** @description `officehero` wire: the event's id, which is also sent as `Idempotency-Key`. */
+          /** @description On the `officehero` wire: `{id}`. */
           'OH-Event-Id'?: string;
-          /** @description `officehero` wire: counts from 1. */
+          /** @description On the `officehero` wire: `{id}`. */
+          'Idempotency-Key'?: string;
+          /** @description On the `officehero` wire: `{attempt}`. */
           'OH-Event-Attempt'?: string;
-          /** @description `officehero` wire: `t=<seconds>,v1=<hex>`. */
+          /** @description On the `officehero` wire: `t={timestamp},{signatures}`. */
           'OH-Signature'?: string;
+          /** @description On the `svix` wire: `{id}`. */
+          'svix-id'?: string;
+          /** @description On the `svix` wire: `{timestamp}`. */
+          'svix-timestamp'?: string;
+          /** @description On the `svix` wire: `{signatures}`. */
+          'svix-signature'?: string;
+          /** @description On the `github` wire: `{id}`. */
+          'X-GitHub-Delivery'?: string;
+          /** @description On the `github` wire: `{type}`. */
+          'X-GitHub-Event'?: string;
+          /** @description On the `github` wire: `{signatures}`. */
+          'X-Hub-Signature-256'?: string;
+          /** @description On the `stripe` wire: `t={timestamp},{signatures}`. */
+          'Stripe-Signature'?: string;
+          /** @description On the `shopify` wire: `{id}`. */
+          'X-Shopify-Event-Id'?: string;
+          /** @description On the `shopify` wire: `{delivery_id}`. */
+          'X-Shopify-Webhook-Id'?: string;
+          /** @description On the `shopify` wire: `{type}`. */
+          'X-Shopify-Topic'?: string;
+          /** @description On the `shopify` wire: `{signatures}`. */
+          'X-Shopify-Hmac-Sha256'?: string;
         };
         path?: never;
         cookie?: never;
@@ -926,28 +950,52 @@ export interface webhooks {
       parameters: {
         query?: never;
         header?: {
-          /** @description `standard` wire: the event's id, the same on every attempt and replay. */
+          /** @description On the `standard` wire: `{id}`. */
           'webhook-id'?: string;
-          /** @description `standard` wire: Unix seconds. */
+          /** @description On the `standard` wire: `{timestamp}`. */
           'webhook-timestamp'?: string;
-          /** @description `standard` wire: Standard Webhooks `v1`, or `v1a` for ed25519. */
+          /** @description On the `standard` wire: `{signatures}`. */
           'webhook-signature'?: string;
-          /** @description `omi` wire: the event's id. */
+          /** @description On the `omi` wire: `{id}`. */
           'Omi-Event-Id'?: string;
-          /** @description `omi` wire: Unix seconds. */
+          /** @description On the `omi` wire: `{timestamp}`. */
           'Omi-Signature-Timestamp'?: string;
-          /** @description `omi` wire: the hex HMAC-SHA256 of `<timestamp>.<body>`. */
+          /** @description On the `omi` wire: `{signatures}`. */
           'Omi-Signature'?: string;
-          /** @description `omi` wire, on retries: 1 for the first. */
+          /** @description On the `omi` wire: `{retry_count}`. */
           'Omi-Retry-Count'?: string;
-          /** @description `omi` wire: `timeout`, `connect_failed`, `http_<status>` or `manual_replay`. */
+          /** @description On the `omi` wire: `{retry_reason}`. */
           'Omi-Retry-Reason'?: string;
-          /** @description `officehero` wire: the event's id, which is also sent as `Idempotency-Key`. */
+          /** @description On the `officehero` wire: `{id}`. */
           'OH-Event-Id'?: string;
-          /** @description `officehero` wire: counts from 1. */
+          /** @description On the `officehero` wire: `{id}`. */
+          'Idempotency-Key'?: string;
+          /** @description On the `officehero` wire: `{attempt}`. */
           'OH-Event-Attempt'?: string;
-          /** @description `officehero` wire: `t=<seconds>,v1=<hex>`. */
+          /** @description On the `officehero` wire: `t={timestamp},{signatures}`. */
           'OH-Signature'?: string;
+          /** @description On the `svix` wire: `{id}`. */
+          'svix-id'?: string;
+          /** @description On the `svix` wire: `{timestamp}`. */
+          'svix-timestamp'?: string;
+          /** @description On the `svix` wire: `{signatures}`. */
+          'svix-signature'?: string;
+          /** @description On the `github` wire: `{id}`. */
+          'X-GitHub-Delivery'?: string;
+          /** @description On the `github` wire: `{type}`. */
+          'X-GitHub-Event'?: string;
+          /** @description On the `github` wire: `{signatures}`. */
+          'X-Hub-Signature-256'?: string;
+          /** @description On the `stripe` wire: `t={timestamp},{signatures}`. */
+          'Stripe-Signature'?: string;
+          /** @description On the `shopify` wire: `{id}`. */
+          'X-Shopify-Event-Id'?: string;
+          /** @description On the `shopify` wire: `{delivery_id}`. */
+          'X-Shopify-Webhook-Id'?: string;
+          /** @description On the `shopify` wire: `{type}`. */
+          'X-Shopify-Topic'?: string;
+          /** @description On the `shopify` wire: `{signatures}`. */
+          'X-Shopify-Hmac-Sha256'?: string;
         };
         path?: never;
         cookie?: never;
@@ -1010,28 +1058,52 @@ export interface webhooks {
       parameters: {
         query?: never;
         header?: {
-          /** @description `standard` wire: the event's id, the same on every attempt and replay. */
+          /** @description On the `standard` wire: `{id}`. */
           'webhook-id'?: string;
-          /** @description `standard` wire: Unix seconds. */
+          /** @description On the `standard` wire: `{timestamp}`. */
           'webhook-timestamp'?: string;
-          /** @description `standard` wire: Standard Webhooks `v1`, or `v1a` for ed25519. */
+          /** @description On the `standard` wire: `{signatures}`. */
           'webhook-signature'?: string;
-          /** @description `omi` wire: the event's id. */
+          /** @description On the `omi` wire: `{id}`. */
           'Omi-Event-Id'?: string;
-          /** @description `omi` wire: Unix seconds. */
+          /** @description On the `omi` wire: `{timestamp}`. */
           'Omi-Signature-Timestamp'?: string;
-          /** @description `omi` wire: the hex HMAC-SHA256 of `<timestamp>.<body>`. */
+          /** @description On the `omi` wire: `{signatures}`. */
           'Omi-Signature'?: string;
-          /** @description `omi` wire, on retries: 1 for the first. */
+          /** @description On the `omi` wire: `{retry_count}`. */
           'Omi-Retry-Count'?: string;
-          /** @description `omi` wire: `timeout`, `connect_failed`, `http_<status>` or `manual_replay`. */
+          /** @description On the `omi` wire: `{retry_reason}`. */
           'Omi-Retry-Reason'?: string;
-          /** @description `officehero` wire: the event's id, which is also sent as `Idempotency-Key`. */
+          /** @description On the `officehero` wire: `{id}`. */
           'OH-Event-Id'?: string;
-          /** @description `officehero` wire: counts from 1. */
+          /** @description On the `officehero` wire: `{id}`. */
+          'Idempotency-Key'?: string;
+          /** @description On the `officehero` wire: `{attempt}`. */
           'OH-Event-Attempt'?: string;
-          /** @description `officehero` wire: `t=<seconds>,v1=<hex>`. */
+          /** @description On the `officehero` wire: `t={timestamp},{signatures}`. */
           'OH-Signature'?: string;
+          /** @description On the `svix` wire: `{id}`. */
+          'svix-id'?: string;
+          /** @description On the `svix` wire: `{timestamp}`. */
+          'svix-timestamp'?: string;
+          /** @description On the `svix` wire: `{signatures}`. */
+          'svix-signature'?: string;
+          /** @description On the `github` wire: `{id}`. */
+          'X-GitHub-Delivery'?: string;
+          /** @description On the `github` wire: `{type}`. */
+          'X-GitHub-Event'?: string;
+          /** @description On the `github` wire: `{signatures}`. */
+          'X-Hub-Signature-256'?: string;
+          /** @description On the `stripe` wire: `t={timestamp},{signatures}`. */
+          'Stripe-Signature'?: string;
+          /** @description On the `shopify` wire: `{id}`. */
+          'X-Shopify-Event-Id'?: string;
+          /** @description On the `shopify` wire: `{delivery_id}`. */
+          'X-Shopify-Webhook-Id'?: string;
+          /** @description On the `shopify` wire: `{type}`. */
+          'X-Shopify-Topic'?: string;
+          /** @description On the `shopify` wire: `{signatures}`. */
+          'X-Shopify-Hmac-Sha256'?: string;
         };
         path?: never;
         cookie?: never;
@@ -1067,7 +1139,8 @@ export interface webhooks {
                 | 'connect_failed'
                 | 'tls'
                 | 'dns'
-                | 'transport';
+                | 'transport'
+                | 'login_failed';
             };
           };
         };
@@ -1109,28 +1182,52 @@ export interface webhooks {
       parameters: {
         query?: never;
         header?: {
-          /** @description `standard` wire: the event's id, the same on every attempt and replay. */
+          /** @description On the `standard` wire: `{id}`. */
           'webhook-id'?: string;
-          /** @description `standard` wire: Unix seconds. */
+          /** @description On the `standard` wire: `{timestamp}`. */
           'webhook-timestamp'?: string;
-          /** @description `standard` wire: Standard Webhooks `v1`, or `v1a` for ed25519. */
+          /** @description On the `standard` wire: `{signatures}`. */
           'webhook-signature'?: string;
-          /** @description `omi` wire: the event's id. */
+          /** @description On the `omi` wire: `{id}`. */
           'Omi-Event-Id'?: string;
-          /** @description `omi` wire: Unix seconds. */
+          /** @description On the `omi` wire: `{timestamp}`. */
           'Omi-Signature-Timestamp'?: string;
-          /** @description `omi` wire: the hex HMAC-SHA256 of `<timestamp>.<body>`. */
+          /** @description On the `omi` wire: `{signatures}`. */
           'Omi-Signature'?: string;
-          /** @description `omi` wire, on retries: 1 for the first. */
+          /** @description On the `omi` wire: `{retry_count}`. */
           'Omi-Retry-Count'?: string;
-          /** @description `omi` wire: `timeout`, `connect_failed`, `http_<status>` or `manual_replay`. */
+          /** @description On the `omi` wire: `{retry_reason}`. */
           'Omi-Retry-Reason'?: string;
-          /** @description `officehero` wire: the event's id, which is also sent as `Idempotency-Key`. */
+          /** @description On the `officehero` wire: `{id}`. */
           'OH-Event-Id'?: string;
-          /** @description `officehero` wire: counts from 1. */
+          /** @description On the `officehero` wire: `{id}`. */
+          'Idempotency-Key'?: string;
+          /** @description On the `officehero` wire: `{attempt}`. */
           'OH-Event-Attempt'?: string;
-          /** @description `officehero` wire: `t=<seconds>,v1=<hex>`. */
+          /** @description On the `officehero` wire: `t={timestamp},{signatures}`. */
           'OH-Signature'?: string;
+          /** @description On the `svix` wire: `{id}`. */
+          'svix-id'?: string;
+          /** @description On the `svix` wire: `{timestamp}`. */
+          'svix-timestamp'?: string;
+          /** @description On the `svix` wire: `{signatures}`. */
+          'svix-signature'?: string;
+          /** @description On the `github` wire: `{id}`. */
+          'X-GitHub-Delivery'?: string;
+          /** @description On the `github` wire: `{type}`. */
+          'X-GitHub-Event'?: string;
+          /** @description On the `github` wire: `{signatures}`. */
+          'X-Hub-Signature-256'?: string;
+          /** @description On the `stripe` wire: `t={timestamp},{signatures}`. */
+          'Stripe-Signature'?: string;
+          /** @description On the `shopify` wire: `{id}`. */
+          'X-Shopify-Event-Id'?: string;
+          /** @description On the `shopify` wire: `{delivery_id}`. */
+          'X-Shopify-Webhook-Id'?: string;
+          /** @description On the `shopify` wire: `{type}`. */
+          'X-Shopify-Topic'?: string;
+          /** @description On the `shopify` wire: `{signatures}`. */
+          'X-Shopify-Hmac-Sha256'?: string;
         };
         path?: never;
         cookie?: never;
@@ -1337,8 +1434,7 @@ export interface components {
         in_flight: number;
       };
       policy: string;
-      /** @enum {string} */
-      wire: 'standard' | 'omi' | 'officehero';
+      wire: components['schemas']['Wire'];
       event_types: string[] | null;
       filter: {
         [key: string]: unknown;
@@ -1362,6 +1458,9 @@ export interface components {
         token_url: string;
         client_id: string;
         scope: string | null;
+        extra_params: {
+          [key: string]: string;
+        } | null;
       } | null;
       tls: {
         ca: string | null;
@@ -1375,6 +1474,47 @@ export interface components {
        */
       created_at: string;
       secret: string;
+    };
+    /** @description How requests are signed: a name, a definition, or a list that are all sent. */
+    Wire:
+      | ('standard' | 'omi' | 'officehero' | 'svix' | 'github' | 'stripe' | 'shopify')
+      | components['schemas']['WireDefinition']
+      | (
+          | ('standard' | 'omi' | 'officehero' | 'svix' | 'github' | 'stripe' | 'shopify')
+          | components['schemas']['WireDefinition']
+        )[];
+    WireDefinition: {
+      /**
+       * @description The text that is signed.
+       * @example {timestamp}.{body}
+       */
+      signed: string;
+      /** @enum {string} */
+      algorithm: 'hmac-sha256' | 'hmac-sha512' | 'hmac-sha1';
+      /**
+       * @description The secret's own text, or the bytes that it encodes after any `whsec_`.
+       * @enum {string}
+       */
+      key: 'text' | 'base64';
+      /**
+       * @description How a digest is written.
+       * @enum {string}
+       */
+      encoding: 'hex' | 'base64';
+      /** @description One secret's signature; `{digest}` unless given. */
+      signature?: string;
+      /** @description The same for an ed25519 key, if the wire has one. */
+      ed25519_signature?: string;
+      /** @description Between the signatures of several live secrets. Without it the newest alone signs. */
+      separator?: string;
+      /**
+       * @example {
+       *       "Acme-Signature": "t={timestamp},{signatures}"
+       *     }
+       */
+      headers: {
+        [key: string]: string;
+      };
     };
     /**
      * @example {
@@ -1394,7 +1534,7 @@ export interface components {
         [key: string]: unknown;
       } | null;
       /**
-       * @description Event types, prefixes such as `invoice.*`, or `*`.
+       * @description Event types, prefixes such as `invoice.*` and `orders/*`, or `*`.
        * @example [
        *       "invoice.*"
        *     ]
@@ -1437,6 +1577,15 @@ export interface components {
         /** @description Leave it out to keep the stored one. */
         client_secret?: string;
         scope?: string | null;
+        /**
+         * @description Further form fields for the token server. Leave it out to keep the stored ones.
+         * @example {
+         *       "audience": "https://api.example.com"
+         *     }
+         */
+        extra_params?: {
+          [key: string]: string;
+        } | null;
       } | null;
       tls?: {
         ca?: string | null;
@@ -1506,8 +1655,7 @@ export interface components {
         in_flight: number;
       };
       policy: string;
-      /** @enum {string} */
-      wire: 'standard' | 'omi' | 'officehero';
+      wire: components['schemas']['Wire'];
       event_types: string[] | null;
       filter: {
         [key: string]: unknown;
@@ -1531,6 +1679,9 @@ export interface components {
         token_url: string;
         client_id: string;
         scope: string | null;
+        extra_params: {
+          [key: string]: string;
+        } | null;
       } | null;
       tls: {
         ca: string | null;
@@ -1560,7 +1711,7 @@ export interface components {
         [key: string]: unknown;
       } | null;
       /**
-       * @description Event types, prefixes such as `invoice.*`, or `*`.
+       * @description Event types, prefixes such as `invoice.*` and `orders/*`, or `*`.
        * @example [
        *       "invoice.*"
        *     ]
@@ -1603,6 +1754,15 @@ export interface components {
         /** @description Leave it out to keep the stored one. */
         client_secret?: string;
         scope?: string | null;
+        /**
+         * @description Further form fields for the token server. Leave it out to keep the stored ones.
+         * @example {
+         *       "audience": "https://api.example.com"
+         *     }
+         */
+        extra_params?: {
+          [key: string]: string;
+        } | null;
       } | null;
       tls?: {
         ca?: string | null;
@@ -1635,6 +1795,7 @@ export interface components {
         | 'tls'
         | 'dns'
         | 'transport'
+        | 'login_failed'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
@@ -1679,6 +1840,7 @@ export interface components {
         | 'tls'
         | 'dns'
         | 'transport'
+        | 'login_failed'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
@@ -1730,6 +1892,7 @@ export interface components {
         | 'tls'
         | 'dns'
         | 'transport'
+        | 'login_failed'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
@@ -1792,6 +1955,7 @@ export interface components {
         | 'tls'
         | 'dns'
         | 'transport'
+        | 'login_failed'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
@@ -1957,8 +2121,7 @@ export interface components {
       name: string;
       built_in: boolean;
       extends: string | null;
-      /** @enum {string} */
-      wire: 'standard' | 'omi' | 'officehero';
+      wire: components['schemas']['Wire'];
       envelope: boolean;
       /**
        * @description A duration from 1ms to 2m.
@@ -2047,8 +2210,7 @@ export interface components {
      *     }
      */
     PolicyDefinition: {
-      /** @enum {string} */
-      wire?: 'standard' | 'omi' | 'officehero';
+      wire?: components['schemas']['Wire'];
       envelope?: boolean;
       /**
        * @description A duration from 1ms to 2m.
@@ -3106,6 +3268,7 @@ export interface operations {
           | 'tls'
           | 'dns'
           | 'transport'
+          | 'login_failed'
           | 'endpoint_disabled'
           | 'ssrf_rejected'
           | 'api_key_inactive'
@@ -3169,6 +3332,7 @@ export interface operations {
           | 'tls'
           | 'dns'
           | 'transport'
+          | 'login_failed'
           | 'endpoint_disabled'
           | 'ssrf_rejected'
           | 'api_key_inactive'
@@ -3885,7 +4049,7 @@ export interface operations {
         'application/json': {
           name?: string | null;
           /**
-           * @description Event types, prefixes such as `invoice.*`, or `*`.
+           * @description Event types, prefixes such as `invoice.*` and `orders/*`, or `*`.
            * @example [
            *       "invoice.*"
            *     ]
@@ -3964,7 +4128,7 @@ export interface operations {
         'application/json': {
           name?: string | null;
           /**
-           * @description Event types, prefixes such as `invoice.*`, or `*`.
+           * @description Event types, prefixes such as `invoice.*` and `orders/*`, or `*`.
            * @example [
            *       "invoice.*"
            *     ]

@@ -1,82 +1,99 @@
+import { placeholdersIn, type ResolvedWire, splitTemplate } from './verify-definition';
 import { WebhookVerificationError } from './verify-error';
-
-export type Wire = 'standard' | 'omi' | 'officehero';
 
 /** Node's `request.headers`, a Fetch `Headers`, or a plain object with names in any case. */
 export type WebhookHeaders = Record<string, string | string[] | undefined> | { get(name: string): string | null };
 
-/** What a request says of itself, not yet checked. */
+/** Placeholders' values, by name. */
+export type Values = Record<string, string | undefined>;
+
+/** What a request's headers say, not yet checked. */
 export interface Claim {
-  wire: Wire;
-  id: string;
-  /** Unix seconds, as written. */
-  timestamp: string;
-  /** What precedes the body in the signed text. */
-  signedPrefix: string;
-  /** HMAC digests: base64 on the standard wire, hex on the others. */
-  digests: string[];
-  /** ed25519 signatures, in base64. */
-  signatures: string[];
+  wire: ResolvedWire;
+  values: Values;
+  hmacDigests: string[];
+  ed25519Signatures: string[];
 }
 
-const SIGNATURE_HEADERS: Record<Wire, string> = {
-  standard: 'webhook-signature',
-  omi: 'Omi-Signature',
-  officehero: 'OH-Signature',
-};
+/** These have no value on a first attempt, and a header that holds nothing else is then not sent. */
+const MAY_BE_EMPTY = new Set(['retry_count', 'retry_reason']);
 
-/** The one wire that is named, or else all. */
-export function acceptedWires(wire: Wire | undefined): Wire[] {
-  if (!wire) return Object.keys(SIGNATURE_HEADERS) as Wire[];
-  if (Object.hasOwn(SIGNATURE_HEADERS, wire)) return [wire];
-  throw new TypeError(`There is no wire "${wire}": use standard, omi or officehero`);
+/** The first of the wires whose signature header the request has. */
+export function findWire(headers: WebhookHeaders, wires: ResolvedWire[]): ResolvedWire | undefined {
+  return wires.find(({ signatureHeader }) => valueOf(headers, signatureHeader));
 }
 
-/** Reads the headers of the first of `wires` whose signature header is there. */
-export function readClaim(headers: WebhookHeaders, wires: Wire[]): Claim {
-  const found = wires.find((candidate) => valueOf(headers, SIGNATURE_HEADERS[candidate]));
-  if (!found) throw missing(wires.map((candidate) => SIGNATURE_HEADERS[candidate]).join(' or '));
+/** The values in those of the wire's headers that are present and fit their templates. */
+export function readValues(headers: WebhookHeaders, wire: ResolvedWire): Values {
+  const found = Object.entries(wire.headers).map(([name, template]) => match(template, valueOf(headers, name) ?? ''));
+  // Where two headers hold one placeholder, the first counts.
+  return Object.assign({}, ...found.toReversed());
+}
 
-  const claim = claimOn(found, (name) => {
-    const value = valueOf(headers, name);
-    if (!value) throw missing(name);
-    return value;
+export function readClaim(headers: WebhookHeaders, wire: ResolvedWire): Claim {
+  const values = readValues(headers, wire);
+  for (const placeholder of ['signatures', ...placeholdersIn(wire.signed)]) {
+    if (values[placeholder] !== undefined) continue;
+    const header = Object.keys(wire.headers).find((name) => wire.headers[name]?.includes(`{${placeholder}}`));
+    if (MAY_BE_EMPTY.has(placeholder)) values[placeholder] = '';
+    else if (header) throw valueOf(headers, header) ? malformed(header, wire) : missingHeader(header);
+  }
+
+  const [hmac = [], ed25519 = []] = [wire.signature ?? '{digest}', wire.ed25519_signature].map((template) =>
+    template ? signaturesIn(values.signatures ?? '', template, wire.separator) : [],
+  );
+  const digestsOf = (signatures: Values[]) => signatures.map(({ digest = '' }) => digest);
+  // A signature's own template may be what carries the time.
+  const allValues = { ...hmac[0], ...ed25519[0], ...values };
+  return { wire, values: allValues, hmacDigests: digestsOf(hmac), ed25519Signatures: digestsOf(ed25519) };
+}
+
+/** The signatures of one kind in a list. Any of another kind or version is passed over. */
+function signaturesIn(list: string, template: string, separator: string | undefined): Values[] {
+  const pieces = separator === undefined ? [list] : list.split(separator);
+  const piecesEach = separator === undefined ? 1 : template.split(separator).length;
+  return pieces.flatMap((_, at) => {
+    const signature = pieces.slice(at, at + piecesEach).join(separator);
+    const values = match(template, signature.trim());
+    // A header that was sent twice arrives joined by a comma, which no digest ends in.
+    return values ? [{ ...values, digest: values.digest?.replace(/,$/, '') }] : [];
   });
-  if (!/^\d{1,12}$/.test(claim.timestamp)) {
-    throw new WebhookVerificationError('malformed_header', "The signature's timestamp is not in Unix seconds");
-  }
-  return claim;
 }
 
-function claimOn(wire: Wire, header: (name: string) => string): Claim {
-  const signature = header(SIGNATURE_HEADERS[wire]);
-  if (wire === 'standard') {
-    const id = header('webhook-id');
-    const timestamp = header('webhook-timestamp');
-    const parts = signature.split(/,? +/);
-    const signedPrefix = `${id}.${timestamp}.`;
-    return { wire, id, timestamp, signedPrefix, digests: tagged(parts, 'v1,'), signatures: tagged(parts, 'v1a,') };
+/** Reads a text by its template: each placeholder runs up to the literal text after it. Null if it does not fit. */
+function match(template: string, text: string): Values | null {
+  const [opening = '', ...parts] = splitTemplate(template);
+  if (text === '' || !text.startsWith(opening)) return null;
+  const values: Values = {};
+  for (let index = 0, start = opening.length; index < parts.length; index += 2) {
+    const literal = parts[index + 1]!;
+    const isLast = index + 2 === parts.length;
+    const end = isLast ? text.length - literal.length : text.indexOf(literal, start);
+    if (end < start || !text.startsWith(literal, end)) return null;
+    values[parts[index]!] = text.slice(start, end).trim();
+    start = end + literal.length;
   }
-
-  const parts = signature.split(',').map((part) => part.trim());
-  const { id, timestamp, digests } =
-    wire === 'omi'
-      ? { id: header('Omi-Event-Id'), timestamp: header('Omi-Signature-Timestamp'), digests: parts }
-      : { id: header('OH-Event-Id'), timestamp: tagged(parts, 't=')[0] ?? '', digests: tagged(parts, 'v1=') };
-  return { wire, id, timestamp, signedPrefix: `${timestamp}.`, digests, signatures: [] };
-}
-
-function tagged(parts: string[], tag: string): string[] {
-  return parts.filter((part) => part.startsWith(tag)).map((part) => part.slice(tag.length));
+  return values;
 }
 
 function valueOf(headers: WebhookHeaders, name: string): string | undefined {
-  if (typeof headers.get === 'function') return headers.get(name) ?? undefined;
+  if (typeof headers.get === 'function') return asUtf8(headers.get(name) ?? undefined);
   const wanted = name.toLowerCase();
   const value = Object.entries(headers).find(([key]) => key.toLowerCase() === wanted)?.[1];
-  return Array.isArray(value) ? value.join(', ') : value;
+  return asUtf8(Array.isArray(value) ? value.join(', ') : value);
 }
 
-function missing(name: string): WebhookVerificationError {
-  return new WebhookVerificationError('missing_header', `The request has no ${name} header`);
+/** Hookline sends a header's text as UTF-8, and Node gives one character for each byte. */
+function asUtf8(value: string | undefined): string | undefined {
+  if (value === undefined) return undefined;
+  const decoded = Buffer.from(value, 'latin1').toString();
+  return Buffer.from(decoded).toString('latin1') === value ? decoded : value;
+}
+
+export function missingHeader(name: string, advice = ''): WebhookVerificationError {
+  return new WebhookVerificationError('missing_header', `The request has no ${name} header${advice}`);
+}
+
+function malformed(header: string, { headers }: ResolvedWire): WebhookVerificationError {
+  return new WebhookVerificationError('malformed_header', `The ${header} header is not of the form ${headers[header]}`);
 }

@@ -24,7 +24,7 @@ const ALREADY_PARSED =
 
 /**
  * Express middleware that lets only genuine webhooks through, with `request.webhook` set and the parsed JSON in
- * `request.body`. It answers any other request itself, with 400 or 413 and the reason, which Hookline's log shows.
+ * `request.body`. It responds to any other request itself, with 400 or 413 and the reason, which Hookline's log shows.
  * A mistake in the app's own set-up goes to the app's error handler.
  */
 export function verifyWebhooks({ maxBodyBytes = 2 * 1024 * 1024, ...options }: MiddlewareOptions) {
@@ -53,7 +53,7 @@ async function rawBodyOf(request: WebhookRequest, maxBodyBytes: number): Promise
 
   const chunks: Buffer[] = [];
   let length = 0;
-  // Read to the end even when it is too long: a sender that is cut off never sees the answer.
+  // Read to the end even when it is too long: a sender that is cut off never sees the response.
   for await (const chunk of request as AsyncIterable<Buffer>) {
     length += chunk.length;
     if (length <= maxBodyBytes) chunks.push(chunk);

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { Handover } from '../core/operations/ports';
 import { createPublish } from '../core/operations/publishing/publish';
 import { createAddressGuard } from '../core/destinations/network/address-guard';
-import { createHttpDestination } from '../core/destinations/http/http-destination';
+import { createDestination } from '../core/destinations/create-destination';
 import { expireLeases } from '../core/store/queries/deliveries/deliveries';
 import { readMeta } from '../core/store/queries/meta';
 import { openStore, type Store } from '../core/store/store';
@@ -85,7 +85,7 @@ export async function startService({ role, settings, installation, log }: Servic
 
     const ownServices = ownServicesOf(settings, listener?.port ?? settings.port, temporal);
     const guard = createAddressGuard({ ...settings, ownServices });
-    const destination = createHttpDestination({
+    const destination = createDestination({
       guard,
       proxyUrl: settings.proxyUrl,
       userAgent: `Hookline/${MANIFEST.version}`,

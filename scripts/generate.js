@@ -1,4 +1,4 @@
-// Writes the text that is made from the code: the client's types, and each part of a Markdown page that stands between
+// Writes the text that is made from the code: the client's types and wires, and each part of a Markdown page that stands between
 // <!-- generated:NAME --> and <!-- /generated -->, which is what the function in scripts/generate/NAME.js gives.
 // usage: node scripts/generate.js [--check] [file ...]      (--check writes nothing, and fails on stale text)
 const fs = require('node:fs');
@@ -6,7 +6,10 @@ const path = require('node:path');
 const { parseArgs } = require('node:util');
 const prettier = require('prettier');
 
-const API_TYPES = 'client/api-types.ts';
+const WHOLE_FILES = {
+  'client/api-types.ts': () => require('./openapi').apiTypes(),
+  'client/verify-named-wires.ts': () => require('./generate/named-wires')(),
+};
 const PART = /^(<!-- generated:([\w-]+) -->)[^]*?^(<!-- \/generated -->)/gm;
 
 const pagesIn = (folder) =>
@@ -20,8 +23,8 @@ async function withPartsFilled(page) {
 
 /** Null for a page with no generated part. */
 async function currentText(file, text) {
-  if (file !== API_TYPES && text.search(PART) < 0) return null;
-  const made = file === API_TYPES ? await require('./openapi').apiTypes() : await withPartsFilled(text);
+  if (!WHOLE_FILES[file] && text.search(PART) < 0) return null;
+  const made = await (WHOLE_FILES[file] ?? withPartsFilled)(text);
   return prettier.format(made, { ...(await prettier.resolveConfig(file)), filepath: file });
 }
 
@@ -30,7 +33,7 @@ async function main() {
   const root = path.join(__dirname, '..');
   const named = positionals.map((file) => path.relative(root, file));
   process.chdir(root);
-  for (const file of named.length > 0 ? named : [...pagesIn('.'), ...pagesIn('docs'), API_TYPES]) {
+  for (const file of named.length > 0 ? named : [...pagesIn('.'), ...pagesIn('docs'), ...Object.keys(WHOLE_FILES)]) {
     const text = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
     const current = await currentText(file, text);
     if (current === null || current === text) continue;

@@ -3,23 +3,23 @@ import type { RouteConfig } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
 import { CALL_ERROR_CLASSES } from '../../core/domain/delivery/outcome';
 import { DISABLED_REASONS } from '../../core/domain/endpoint/health';
+import { headersOf, WIRE_NAMES } from '../../core/domain/signing/wire';
 import { timestamp } from './fields';
 
-const header = (description: string) => z.string().optional().meta({ description });
-
-const headers = z.object({
-  'webhook-id': header("`standard` wire: the event's id, the same on every attempt and replay."),
-  'webhook-timestamp': header('`standard` wire: Unix seconds.'),
-  'webhook-signature': header('`standard` wire: Standard Webhooks `v1`, or `v1a` for ed25519.'),
-  'Omi-Event-Id': header("`omi` wire: the event's id."),
-  'Omi-Signature-Timestamp': header('`omi` wire: Unix seconds.'),
-  'Omi-Signature': header('`omi` wire: the hex HMAC-SHA256 of `<timestamp>.<body>`.'),
-  'Omi-Retry-Count': header('`omi` wire, on retries: 1 for the first.'),
-  'Omi-Retry-Reason': header('`omi` wire: `timeout`, `connect_failed`, `http_<status>` or `manual_replay`.'),
-  'OH-Event-Id': header("`officehero` wire: the event's id, which is also sent as `Idempotency-Key`."),
-  'OH-Event-Attempt': header('`officehero` wire: counts from 1.'),
-  'OH-Signature': header('`officehero` wire: `t=<seconds>,v1=<hex>`.'),
-});
+/** Those of the named wires. A request has only the headers of its policy's wire. */
+const headers = z.object(
+  Object.fromEntries(
+    WIRE_NAMES.flatMap((wire) =>
+      headersOf(wire).map(([name, template]) => [
+        name,
+        z
+          .string()
+          .optional()
+          .meta({ description: `On the \`${wire}\` wire: \`${template}\`.` }),
+      ]),
+    ),
+  ),
+);
 
 function webhook(name: string, summary: string, type: z.ZodType, data: z.ZodType): RouteConfig {
   const schema = z.object({ id: z.string(), type, occurred_at: timestamp, data });

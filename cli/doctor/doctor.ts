@@ -5,6 +5,7 @@ import { readSettings, type Settings } from '../../runtime/settings/settings';
 import { checkClock } from './clock-check';
 import { type Finding, ok, problem, warning } from './finding';
 import { checkPorts } from './port-check';
+import { checkProxy } from './proxy-check';
 import { checkStore } from './store-check';
 import { checkTemporal } from './temporal-check';
 
@@ -36,6 +37,7 @@ async function examine(clockUrl: string | undefined): Promise<Report> {
     store: checkStore,
     temporal: checkTemporal,
     ports: checkPorts,
+    proxy: checkProxy,
     mail: checkMail,
     clock: () => checkClock(settings, clockUrl),
   };

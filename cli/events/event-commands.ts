@@ -42,6 +42,7 @@ export function addEventCommands(program: Command): void {
     )
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .addOption(new Option('--secret <secret>', 'verify with this secret or public key').env('HOOKLINE_SECRET'))
+    .option('--wire <wire>', "with --secret: a wire's name, or its definition in JSON (default: any named wire)")
     .option('--endpoint <id>', "verify with this endpoint's secret", id)
     .option('--no-verify', 'accept any request, and register nothing')
     .option('--tenant <id>', 'the tenant to register with', id)

@@ -2,7 +2,9 @@ import type { IncomingHttpHeaders, RequestListener } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { type Verifier, WebhookVerificationError } from '../../client/verify';
+import { type Verifier, WebhookVerificationError, type Wire } from '../../client/verify';
+import { type ResolvedWire, resolveWires, WIRE_NAMES } from '../../client/verify-definition';
+import { findWire, readValues } from '../../client/verify-headers';
 import { type OutputOptions, print, printBlock, shortTime, show } from '../terminal/output';
 
 export interface ReceiverOptions extends OutputOptions {
@@ -11,6 +13,12 @@ export interface ReceiverOptions extends OutputOptions {
   status?: number;
   retryAfter?: number;
   delay?: number;
+}
+
+/** How requests are signed, if that is known, and how to check them, unless nothing is to be checked. */
+export interface Signing {
+  wire: Wire | undefined;
+  verify: Verifier | null;
 }
 
 interface Arrival {
@@ -36,6 +44,12 @@ function faultIn(verify: Verifier | null, body: Buffer, headers: IncomingHttpHea
   }
 }
 
+/** From the wire's header or, for a wire that has none, from the envelope. Empty if neither has it. */
+function eventIdOf(wires: ResolvedWire[], body: Buffer, headers: IncomingHttpHeaders): string {
+  const wire = findWire(headers, wires);
+  return (wire && readValues(headers, wire).id) ?? /^\{"id":"([^"]+)"/.exec(body.toString())?.[1] ?? '';
+}
+
 function printArrival({ received_at, event_id, verified, error, request_number, status, body }: Arrival): void {
   const verdict = error ? `REFUSED: ${error}` : verified ? 'verified' : 'not verified';
   const repeat = request_number > 1 ? `, request ${request_number}` : '';
@@ -44,18 +58,19 @@ function printArrival({ received_at, event_id, verified, error, request_number, 
   if (body) printBlock(body);
 }
 
-/** Prints each request, and answers 204, 400 if it is not genuine, or the failure that was asked for. */
-export function createReceiver(verify: Verifier | null, options: ReceiverOptions): RequestListener {
+/** Prints each request, and responds with 204, 400 if it is not genuine, or the failure that was asked for. */
+export function createReceiver({ wire, verify }: Signing, options: ReceiverOptions): RequestListener {
   const { status: failureStatus = 500, retryAfter, delay = 0 } = options;
   const fail = options.fail ?? (options.status !== undefined || retryAfter !== undefined);
   const failures = fail === true ? Infinity : Number(fail);
+  const wires = resolveWires(wire ?? WIRE_NAMES);
   const requestCounts = new LRUCache<string, number>({ max: 100_000 });
 
   return async (request, response) => {
     const { headers } = request;
     const body = await buffer(request).catch(() => null);
     if (!body) return;
-    const eventId = (headers['webhook-id'] ?? headers['omi-event-id'] ?? headers['oh-event-id'] ?? '') as string;
+    const eventId = eventIdOf(wires, body, headers);
     const error = faultIn(verify, body, headers);
     const number = (requestCounts.get(eventId) ?? 0) + (error ? 0 : 1);
     requestCounts.set(eventId, number);

@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { createVerifier, type Verifier } from '../../client/verify';
+import { createVerifier, type VerifyOptions, type Wire } from '../../client/verify';
+import { WIRE_NAMES } from '../../client/verify-definition';
 import { localUrl } from '../../runtime/local-url';
 import { cleaned } from '../../runtime/settings/setting-values';
 import { CommandError, EXIT } from '../terminal/command-error';
 import { type ApiOptions, connect } from '../connect';
-import { createReceiver, type ReceiverOptions } from './listen-receiver';
+import { createReceiver, type ReceiverOptions, type Signing } from './listen-receiver';
 import { remark } from '../terminal/output';
 
 const USUAL_PORT = 9000;
@@ -15,6 +16,7 @@ interface ListenOptions extends ApiOptions, ReceiverOptions {
   port?: number;
   host: string;
   secret?: string;
+  wire?: string;
   endpoint?: string;
   verify: boolean;
   tenant?: string;
@@ -22,20 +24,38 @@ interface ListenOptions extends ApiOptions, ReceiverOptions {
   eventTypes?: string[];
 }
 
-/** Null if it is told to verify nothing; undefined if it is left to register an endpoint of its own. */
-async function givenVerifier(options: ListenOptions): Promise<Verifier | null | undefined> {
-  if (!options.verify) return null;
-  if (options.endpoint) {
-    const { endpoints } = connect(options);
-    const { public_key } = await endpoints.get(options.endpoint);
-    return createVerifier({ secret: public_key ?? (await endpoints.secret(options.endpoint)).secret });
-  }
-  if (options.secret === undefined) return undefined;
+function signingWith(options: VerifyOptions): Signing {
   try {
-    return createVerifier({ secret: cleaned(options.secret) ?? '' });
+    return { wire: options.wire, verify: createVerifier(options) };
   } catch (error) {
     throw new CommandError(`${(error as Error).message}.`, EXIT.usage);
   }
+}
+
+/** `--wire` is a name, or a definition or list in JSON. */
+function parseWire(text: string): Wire {
+  if (!/^\s*[[{]/.test(text)) return text.trim() as Wire;
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new CommandError(`--wire is not valid JSON: ${(error as Error).message}.`, EXIT.usage);
+  }
+}
+
+/** Undefined if the options leave it to register an endpoint of its own. */
+async function givenSigning(options: ListenOptions): Promise<Signing | undefined> {
+  if (options.wire !== undefined && options.secret === undefined) {
+    throw new CommandError("--wire goes with --secret. An endpoint's wire comes from its policy.", EXIT.usage);
+  }
+  if (!options.verify) return { wire: undefined, verify: null };
+  if (options.endpoint) {
+    const { endpoints } = connect(options);
+    const { public_key, wire, url } = await endpoints.get(options.endpoint);
+    return signingWith({ secret: public_key ?? (await endpoints.secret(options.endpoint)).secret, wire, url });
+  }
+  if (options.secret === undefined) return undefined;
+  const wire = options.wire === undefined ? WIRE_NAMES : parseWire(options.wire);
+  return signingWith({ secret: cleaned(options.secret) ?? '', wire });
 }
 
 async function open(server: Server, host: string, port: number): Promise<string> {
@@ -60,25 +80,29 @@ async function listenAsEndpoint(server: Server, options: ListenOptions): Promise
   const stopped = untilStopped();
   const { tenant, policy, eventTypes } = options;
   const fields = { url, tenant_id: tenant, policy, event_types: eventTypes, description: 'hookline listen' };
-  const { id, tenant_id, secret } = await endpoints.create(fields);
-  server.on('request', createReceiver(createVerifier({ secret }), options));
-  remark(`Listening on ${url} as the endpoint ${id} of the tenant ${tenant_id}. Ctrl-C stops, and deletes it.`);
-  await stopped;
-  await endpoints.delete(id).catch((error: Error & { code?: string }) => {
-    if (error.code !== 'not_found') throw new CommandError(`${id} was not deleted. ${error.message}`);
-  });
+  const { id, tenant_id, secret, wire, url: storedUrl } = await endpoints.create(fields);
+  try {
+    server.on('request', createReceiver(signingWith({ secret, wire, url: storedUrl }), options));
+    remark(`Listening on ${url} as the endpoint ${id} of the tenant ${tenant_id}. Ctrl-C stops, and deletes it.`);
+    await stopped;
+  } finally {
+    server.close();
+    await endpoints.delete(id).catch((error: Error & { code?: string }) => {
+      if (error.code !== 'not_found') throw new CommandError(`${id} was not deleted. ${error.message}`);
+    });
+  }
 }
 
 export async function listen(options: ListenOptions): Promise<void> {
-  const verify = await givenVerifier(options);
+  const signing = await givenSigning(options);
   const server = createServer();
-  if (verify === undefined) await listenAsEndpoint(server, options);
+  if (signing === undefined) await listenAsEndpoint(server, options);
   else {
-    server.on('request', createReceiver(verify, options));
+    server.on('request', createReceiver(signing, options));
     const stopped = untilStopped();
     remark(`Listening on ${await open(server, options.host, options.port ?? USUAL_PORT)}. Ctrl-C stops.`);
     await stopped;
   }
-  // Answers that are being delayed would keep the process alive.
+  // Responses that are being delayed would keep the process alive.
   process.exit();
 }

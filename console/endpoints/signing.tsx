@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { resolveWires } from '../../client/verify-definition';
 import { answerOf, api, byId } from '../api/client';
 import type { Endpoint } from '../api/resources';
-import { WIRE_NAMES } from '../policies/policy-rules';
 import { useCaller } from '../session/caller';
 import { Copyable } from '../ui/copy';
 import { DialogButton } from '../ui/dialog';
@@ -11,6 +11,8 @@ import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { Card, Facts } from '../ui/page';
 import { Loaded } from '../ui/states';
+import { VerifyHelp } from './verify-help';
+import { wireName } from './wire-words';
 
 const OVERLAPS = { '24h': 'For 24 hours', '1h': 'For 1 hour', '7d': 'For 7 days', '0s': 'No longer: it has leaked' };
 
@@ -35,11 +37,12 @@ export function Signing({ endpoint }: { endpoint: Endpoint }) {
     <Card title="Signing" actions={mayWrite && actions}>
       <Facts
         facts={{
-          Scheme: WIRE_NAMES[endpoint.wire] + (shared ? '' : ', ed25519'),
+          Scheme: wireName(endpoint.wire, endpoint.signing),
           Secret: shared && (revealed ? <Secret endpointId={endpoint.id} /> : <span className="muted">Hidden</span>),
           'Public key': endpoint.public_key && <Copyable text={endpoint.public_key} name="public key" />,
         }}
       />
+      <VerifyHelp endpoint={endpoint} />
     </Card>
   );
 }
@@ -55,16 +58,28 @@ function Secret({ endpointId }: { endpointId: string }) {
 
 function RotateForm({ endpoint, onRotated }: { endpoint: Endpoint; onRotated: () => void }) {
   async function submit(values: FormValues) {
-    const body = { overlap: values.text('overlap'), secret: values.optional('secret') };
+    const body = { overlap: values.optional('overlap') ?? '0s', secret: values.optional('secret') };
     await answerOf(api.POST('/v1/webhook-endpoints/{id}/secret/rotate', { ...byId(endpoint.id), body }));
     onRotated();
   }
+  const single = resolveWires(endpoint.wire).filter(({ separator }) => separator === undefined);
+  const canOverlap = single.length < resolveWires(endpoint.wire).length;
   return (
     <Form action="Rotate" submit={submit} doneMessage="Rotated">
-      <p>Requests carry both signatures for a while, so that the receiver can change over and miss none.</p>
-      <SelectField name="overlap" label="The old one goes on signing">
-        <Options labels={OVERLAPS} />
-      </SelectField>
+      {single.map(({ signatureHeader }) => (
+        <p key={signatureHeader}>
+          {signatureHeader} holds one signature, so the old secret stops signing it at once. To miss no request, give
+          the receiver the new secret first, and enter it here.
+        </p>
+      ))}
+      {canOverlap && (
+        <>
+          <p>Requests carry both signatures for a while, so that the receiver can change over and miss none.</p>
+          <SelectField name="overlap" label="The old one goes on signing">
+            <Options labels={OVERLAPS} />
+          </SelectField>
+        </>
+      )}
       {endpoint.signing === 'hmac' && (
         <TextField name="secret" label="New secret" hint="Leave blank to have one made." />
       )}

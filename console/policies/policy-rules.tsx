@@ -1,14 +1,9 @@
 import type { Policy } from '../api/resources';
 import { useCaller } from '../session/caller';
+import { wireName } from '../endpoints/wire-words';
 import { Facts } from '../ui/page';
 import { counted, spellDuration } from '../words/quantities';
 import { PolicyLink } from './policy-field';
-
-export const WIRE_NAMES: Record<Policy['wire'], string> = {
-  standard: 'Standard Webhooks (webhook-signature)',
-  omi: 'OmiCloud (Omi-Signature)',
-  officehero: 'OfficeHero (OH-Signature)',
-};
 
 /** Everything in a policy but its schedule, in sentences. */
 export function PolicyRules({ policy }: { policy: Policy }) {
@@ -19,7 +14,7 @@ export function PolicyRules({ policy }: { policy: Policy }) {
     <Facts
       facts={{
         Extends: policy.extends && <PolicyLink name={policy.extends} />,
-        Signature: WIRE_NAMES[policy.wire],
+        Signature: wireName(policy.wire),
         Body: policy.envelope ? 'The event’s id, type, time and data' : 'The event’s data alone',
         Timeouts: `${spellDuration(policy.connect_timeout)} to connect, ${spellDuration(policy.timeout)} in all`,
         'On HTTP 429': on_429

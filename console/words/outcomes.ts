@@ -42,6 +42,11 @@ export const CAUSES: Record<ErrorClass, { label: string; advice: string }> = {
     label: 'Connection broke',
     advice: 'The connection ended before a whole HTTP answer came. Check the receiver, and any proxy before it.',
   },
+  login_failed: {
+    label: 'OAuth2 login failed',
+    advice:
+      'The token server gave no token, so the receiver was not called. Check the endpoint’s token URL, client id, secret and scope.',
+  },
   endpoint_disabled: {
     label: 'Endpoint not active',
     advice: 'The endpoint was paused, disabled or deleted, so no call was made. Resume it, then replay.',

@@ -109,7 +109,7 @@ describe('the settings', () => {
     const guard = guardWith({ allowNetworks: ['10.0.0.0/8'], ownServices: [{ host: 'temporal.example', port: 7233 }] });
 
     expect(await guard.refusalOf('http://10.0.0.5:7233')).toMatch('own services');
-    names['temporal.example'] = 'EAI_AGAIN';
+    names['temporal.example'] = 'ETIMEOUT';
     expect(await guard.refusalOf('http://10.0.0.5:7233')).toMatch('own services');
   });
 });
@@ -121,7 +121,7 @@ describe('a call', () => {
 
     const exchange = await newCall({ allowNetworks: ['127.0.0.1'] })(`http://shop.example:${server.port}`);
 
-    expect(exchange).toMatchObject({ answer: failure('ssrf_rejected', '127.0.0.2'), remoteIp: null, sentAt: null });
+    expect(exchange).toMatchObject({ result: failure('ssrf_rejected', '127.0.0.2'), remoteIp: null, sentAt: null });
     expect(server.sockets).toEqual([]);
   });
 
@@ -132,11 +132,11 @@ describe('a call', () => {
     const call = newCall({ allowNetworks: ['127.0.0.1'] });
     const named = url.replace('127.0.0.1', 'shop.example');
 
-    expect(await call(named)).toMatchObject({ answer: { status: 204 }, remoteIp: '127.0.0.1' });
+    expect(await call(named)).toMatchObject({ result: { status: 204 }, remoteIp: '127.0.0.1' });
     expect(asked).toEqual(['shop.example']);
 
     names['shop.example'] = ['127.0.0.2'];
-    expect((await call(named)).answer).toEqual(failure('ssrf_rejected', 'loopback'));
+    expect((await call(named)).result).toEqual(failure('ssrf_rejected', 'loopback'));
     expect(requests.map(({ headers }) => headers.host)).toEqual([new URL(named).host]);
   });
 });

@@ -1,10 +1,11 @@
 // What the tests of a call share. Whatever is opened here is closed after each test.
-const dns = require('node:dns');
+const { Resolver } = require('node:dns/promises');
 const { once } = require('node:events');
 const https = require('node:https');
 const net = require('node:net');
 const { createAddressGuard } = require('../../dist/core/destinations/network/address-guard');
 const { createHttpClient } = require('../../dist/core/destinations/http/http-client');
+const { signedMessage } = require('../../dist/core/destinations/signing/signer');
 const { startReceivers } = require('../support/receiver');
 
 const SECRET = `whsec_${Buffer.alloc(32, 7).toString('base64')}`;
@@ -13,6 +14,8 @@ const SHORT_MS = 300;
 const MESSAGE = {
   wire: 'standard',
   eventId: 'evt_1',
+  eventType: 'invoice.paid',
+  deliveryId: 'dlv_1',
   body: '{"id":"evt_1"}',
   attemptNumber: 1,
   retryReason: null,
@@ -48,8 +51,10 @@ const receiverAt = (url, fields) => ({
 function newCall({ proxyUrl = null, ...guardOptions } = {}) {
   const guard = guardWith({ allowNetworks: ['127.0.0.0/8'], ...guardOptions });
   const httpClient = closedAfterTest(createHttpClient({ guard, proxyUrl, userAgent: 'Hookline/test' }));
-  const call = (to, changes) =>
-    httpClient.call(typeof to === 'string' ? receiverAt(to) : to, { ...MESSAGE, ...changes });
+  const call = (to, changes) => {
+    const receiver = typeof to === 'string' ? receiverAt(to) : to;
+    return httpClient.call(receiver, signedMessage(receiver, { ...MESSAGE, ...changes }));
+  };
   return Object.assign(call, { close: httpClient.close });
 }
 
@@ -82,22 +87,21 @@ async function rawServer(onRequest, { host = '127.0.0.1', port = 0 } = {}) {
 }
 
 /**
- * Takes the place of the system's resolver. `names` may be changed later, and gives each name its addresses, an error
+ * Takes the place of the name servers. `names` may be changed later, and gives each name its addresses, an error
  * code, or `'hang'`; any other name does not exist. Returns the names that were asked for.
  */
 function stubResolver(names) {
   const asked = [];
-  const { lookup } = dns;
-  jest.spyOn(dns, 'lookup').mockImplementation((name, ...rest) => {
-    // A server looks up the address that it listens on.
-    if (net.isIP(name)) return lookup(name, ...rest);
-    asked.push(name);
-    const found = names[name] ?? 'ENOTFOUND';
-    if (found === 'hang') return;
-    if (typeof found === 'string') return setImmediate(rest.at(-1), Object.assign(new Error(found), { code: found }));
-    const addresses = found.map((address) => ({ address, family: net.isIP(address) }));
-    setImmediate(rest.at(-1), null, addresses);
-  });
+  for (const family of [4, 6]) {
+    jest.spyOn(Resolver.prototype, `resolve${family}`).mockImplementation(async (name) => {
+      // This machine's search domains may be tried too.
+      if (family === 4 && /\.example\.?$/.test(name)) asked.push(name);
+      const found = names[name] ?? 'ENOTFOUND';
+      await new Promise((resolve) => found !== 'hang' && setImmediate(resolve));
+      if (typeof found === 'string') throw Object.assign(new Error(found), { code: found });
+      return found.filter((address) => net.isIP(address) === family);
+    });
+  }
   return asked;
 }
 

@@ -12,7 +12,7 @@ const acknowledge = (socket) => socket.write(NO_CONTENT);
 
 async function statusesOf(count, url, call = newCall()) {
   const statuses = [];
-  while (statuses.length < count) statuses.push((await call(url)).answer.status);
+  while (statuses.length < count) statuses.push((await call(url)).result.status);
   return statuses;
 }
 
@@ -44,7 +44,7 @@ describe('a kept-alive connection', () => {
 
       server.sockets[0][drop]();
 
-      expect((await call(server.url)).answer.status).toBe(204);
+      expect((await call(server.url)).result.status).toBe(204);
       expect([server.sockets.length, server.requests()]).toEqual([2, 2]);
     },
   );
@@ -54,7 +54,7 @@ describe('a kept-alive connection', () => {
     const call = newCall();
     await call(server.url);
 
-    expect((await call(server.url)).answer).toEqual(failure('transport', 'no HTTP answer'));
+    expect((await call(server.url)).result).toEqual(failure('transport', 'no HTTP response'));
     expect(server.requests()).toBeLessThanOrEqual(3);
   });
 
@@ -63,7 +63,7 @@ describe('a kept-alive connection', () => {
     const call = newCall();
     await call(server.url);
 
-    expect((await call(server.url)).answer).toEqual(failure('transport', 'no HTTP answer'));
+    expect((await call(server.url)).result).toEqual(failure('transport', 'no HTTP response'));
     expect(server.requests()).toBe(2);
   });
 
@@ -91,7 +91,7 @@ describe('a kept-alive connection', () => {
     await call.close();
     acknowledge(server.sockets[0]);
 
-    expect((await exchange).answer.status).toBe(204);
+    expect((await exchange).result.status).toBe(204);
     await until(() => server.sockets[0].destroyed);
   });
 });
@@ -138,7 +138,7 @@ test('500 calls at once each get their own answer', async () => {
 
   const exchanges = await Promise.all(bodies.map((body) => call(receiver, { body })));
 
-  expect(exchanges.map(({ answer }) => answer.body)).toEqual(bodies);
+  expect(exchanges.map(({ result }) => result.body)).toEqual(bodies);
   expect(requests).toHaveLength(500);
 });
 

@@ -7,20 +7,20 @@ const { failure, httpReceivers, newCall, rawServer, SHORT_MS, stubResolver } = r
 describe('dns', () => {
   test.each([
     ['ENOTFOUND', 'no such name (ENOTFOUND)'],
-    ['EAI_AGAIN', 'the name server gave no answer'],
+    ['ETIMEOUT', 'the name server did not respond'],
     [[], 'it has no address'],
-    ['hang', `no answer within ${SHORT_MS} ms`],
+    ['hang', `no response within ${SHORT_MS} ms`],
   ])('is a resolver that gives %j, and the next call asks again', async (found, cause) => {
     const url = (await httpReceivers()).add().url.replace('127.0.0.1', 'shop.example');
     const names = { 'shop.example': found };
     stubResolver(names);
     const call = newCall();
 
-    const { answer } = await call(url, found === 'hang' && { timeoutMs: SHORT_MS });
-    expect(answer).toEqual(failure('dns', `Could not resolve shop.example: ${cause}`));
+    const { result } = await call(url, found === 'hang' && { timeoutMs: SHORT_MS });
+    expect(result).toEqual(failure('dns', `Could not resolve shop.example: ${cause}`));
 
     names['shop.example'] = ['127.0.0.1'];
-    expect((await call(url)).answer.status).toBe(204);
+    expect((await call(url)).result.status).toBe(204);
   });
 
   test('a burst of calls to one name shares a lookup', async () => {
@@ -38,7 +38,7 @@ describe('connect_failed', () => {
     const port = await freePort();
 
     expect(await newCall()(`http://127.0.0.1:${port}`)).toMatchObject({
-      answer: failure('connect_failed', `127.0.0.1:${port}: the connection was refused`),
+      result: failure('connect_failed', `127.0.0.1:${port}: the connection was refused`),
       sentAt: null,
     });
   });
@@ -46,9 +46,9 @@ describe('connect_failed', () => {
   test.each(['connectTimeoutMs', 'timeoutMs'])('is a handshake that outlasts %s', async (limit) => {
     const server = await rawServer(() => {});
 
-    const { answer } = await newCall()(`https://127.0.0.1:${server.port}`, { [limit]: SHORT_MS });
+    const { result } = await newCall()(`https://127.0.0.1:${server.port}`, { [limit]: SHORT_MS });
 
-    expect(answer).toEqual(failure('connect_failed', 'in time'));
+    expect(result).toEqual(failure('connect_failed', 'in time'));
     await until(() => server.sockets[0].destroyed);
   });
 });
@@ -66,9 +66,9 @@ describe('timeout', () => {
   ])('is a receiver that %s, and closes the connection', async (_, misbehave) => {
     const server = await rawServer(misbehave);
 
-    const { answer, remoteIp, durationMs } = await newCall()(server.url, { timeoutMs: SHORT_MS });
+    const { result, remoteIp, durationMs } = await newCall()(server.url, { timeoutMs: SHORT_MS });
 
-    expect(answer).toEqual(failure('timeout', `no answer within ${SHORT_MS} ms`));
+    expect(result).toEqual(failure('timeout', `no response within ${SHORT_MS} ms`));
     expect(remoteIp).toBe('127.0.0.1');
     expect(durationMs).toBeGreaterThan(SHORT_MS / 2);
     await until(() => server.sockets[0].destroyed);
@@ -80,7 +80,7 @@ describe('timeout', () => {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2 * SHORT_MS);
     });
 
-    expect((await newCall()(server.url, { timeoutMs: SHORT_MS })).answer.status).toBe(204);
+    expect((await newCall()(server.url, { timeoutMs: SHORT_MS })).result.status).toBe(204);
   });
 
   test('cannot follow once its deadline is cancelled', async () => {
@@ -104,16 +104,19 @@ describe('transport', () => {
   ])('is a receiver that %s, and is sent once', async (_, misbehave, cause) => {
     const server = await rawServer(misbehave);
 
-    expect((await newCall()(server.url)).answer).toEqual(failure('transport', cause));
+    expect((await newCall()(server.url)).result).toEqual(failure('transport', cause));
     expect(server.requests()).toBe(1);
   });
 });
 
 describe('our own trouble is thrown, not put down to the receiver', () => {
   test('when the resolver has no memory', async () => {
-    stubResolver({ 'shop.example': 'EAI_MEMORY' });
+    stubResolver({ 'shop.example': 'ENOMEM' });
 
-    await expect(newCall()('https://shop.example')).rejects.toMatchObject({ code: 'EAI_MEMORY' });
+    await expect(newCall()('https://shop.example')).rejects.toMatchObject({
+      name: 'OwnTrouble',
+      cause_kind: 'resources',
+    });
   });
 
   test('when the process has no file left for a socket', async () => {
@@ -121,6 +124,9 @@ describe('our own trouble is thrown, not put down to the receiver', () => {
     const noFiles = Object.assign(new Error('connect EMFILE'), { code: 'EMFILE' });
     jest.spyOn(net, 'connect').mockImplementation(() => new net.Socket().destroy(noFiles));
 
-    await expect(newCall()(url)).rejects.toBe(noFiles);
+    await expect(newCall()(url)).rejects.toMatchObject({
+      cause_kind: 'resources',
+      message: expect.stringContaining('run out of open files'),
+    });
   });
 });

@@ -13,7 +13,7 @@ async function guardedReceiver(serverOptions, oauth2Changes) {
 }
 
 const sendAtOnce = async (count, send) =>
-  (await Promise.all(Array.from({ length: count }, () => send()))).map(({ answer }) => answer.status);
+  (await Promise.all(Array.from({ length: count }, () => send()))).map(({ result }) => result.status);
 
 test('one token serves calls at once and calls after, and is masked in the log', async () => {
   const { server, send } = await guardedReceiver({}, { scope: 'hooks:write orders' });
@@ -25,10 +25,32 @@ test('one token serves calls at once and calls after, and is masked in the log',
   expect(requestHeaders.authorization).toBe('Bearer ***');
 });
 
+test('further form fields are sent with the grant', async () => {
+  const { server, send } = await guardedReceiver(
+    {},
+    { extra_params: { audience: 'https://shop.example', resource: 'a b' } },
+  );
+
+  await send();
+
+  expect(Object.fromEntries(new URLSearchParams(server.requests[0].body))).toEqual({
+    grant_type: 'client_credentials',
+    audience: 'https://shop.example',
+    resource: 'a b',
+  });
+});
+
+test('a token that the receiver repeats is masked', async () => {
+  const { hook, send } = await guardedReceiver();
+  hook.answerWith(({ headers }) => ({ status: 403, body: `${headers.authorization} lacks a scope` }));
+
+  expect((await send()).result.body).toBe('Bearer *** lacks a scope');
+});
+
 test('a server that wants the credentials in the form gets them there', async () => {
   const { send } = await guardedReceiver({ credentialsIn: 'form' });
 
-  expect((await send()).answer.status).toBe(204);
+  expect((await send()).result.status).toBe(204);
 });
 
 test.each([3600, '3600'])('a token that expires in %j seconds is renewed shortly before', async (expiresIn) => {
@@ -59,7 +81,7 @@ test('a 401 to a new token is the answer, and the next attempt has another token
   const { server, hook, send } = await guardedReceiver();
   hook.answerWith(401);
 
-  expect([(await send()).answer.status, (await send()).answer.status]).toEqual([401, 401]);
+  expect([(await send()).result.status, (await send()).result.status]).toEqual([401, 401]);
   expect(hook.requests.map(({ headers }) => headers.authorization)).toEqual(
     server.tokens.map((token) => `Bearer ${token}`),
   );
@@ -72,7 +94,8 @@ describe('a failure to get a token says so, and nothing is sent', () => {
 
     const exchange = await send();
 
-    expect(exchange.answer.message).toMatch(/^Could not get an OAuth2 token from .* HTTP 401 \(invalid_client\)$/);
+    expect(exchange.result.errorClass).toBe('login_failed');
+    expect(exchange.result.message).toMatch(/^Could not get an OAuth2 token from .* HTTP 401 \(invalid_client\)$/);
     expect(JSON.stringify(exchange)).not.toMatch('mistaken');
     expect([exchange.sentAt, hook.requests]).toEqual([null, []]);
   });
@@ -88,7 +111,7 @@ describe('a failure to get a token says so, and nothing is sent', () => {
     const { hook, send } = await guardedReceiver({}, { token_url: tokenServer.url });
     hook.answerWith(204);
 
-    expect((await send()).answer).toEqual(failure('transport', cause));
+    expect((await send()).result).toEqual(failure('login_failed', cause));
     await send();
     expect(hook.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer good']);
   });
@@ -96,7 +119,7 @@ describe('a failure to get a token says so, and nothing is sent', () => {
   test('when the server is down', async () => {
     const { send } = await guardedReceiver({}, { token_url: `http://127.0.0.1:${await freePort()}` });
 
-    expect((await send()).answer).toEqual(failure('connect_failed', 'Could not get an OAuth2 token'));
+    expect((await send()).result).toEqual(failure('connect_failed', 'Could not get an OAuth2 token'));
   });
 
   test("when the server hangs, within each call's own time", async () => {
@@ -105,17 +128,17 @@ describe('a failure to get a token says so, and nothing is sent', () => {
     const patient = send();
     await until(() => tokenServer.requests() === 1);
 
-    expect((await send({ timeoutMs: SHORT_MS })).answer).toEqual(failure('timeout', 'Could not get an OAuth2 token'));
+    expect((await send({ timeoutMs: SHORT_MS })).result).toEqual(failure('timeout', 'Could not get an OAuth2 token'));
 
     tokenServer.close();
-    expect((await patient).answer).toEqual(failure('transport', 'Could not get an OAuth2 token'));
+    expect((await patient).result).toEqual(failure('transport', 'Could not get an OAuth2 token'));
   });
 
   test("when the guard refuses the server's address", async () => {
     const tokenServer = await rawServer(() => {}, { host: '127.0.0.2' });
     const { send } = await guardedReceiver({}, { token_url: tokenServer.url });
 
-    expect((await send()).answer).toEqual(failure('ssrf_rejected', 'Could not get an OAuth2 token'));
+    expect((await send()).result).toEqual(failure('ssrf_rejected', 'Could not get an OAuth2 token'));
     expect(tokenServer.sockets).toEqual([]);
   });
 });

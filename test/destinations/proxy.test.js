@@ -1,7 +1,9 @@
+const { checkProxy } = require('../../dist/cli/doctor/proxy-check');
 const { createAuthority } = require('../support/certificates');
 const { freePort } = require('../support/free-port');
 const { startProxy } = require('../support/proxy');
 const { addTokenServer } = require('../support/token-server');
+const { until } = require('../support/until');
 const calling = require('./calling');
 
 const { closedAfterTest, failure, httpReceivers, httpsReceivers, newCall, receiverAt, SHORT_MS, stubResolver } =
@@ -31,9 +33,9 @@ test('the proxy is asked for the checked address, and TLS runs through it to the
   stubResolver({ 'shop.example': ['127.0.0.1'] });
 
   const receiver = receiverAt(url, { tls: { ca: authority.ca, ...authority.client() } });
-  const { answer } = await newCall({ proxyUrl: proxy.url })(receiver);
+  const { result } = await newCall({ proxyUrl: proxy.url })(receiver);
 
-  expect(answer.status).toBe(204);
+  expect(result.status).toBe(204);
   expect(proxy.tunnels).toEqual([`127.0.0.1:${receivers.port}`]);
 });
 
@@ -50,8 +52,8 @@ test('the guard holds for the receiver, and the proxy itself needs no allowing',
   const receiver = await calling.rawServer((socket) => socket.end('HTTP/1.1 204 OK\r\n\r\n'), { host: '127.0.0.2' });
   const call = newCall({ proxyUrl: proxy.url, allowNetworks: ['127.0.0.2'] });
 
-  expect((await call((await httpReceivers()).add().url)).answer).toEqual(failure('ssrf_rejected', 'loopback'));
-  expect((await call(receiver.url)).answer.status).toBe(204);
+  expect((await call((await httpReceivers()).add().url)).result).toEqual(failure('ssrf_rejected', 'loopback'));
+  expect((await call(receiver.url)).result.status).toBe(204);
   expect(proxy.tunnels).toEqual([`127.0.0.2:${receiver.port}`]);
 });
 
@@ -63,9 +65,9 @@ test.each([
   proxy.answerWith(behaviour);
   const limits = behaviour === 'hang' && { connectTimeoutMs: SHORT_MS };
 
-  const { answer } = await newCall({ proxyUrl: proxy.url })(`http://127.0.0.1:${await freePort()}`, limits);
+  const { result } = await newCall({ proxyUrl: proxy.url })(`http://127.0.0.1:${await freePort()}`, limits);
 
-  expect(answer).toEqual(failure('connect_failed', cause));
+  expect(result).toEqual(failure('connect_failed', cause));
 });
 
 test('a proxy that is down, or refuses our credentials, is our own trouble', async () => {
@@ -74,5 +76,19 @@ test('a proxy that is down, or refuses our credentials, is our own trouble', asy
 
   await expect(callThrough(`http://127.0.0.1:${await freePort()}`)).rejects.toThrow('Could not reach the egress proxy');
   await expect(callThrough(proxy.url.replace('word', 'wrong'))).rejects.toThrow('credentials in HOOKLINE_PROXY_URL');
+  const closing = await calling.rawServer(() => {});
+  const throughClosing = callThrough(closing.url);
+  (await until(() => closing.sockets[0])).destroy();
+  await expect(throughClosing).rejects.toMatchObject({ name: 'OwnTrouble', cause_kind: 'proxy' });
   expect(requests).toEqual([]);
+});
+
+test('doctor tells a working proxy from one that is down or refuses the login, and shows no password', async () => {
+  const urls = [proxy.url, proxy.url.replace('word', 'wrong'), `http://a:word@127.0.0.1:${await freePort()}`, null];
+  proxy.answerWith(403);
+
+  const findings = await Promise.all(urls.map((proxyUrl) => checkProxy({ proxyUrl })));
+
+  expect(findings.map(({ status }) => status)).toEqual(['ok', 'problem', 'problem', 'skipped']);
+  expect(JSON.stringify(findings)).not.toMatch(/word|wrong/);
 });

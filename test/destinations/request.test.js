@@ -104,6 +104,17 @@ describe('a custom header', () => {
   });
 });
 
+test('Accept is sent, and a custom header may replace it and Content-Type', async () => {
+  const { url, requests } = (await httpReceivers()).add();
+  const headers = { 'content-type': 'application/cloudevents+json', accept: 'text/plain' };
+
+  await newCall()(url);
+  await newCall()(receiverAt(url, { headers }));
+
+  expect(headerRefusal('Content-Type', headers['content-type'])).toBeNull();
+  expect(requests).toMatchObject([{ headers: { accept: '*/*' } }, { headers }]);
+});
+
 test('the body is posted as JSON, with its length in bytes', async () => {
   const { url, requests } = (await httpReceivers()).add();
   const body = '{"text":"😀 日本語 \u2028 \\u0000 \\ud800"}';
@@ -112,6 +123,18 @@ test('the body is posted as JSON, with its length in bytes', async () => {
 
   const headers = { 'content-type': 'application/json', 'content-length': String(Buffer.byteLength(body)) };
   expect(requests).toMatchObject([{ method: 'POST', body, headers }]);
+});
+
+test('a tracestate is passed on only beside a traceparent, and only if a header can hold it', async () => {
+  const { url, requests } = (await httpReceivers()).add();
+  const traceparent = `00-${'a'.repeat(32)}-${'b'.repeat(16)}-01`;
+  const call = newCall();
+
+  await call(url, { traceparent, tracestate: 'shop=1' });
+  await call(url, { tracestate: 'shop=1' });
+  await call(url, { traceparent, tracestate: 'shop=1\r\nX-Other: 1' });
+
+  expect(requests.map(({ headers }) => headers.tracestate)).toEqual(['shop=1', undefined, undefined]);
 });
 
 test('a traceparent is passed on only if it is well formed', async () => {

@@ -10,7 +10,7 @@ const server = authority.server('127.0.0.1', 'shop.example');
 const [client, otherClient] = [authority.client('one'), authority.client('other')];
 const wantingClients = { ...server, ca, requestCert: true };
 
-const answerWith = async (url, tls, call = newCall()) => (await call(receiverAt(url, { tls }))).answer;
+const resultWith = async (url, tls, call = newCall()) => (await call(receiverAt(url, { tls }))).result;
 const tellClient = (_, response) => ({ status: 200, body: response.socket.getPeerCertificate().subject.CN });
 
 describe("the server's certificate", () => {
@@ -18,35 +18,48 @@ describe("the server's certificate", () => {
     const { url, requests } = (await httpsReceivers(server)).add();
     const call = newCall();
 
-    expect(await answerWith(url, { ca: otherAuthority.ca + ca }, call)).toMatchObject({ status: 204 });
-    expect(await answerWith(url, null, call)).toEqual(failure('tls', 'unable to verify'));
-    expect(await answerWith(url, { ca: otherAuthority.ca }, call)).toEqual(failure('tls', 'unable to verify'));
+    expect(await resultWith(url, { ca: otherAuthority.ca + ca }, call)).toMatchObject({ status: 204 });
+    expect(await resultWith(url, null, call)).toEqual(failure('tls', 'certificate chain is incomplete'));
+    expect(await resultWith(url, { ca: otherAuthority.ca }, call)).toEqual(
+      failure('tls', 'certificate chain is incomplete'),
+    );
     expect(requests).toHaveLength(1);
   });
 
   test('must be for the name in the URL, which is sent as the server name', async () => {
     const { url } = (await httpsReceivers(server)).add((_, { socket }) => ({ status: 200, body: socket.servername }));
     stubResolver({ 'shop.example': ['127.0.0.1'], 'shop.example.': ['127.0.0.1'], 'other.example': ['127.0.0.1'] });
-    const answerAs = (host) => answerWith(url.replace('127.0.0.1', host), { ca });
+    const resultAs = (host) => resultWith(url.replace('127.0.0.1', host), { ca });
 
-    expect(await answerAs('shop.example')).toMatchObject({ body: 'shop.example' });
-    expect(await answerAs('shop.example.')).toMatchObject({ body: 'shop.example' });
-    expect(await answerAs('other.example')).toEqual(failure('tls', 'ERR_TLS_CERT_ALTNAME_INVALID'));
+    expect(await resultAs('shop.example')).toMatchObject({ body: 'shop.example' });
+    expect(await resultAs('shop.example.')).toMatchObject({ body: 'shop.example' });
+    expect(await resultAs('other.example')).toEqual(failure('tls', 'ERR_TLS_CERT_ALTNAME_INVALID'));
   });
 
   test('must be for the address in the URL', async () => {
     const { url } = (await httpsReceivers(authority.server('localhost'))).add();
 
     expect(await newCall()(receiverAt(url, { tls: { ca } }))).toMatchObject({
-      answer: failure('tls', 'ERR_TLS_CERT_ALTNAME_INVALID'),
+      result: failure('tls', 'ERR_TLS_CERT_ALTNAME_INVALID'),
       remoteIp: '127.0.0.1',
     });
+  });
+
+  test.each([
+    ['comes with its private CA', { ...server, cert: server.cert + ca }, null, 'ends at a private CA'],
+    ['is for a client', client, { ca }, 'not issued for use by a TLS server'],
+    ['is for another name', authority.server('other.example'), { ca }, 'for another host name'],
+    ['comes over TLS 1.1', { ...server, minVersion: 'TLSv1', maxVersion: 'TLSv1.1' }, { ca }, 'neither TLS 1.2 nor'],
+  ])('that %s is refused in plain words', async (_, serverOptions, tls, words) => {
+    const { url } = (await httpsReceivers(serverOptions)).add();
+
+    expect(await resultWith(url, tls)).toEqual(failure('tls', words));
   });
 
   test('is missed, in words, on a port that speaks plain http', async () => {
     const { url } = (await httpReceivers()).add();
 
-    expect(await answerWith(url.replace('http', 'https'), null)).toEqual(failure('tls', 'does not speak TLS'));
+    expect(await resultWith(url.replace('http', 'https'), null)).toEqual(failure('tls', 'does not speak TLS'));
   });
 });
 
@@ -55,23 +68,23 @@ describe('a client certificate', () => {
     const { url } = (await httpsReceivers(wantingClients)).add(tellClient);
     const call = newCall();
 
-    expect(await answerWith(url, { ca, ...client }, call)).toMatchObject({ body: 'one' });
-    expect(await answerWith(url, { ca, ...otherClient }, call)).toMatchObject({ body: 'other' });
+    expect(await resultWith(url, { ca, ...client }, call)).toMatchObject({ body: 'one' });
+    expect(await resultWith(url, { ca, ...otherClient }, call)).toMatchObject({ body: 'other' });
   });
 
   test.each(['TLSv1.2', 'TLSv1.3'])('that is missing is a tls failure under %s', async (maxVersion) => {
     const { url } = (await httpsReceivers({ ...wantingClients, maxVersion })).add();
 
-    expect(await answerWith(url, { ca })).toEqual(failure('tls', 'alert'));
+    expect(await resultWith(url, { ca })).toEqual(failure('tls', 'wants a client certificate'));
   });
 
   test('is shown to the token server too, which the private CA also covers', async () => {
     const receivers = await httpsReceivers(wantingClients);
     const { oauth2, guard } = addTokenServer(receivers);
 
-    const { answer } = await newCall()(receiverAt(receivers.add(guard).url, { oauth2, tls: { ca, ...client } }));
+    const { result } = await newCall()(receiverAt(receivers.add(guard).url, { oauth2, tls: { ca, ...client } }));
 
-    expect(answer.status).toBe(204);
+    expect(result.status).toBe(204);
   });
 });
 
@@ -87,7 +100,7 @@ describe('PEM text', () => {
     const { url } = (await httpsReceivers(wantingClients)).add(tellClient);
 
     expect(tlsRefusal(tls)).toBeNull();
-    expect(await answerWith(url, tls)).toMatchObject({ body: 'one' });
+    expect(await resultWith(url, tls)).toMatchObject({ body: 'one' });
   });
 
   const locked = createPrivateKey(client.key).export({

@@ -37,7 +37,9 @@ test('the built-in policies have their published values', () => {
     first_attempt: ['workflow', 'workflow', 'workflow'],
   };
   const column = (at) => Object.fromEntries(Object.entries(fields).map(([field, values]) => [field, values[at]]));
-  expect(resolve({})).toEqual({ omi: column(0), officehero: column(1), standard: column(2) });
+  const { svix, ...others } = resolve({});
+  expect(others).toEqual({ omi: column(0), officehero: column(1), standard: column(2) });
+  expect(svix).toMatchObject({ wire: 'svix', envelope: false, retry: retry('5s 5m 30m 2h 5h 10h 10h', null, 0.2) });
 });
 
 test('along any chain of policies, each value comes from the nearest one that sets it', () => {

@@ -1,6 +1,6 @@
 // A test loads this file for `createStubResolver`. The service loads it by `--require`, and then looks names up in a
 // folder that the test writes: a file for each name.
-const dns = require('node:dns');
+const { Resolver } = require('node:dns/promises');
 const fs = require('node:fs');
 const { isIP } = require('node:net');
 const os = require('node:os');
@@ -29,17 +29,13 @@ function createStubResolver() {
 }
 
 function stubLookups(folder) {
-  const systemLookup = dns.lookup;
-  dns.lookup = (name, ...rest) => {
-    if (isIP(name) || name === 'localhost') return systemLookup(name, ...rest);
-    const [options, done] = [rest.at(-2), rest.at(-1)];
-    fs.readFile(path.join(folder, name), 'utf8', (unset, saved) => {
-      const found = JSON.parse(unset ? '[]' : saved).map((address) => ({ address, family: isIP(address) }));
-      if (found.length === 0) done(Object.assign(new Error(`getaddrinfo ENOTFOUND ${name}`), { code: 'ENOTFOUND' }));
-      else if (options?.all) done(null, found);
-      else done(null, found[0].address, found[0].family);
-    });
-  };
+  for (const family of [4, 6]) {
+    Resolver.prototype[`resolve${family}`] = async (name) => {
+      const addresses = JSON.parse(await fs.promises.readFile(path.join(folder, name), 'utf8').catch(() => '[]'));
+      if (addresses.length === 0) throw Object.assign(new Error(`${name} does not exist`), { code: 'ENOTFOUND' });
+      return addresses.filter((address) => isIP(address) === family);
+    };
+  }
 }
 
 if (process.env.STUB_RESOLVER_FOLDER) stubLookups(process.env.STUB_RESOLVER_FOLDER);

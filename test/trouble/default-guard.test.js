@@ -1,4 +1,4 @@
-const dns = require('node:dns');
+const { Resolver } = require('node:dns/promises');
 const { once } = require('node:events');
 const net = require('node:net');
 const { createAddressGuard } = require('../../dist/core/destinations/network/address-guard');
@@ -41,8 +41,8 @@ describe('with no network allowed', () => {
 describe('names with public addresses', () => {
   const PUBLIC = '93.184.215.14';
   function refusalOf(host, addresses) {
-    const found = addresses.map((address) => ({ address, family: 4 }));
-    jest.spyOn(dns, 'lookup').mockImplementation((_name, _options, done) => done(null, found));
+    jest.spyOn(Resolver.prototype, 'resolve4').mockResolvedValue(addresses);
+    jest.spyOn(Resolver.prototype, 'resolve6').mockResolvedValue([]);
     return createAddressGuard({ allowNetworks: [], allowHttp: false, ownServices: [] }).refusalOf(`https://${host}/`);
   }
   afterEach(() => jest.restoreAllMocks());

@@ -6,7 +6,7 @@ const { Webhook } = require('standardwebhooks');
 const Stripe = require('stripe');
 const { createVerifier, verify, WebhookVerificationError } = require('../../dist/client/verify');
 const { newSecret, publicKeyOf } = require('../../dist/core/destinations/signing/secrets');
-const { BODY, signed } = require('./signing');
+const { BODY, signed, URL } = require('./signing');
 
 const secret = newSecret('hmac');
 const privateKey = newSecret('ed25519');
@@ -26,6 +26,9 @@ function verdict(body, headers, options) {
 describe.each([
   ['standard', 'hmac', secret, secret],
   ['standard', 'ed25519', privateKey, publicKey],
+  ['svix', 'hmac', secret.slice(6), secret.slice(6)],
+  ['svix', 'ed25519', privateKey, publicKey],
+  ['stripe', 'hmac', secret, secret],
   ['omi', 'hmac', secret, secret],
   ['officehero', 'hmac', 'a secret of our own choosing', 'a secret of our own choosing'],
 ])('the %s wire with %s', (wire, method, signer, verifier) => {
@@ -122,7 +125,54 @@ test('a wire that is named is the only one accepted', () => {
 });
 
 test('a wire that does not exist is refused when the verifier is made', () => {
-  expect(() => createVerifier({ secret, wire: 'stripe' })).toThrow('standard, omi or officehero');
+  expect(() => createVerifier({ secret, wire: 'paddle' })).toThrow('one of standard, omi, officehero, svix');
+});
+
+test('a Standard Webhooks secret verifies with or without its prefix', () => {
+  expect(verdict(BODY, signed('standard', secret), { secret: secret.slice('whsec_'.length) })).toBe('genuine');
+});
+
+test.each(['github', 'shopify'])('the %s wire signs no time, so it is checked only when it is named', (wire) => {
+  const headers = signed(wire, secret, { atMs: 0 });
+
+  expect(() => verify(BODY, headers, { secret })).toThrow(`name the wire "${wire}"`);
+  expect(verify(BODY, headers, { secret, wire })).toMatchObject({ wire, id: 'evt_1' });
+  expect(verdict(`${BODY} `, headers, { secret, wire })).toBe('invalid_signature');
+});
+
+test('whatever a definition signs verifies by that definition, and not with another body, secret or time', () => {
+  const wires = fc
+    .record({
+      time: fc.constantFrom('{timestamp}', '{timestamp_ms}', '{timestamp_iso}'),
+      timeIn: fc.constantFrom('signature', 'header', 'own header'),
+      others: fc.subarray(['{id}', '{type}', '{url}', '{attempt}', '{delivery_id}', '{retry_reason}']),
+      algorithm: fc.constantFrom('hmac-sha256', 'hmac-sha512', 'hmac-sha1'),
+      key: fc.constantFrom('text', 'base64'),
+      encoding: fc.constantFrom('hex', 'base64'),
+      signature: fc.constantFrom('{digest}', 'v1={digest}', 'v1,{digest}', '"{digest}"'),
+      separator: fc.constantFrom(undefined, ',', ' ', '; '),
+    })
+    .map(({ time, timeIn, others, signature, ...rest }) => ({
+      ...rest,
+      signed: [time, '{body}', ...others].join(':'),
+      signature: timeIn === 'signature' ? `${time}|${signature}` : signature,
+      headers: {
+        Sig: timeIn === 'header' ? `t=${time},{signatures}` : '{signatures}',
+        ...(timeIn === 'own header' && { Time: time }),
+        Try: '{delivery_id}/{attempt}',
+        Why: '{retry_reason}',
+      },
+    }));
+  const property = fc.property(wires, (wire) => {
+    const headers = signed(wire, [secret, newSecret('hmac')]);
+    const options = { secret, wire, url: URL };
+
+    expect(verify(BODY, headers, options)).toMatchObject({ wire: 'custom', id: 'evt_1' });
+    expect(verdict(`${BODY} `, headers, options)).toBe('invalid_signature');
+    expect(verdict(BODY, headers, { ...options, secret: newSecret('hmac') })).toBe('invalid_signature');
+    expect(verdict(BODY, signed(wire, secret, { atMs: 1e12 }), options)).toBe('timestamp_out_of_range');
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('a public key is never used as an HMAC secret', () => {

@@ -11,6 +11,19 @@ const jsonObject = (maxLength: number) =>
     .record(z.string(), z.unknown())
     .refine((value) => JSON.stringify(value).length <= maxLength, `must be at most ${maxLength} characters as JSON`);
 
+const OWN_TOKEN_PARAMS = ['grant_type', 'client_id', 'client_secret', 'scope'];
+const tokenParams = z
+  .record(text(100).trim().min(1), text(4096).trim())
+  .refine((params) => Object.keys(params).length <= 20, 'must be at most 20')
+  .refine(
+    (params) => !OWN_TOKEN_PARAMS.some((name) => name in params),
+    `must hold none of ${OWN_TOKEN_PARAMS.join(', ')}, which Hookline sets`,
+  )
+  .meta({
+    description: 'Further form fields for the token server. Leave it out to keep the stored ones.',
+    example: { audience: 'https://api.example.com' },
+  });
+
 export const secretInput = z.string().trim().max(512).meta({ description: 'Made if not given.' });
 
 const settings = z.strictObject({
@@ -38,6 +51,7 @@ const settings = z.strictObject({
       client_id: text(1000).trim().min(1),
       client_secret: text(4096).trim().min(1).optional().meta({ description: 'Leave it out to keep the stored one.' }),
       scope: text(1000).trim().nullish(),
+      extra_params: tokenParams.nullish(),
     })
     .nullable(),
   tls: z

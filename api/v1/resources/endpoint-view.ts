@@ -4,7 +4,8 @@ import { DISABLED_REASONS, recentGone } from '../../../core/domain/endpoint/heal
 import { timeOfId } from '../../../core/domain/ids';
 import { pendingIn } from '../../../core/domain/endpoint/queue';
 import { disableRulesSchema } from '../../../core/domain/policy/definition';
-import { SIGNING_METHODS, WIRES } from '../../../core/domain/endpoint/receiver';
+import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
+import { wireSchema } from '../../../core/domain/signing/wire-schema';
 import { formatTime } from '../../../core/domain/time';
 import { workflowIdOf } from '../../../core/domain/workflow-id';
 import { MASK, signingMethodOf } from '../../../core/operations/endpoints/receiver-changes';
@@ -31,7 +32,7 @@ export const endpointSchema = z
     disable_rules: disableRulesSchema,
     backlog: backlogSchema,
     policy: z.string(),
-    wire: z.enum(WIRES),
+    wire: wireSchema,
     event_types: z.array(z.string()).nullable(),
     filter: z.record(z.string(), z.unknown()).nullable(),
     pii_enabled: z.boolean(),
@@ -42,7 +43,14 @@ export const endpointSchema = z
     headers: z.record(z.string(), z.string()).meta({ description: 'The names, with their values masked.' }),
     signing: z.enum(SIGNING_METHODS),
     public_key: z.string().nullable(),
-    oauth2: z.object({ token_url: z.string(), client_id: z.string(), scope: z.string().nullable() }).nullable(),
+    oauth2: z
+      .object({
+        token_url: z.string(),
+        client_id: z.string(),
+        scope: z.string().nullable(),
+        extra_params: z.record(z.string(), z.string()).nullable(),
+      })
+      .nullable(),
     tls: z.object({ ca: z.string().nullable(), cert: z.string().nullable(), has_key: z.boolean() }).nullable(),
     workflow_id: z.string(),
     created_at: timestamp,
@@ -84,6 +92,7 @@ export function endpointView({ endpoint, queue, policy }: QueueView): z.input<ty
       token_url: maskUrl(oauth2.token_url),
       client_id: oauth2.client_id,
       scope: oauth2.scope ?? null,
+      extra_params: oauth2.extra_params ?? null,
     },
     tls: tls && { ca: tls.ca ?? null, cert: tls.cert ?? null, has_key: tls.key !== undefined },
     workflow_id: workflowIdOf('endpoint', id),

@@ -1,8 +1,8 @@
-import type { Receiver } from '../../domain/endpoint/receiver';
+import type { OAuth2Login } from '../../domain/endpoint/receiver';
 import { CallFailure } from '../network/call-failure';
 import type { Deadline } from '../network/deadline';
 import { basic, parseTarget } from './receiver-url';
-import type { Reply } from './reply-reader';
+import type { RawResponse } from './response-reader';
 import type { TlsIdentity } from '../network/tls-identity';
 import type { Transport } from './transport';
 
@@ -22,43 +22,44 @@ interface Token {
 }
 
 interface Dependencies {
-  oauth2: NonNullable<Receiver['oauth2']>;
+  oauth2: OAuth2Login;
   identity: TlsIdentity;
   transport: Transport;
   userAgent: string;
 }
 
 const FORM_HEADERS = ['content-type', 'application/x-www-form-urlencoded', 'accept', 'application/json'];
-const MAX_ANSWER_BYTES = 64 * 1024;
+const MAX_RESPONSE_BYTES = 64 * 1024;
 const ASSUMED_LIFETIME_MS = 3_600_000;
 const RENEW_EARLY_MS = 30_000;
 /** Only these are quoted from a refusal: the rest of it is the server's own text, and may repeat the secret. */
-const ERROR_CODES = /^(invalid_(request|client|grant|scope)|unauthorized_client|unsupported_grant_type|access_denied)$/;
+const ERROR_CODES =
+  /^(invalid_(request|client|grant|scope|target|resource)|unauthorized_client|unsupported_grant_type|access_denied)$/;
 
 export function createAccessTokens({ oauth2, identity, transport, userAgent }: Dependencies): AccessTokens {
-  const { client_id, client_secret, scope } = oauth2;
+  const { client_id, client_secret, scope, extra_params } = oauth2;
   const target = parseTarget(oauth2.token_url);
   let latest: Token | null = null;
   let underWay: Promise<Token> | null = null;
 
   /** Every server should take the credentials as Basic, but some take them only in the form. */
   async function fetchToken(deadline: Deadline, connectTimeoutMs: number): Promise<Token> {
-    const grant = { grant_type: 'client_credentials', ...(scope && { scope }) };
+    const grant = { ...extra_params, grant_type: 'client_credentials', ...(scope && { scope }) };
     const ask = (credentialHeader: string[], credentialFields: Record<string, string>) =>
       transport.post({
         target,
         identity,
         headers: () => [...FORM_HEADERS, 'user-agent', userAgent, ...credentialHeader],
         body: Buffer.from(new URLSearchParams({ ...grant, ...credentialFields }).toString()),
-        keepBytes: MAX_ANSWER_BYTES,
+        keepBytes: MAX_RESPONSE_BYTES,
         connectTimeoutMs,
         deadline,
       });
 
     try {
-      let reply = await ask(['authorization', basic(formEncoded(client_id), formEncoded(client_secret))], {});
-      if (reply.status === 400 || reply.status === 401) reply = await ask([], { client_id, client_secret });
-      return (latest = tokenIn(reply));
+      let response = await ask(['authorization', basic(formEncoded(client_id), formEncoded(client_secret))], {});
+      if (response.status === 400 || response.status === 401) response = await ask([], { client_id, client_secret });
+      return (latest = tokenIn(response));
     } catch (error) {
       throw error instanceof CallFailure ? tokenFailure(error) : error;
     } finally {
@@ -89,14 +90,14 @@ export function createAccessTokens({ oauth2, identity, transport, userAgent }: D
   };
 }
 
-function tokenIn({ status, body }: Reply): Token {
+function tokenIn({ status, body }: RawResponse): Token {
   const { access_token: value, expires_in, error } = fieldsOf(body);
   if (status >= 300) {
     const code = typeof error === 'string' && ERROR_CODES.test(error) ? ` (${error})` : '';
-    throw new CallFailure('transport', `It answered HTTP ${status}${code}`);
+    throw new CallFailure('login_failed', `It responded with HTTP ${status}${code}`);
   }
   if (typeof value !== 'string' || !/^[ -~]+$/.test(value)) {
-    throw new CallFailure('transport', 'Its answer is not JSON with a usable access_token');
+    throw new CallFailure('login_failed', 'Its response is not JSON with a usable access_token');
   }
   const seconds = typeof expires_in === 'string' ? parseFloat(expires_in) : expires_in;
   const lifetimeMs = typeof seconds === 'number' && seconds >= 0 ? seconds * 1000 : ASSUMED_LIFETIME_MS;

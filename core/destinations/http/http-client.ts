@@ -1,26 +1,27 @@
-import type { Exchange } from '../../domain/delivery/outcome';
-import type { Message, Receiver } from '../../domain/endpoint/receiver';
+import type { Exchange, LoggedResponse } from '../../domain/delivery/outcome';
+import { credentialsOf, spellingsOf, withoutEchoes } from '../../domain/endpoint/echo-mask';
+import type { Receiver } from '../../domain/endpoint/receiver';
+import type { SignedMessage } from '../destination';
 import { createAccessTokens, type AccessTokens } from './access-tokens';
 import type { AddressGuard } from '../network/address-guard';
-import { CallFailure } from '../network/call-failure';
+import { CallFailure, type FailureClass } from '../network/call-failure';
 import { Deadline } from '../network/deadline';
-import { answerOf, type HttpResult, LOGGED_BODY_BYTES } from './logged-reply';
+import { LOGGED_BODY_BYTES, loggedResponse } from './logged-response';
 import { maskUrl, parseTarget, type Target } from './receiver-url';
-import type { Reply } from './reply-reader';
+import type { RawResponse } from './response-reader';
 import { createHeaderWriter, type HeaderWriter } from './request-headers';
-import { directRoute, proxyRoute } from '../network/route';
+import { routeThrough } from '../network/route';
 import { tlsIdentityOf, type TlsIdentity } from '../network/tls-identity';
 import { createTransport, type Progress } from './transport';
 
-type HttpExchange = Omit<Exchange, 'outcome' | 'response'> & { answer: HttpResult };
+export type HttpResult =
+  ({ kind: 'response' } & LoggedResponse) | { kind: 'failure'; errorClass: FailureClass; message: string };
+
+type HttpExchange = Omit<Exchange, 'outcome' | 'response'> & { result: HttpResult };
 
 export interface HttpClient {
-  /**
-   * Signs the message and sends it. A receiver's failure is a returned value. Our own trouble throws: this machine
-   * being out of files or memory, or the egress proxy being down or refusing our credentials.
-   * Pass the same `Receiver` object for as long as the endpoint is unchanged: its keys and tokens are cached by it.
-   */
-  call(receiver: Receiver, message: Message): Promise<HttpExchange>;
+  /** Posts the message, on the terms of `Destination.send`. */
+  call(receiver: Receiver, message: SignedMessage): Promise<HttpExchange>;
   /** Closes the kept-alive connections. Calls in flight finish, and then close theirs. */
   close(): Promise<void>;
 }
@@ -38,12 +39,14 @@ interface Prepared {
   identity: TlsIdentity;
   writeHeaders: HeaderWriter;
   tokens: AccessTokens | null;
+  /** What is masked if a response repeats it. */
+  credentials: string[];
 }
 
-type Trace = Progress & Pick<Exchange, 'requestHeaders'>;
+type Trace = Progress & Pick<Exchange, 'requestHeaders'> & { accessTokens: string[] };
 
 export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptions): HttpClient {
-  const transport = createTransport({ guard, route: proxyUrl ? proxyRoute(proxyUrl) : directRoute });
+  const transport = createTransport({ guard, route: routeThrough(proxyUrl) });
   const preparedReceivers = new WeakMap<Receiver, Prepared>();
 
   function prepare(receiver: Receiver): Prepared {
@@ -52,6 +55,7 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
     const prepared = {
       target,
       maskedUrl: maskUrl(url),
+      credentials: credentialsOf(receiver),
       identity: tlsIdentityOf(tls),
       writeHeaders: createHeaderWriter(receiver, { userAgent, basicAuthorization: target.basicAuthorization }),
       // A receiver with a private CA may well use a public identity provider.
@@ -63,14 +67,13 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
     return prepared;
   }
 
-  function send(prepared: Prepared, message: Message, deadline: Deadline, trace: Trace): Promise<Reply> {
+  function send(prepared: Prepared, message: SignedMessage, deadline: Deadline, trace: Trace): Promise<RawResponse> {
     const { target, identity, writeHeaders, tokens } = prepared;
-    const { connectTimeoutMs } = message;
-    const body = Buffer.from(message.body);
+    const { body, connectTimeoutMs } = message;
 
-    function post(accessToken: string | null): Promise<Reply> {
+    function post(accessToken: string | null): Promise<RawResponse> {
       const headers = () => {
-        const { sent, logged } = writeHeaders(message, body, accessToken);
+        const { sent, logged } = writeHeaders(message, accessToken);
         trace.requestHeaders = logged;
         message.onSent?.(Date.now());
         return sent;
@@ -79,40 +82,43 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
       return transport.post(request, trace);
     }
 
-    /** A cached token may have been revoked, so its 401 earns a second request. A new token's 401 is the answer. */
-    async function postWithToken({ cached, get, discard }: AccessTokens): Promise<Reply> {
+    /** A cached token may have been revoked, so its 401 earns a second request. A new token's 401 is final. */
+    async function postWithToken({ cached, get, discard }: AccessTokens): Promise<RawResponse> {
       for (let known = cached(); ; known = null) {
         const token = known ?? (await get(deadline, connectTimeoutMs));
-        const reply = await post(token);
-        if (reply.status !== 401) return reply;
+        trace.accessTokens.push(token);
+        const response = await post(token);
+        if (response.status !== 401) return response;
         discard(token);
-        if (known === null || deadline.expired) return reply;
+        if (known === null || deadline.expired) return response;
       }
     }
 
     return tokens ? postWithToken(tokens) : post(null);
   }
 
-  async function call(receiver: Receiver, message: Message): Promise<HttpExchange> {
+  async function call(receiver: Receiver, message: SignedMessage): Promise<HttpExchange> {
     const prepared = preparedReceivers.get(receiver) ?? prepare(receiver);
     const startedAt = Date.now();
     const startTick = performance.now();
-    const trace: Trace = { remoteIp: null, sentAt: null, requestHeaders: {} };
+    const trace: Trace = { remoteIp: null, sentAt: null, requestHeaders: {}, accessTokens: [] };
     const deadline = new Deadline(message.timeoutMs);
 
-    let answer: HttpResult;
+    let result: HttpResult;
     try {
-      answer = answerOf(await send(prepared, message, deadline, trace));
+      const response = loggedResponse(await send(prepared, message, deadline, trace));
+      const credentials = prepared.credentials.concat(trace.accessTokens.flatMap(spellingsOf));
+      result = { kind: 'response', ...withoutEchoes(response, credentials) };
     } catch (error) {
       if (!(error instanceof CallFailure)) throw error;
-      answer = { kind: 'failure', errorClass: error.errorClass, message: error.message };
+      result = { kind: 'failure', errorClass: error.errorClass, message: error.message };
     } finally {
       deadline.cancel();
     }
 
     const { remoteIp, sentAt, requestHeaders } = trace;
     const durationMs = Math.round(performance.now() - startTick);
-    return { answer, url: prepared.maskedUrl, remoteIp, requestHeaders, startedAt, sentAt, durationMs };
+    return { result, url: prepared.maskedUrl, remoteIp, requestHeaders, startedAt, sentAt, durationMs };
   }
 
   return { call, close: async () => transport.close() };

@@ -1,8 +1,10 @@
 import type { Outcome } from '../../domain/delivery/outcome';
 import { SECOND } from '../../domain/duration';
-import type { Destination } from '../destination';
-import { createHttpClient, type HttpClientOptions } from './http-client';
-import type { HttpResult } from './logged-reply';
+import type { Destination, SignedMessage } from '../destination';
+import { reach } from '../network/reach';
+import { routeThrough } from '../network/route';
+import { createHttpClient, type HttpClientOptions, type HttpResult } from './http-client';
+import { parseTarget } from './receiver-url';
 
 const HTTP_DATE = /^[a-z]{3,9},? .*\d\d:\d\d:\d\d/i;
 
@@ -35,14 +37,15 @@ export function outcomeOf(result: HttpResult, now: number): Outcome {
   };
 }
 
-export function createHttpDestination(options: HttpClientOptions): Destination {
+export function createHttpDestination(options: HttpClientOptions): Destination<SignedMessage> {
   const client = createHttpClient(options);
   return {
     async send(receiver, message) {
-      const { answer, ...trace } = await client.call(receiver, message);
-      const outcome = outcomeOf(answer, trace.startedAt + trace.durationMs);
-      return { ...trace, outcome, response: answer.kind === 'response' ? answer : null };
+      const { result, ...trace } = await client.call(receiver, message);
+      const outcome = outcomeOf(result, trace.startedAt + trace.durationMs);
+      return { ...trace, outcome, response: result.kind === 'response' ? result : null };
     },
+    reach: ({ url }, timeoutMs) => reach(options.guard, routeThrough(options.proxyUrl), parseTarget(url), timeoutMs),
     close: client.close,
   };
 }

@@ -1,5 +1,7 @@
 import { unescape } from 'node:querystring';
 
+export { maskPassword as maskUrl } from '../../domain/endpoint/url-masks';
+
 /** A URL taken apart for calling. */
 export interface Target {
   origin: string;
@@ -20,11 +22,6 @@ export interface Target {
 export function normalizeUrl(text: string): string {
   const { url, query } = parse(text);
   return url.href + query;
-}
-
-/** Shows the password as `***`, or the user where there is no password, since that is how an API key is written. */
-export function maskUrl(url: string): string {
-  return url.replace(/^(\s*[a-z]+:\/\/(?:[^:/?#]*:)?)[^/?#]+@/i, '$1***@');
 }
 
 export function parseTarget(text: string): Target {

@@ -1,7 +1,9 @@
-import type { Message, Receiver } from '../../domain/endpoint/receiver';
-import { signingKeyOf, wireHeaders } from '../signing/wire-headers';
+import type { Receiver } from '../../domain/endpoint/receiver';
+import { MASK, maskUrl } from '../../domain/endpoint/url-masks';
+import type { SignedMessage } from '../destination';
+import { signedUrlOf } from '../signing/signer';
 
-/** One request's headers, twice over. */
+/** One request's headers, as they are sent and as they are logged. */
 export interface RequestHeaders {
   /** Names and values in turn, as undici takes them. */
   sent: string[];
@@ -9,41 +11,54 @@ export interface RequestHeaders {
   logged: Record<string, string>;
 }
 
-/** Signs a message now, and gives all the headers that go with it. */
-export type HeaderWriter = (message: Message, body: Buffer, accessToken: string | null) => RequestHeaders;
+/** Gives all the headers for a message that is about to be sent. */
+export type HeaderWriter = (message: SignedMessage, accessToken: string | null) => RequestHeaders;
 
 type Header = [name: string, value: string, loggedValue?: string];
 
-const MASK = '***';
 const TRACEPARENT = /^[\da-f]{2}-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
+const PRINTABLE_ASCII = /^[ -~]+$/;
 
-/** Of the three sources of `Authorization`, OAuth2 wins over a custom header, and that over the URL's credentials. */
+/** Where two sources set one header, the later wins: our defaults, the URL's credentials, custom headers, OAuth2, the wire. */
 export function createHeaderWriter(
   receiver: Receiver,
   { userAgent, basicAuthorization }: { userAgent: string; basicAuthorization: string | null },
 ): HeaderWriter {
-  const keys = receiver.secrets.map(signingKeyOf);
-  const byName = new Map<string, Header>([
-    ['content-type', ['Content-Type', 'application/json']],
-    ['user-agent', ['User-Agent', userAgent]],
-  ]);
-  if (basicAuthorization) byName.set('authorization', ['Authorization', basicAuthorization, `Basic ${MASK}`]);
-  for (const [name, value] of Object.entries(receiver.headers)) byName.set(name.toLowerCase(), [name, value, MASK]);
-  if (receiver.oauth2) byName.delete('authorization');
-  const fixed: RequestHeaders = { sent: [], logged: {} };
-  for (const header of byName.values()) add(fixed, ...header);
+  const fixed: Header[] = [
+    ['Content-Type', 'application/json'],
+    // Some web application firewalls refuse a request that has no Accept.
+    ['Accept', '*/*'],
+    ['User-Agent', userAgent],
+  ];
+  if (basicAuthorization) fixed.push(['Authorization', basicAuthorization, `Basic ${MASK}`]);
+  for (const [name, value] of Object.entries(receiver.headers)) fixed.push([name, value, MASK]);
+  const url = signedUrlOf(receiver);
 
-  return (message, body, accessToken) => {
-    const headers = { sent: fixed.sent.slice(), logged: Object.assign({}, fixed.logged) };
-    if (accessToken !== null) add(headers, 'Authorization', `Bearer ${accessToken}`, `Bearer ${MASK}`);
-    const signed: Record<string, string> = wireHeaders(message, body, keys, Date.now());
-    for (const name in signed) add(headers, name, signed[name] ?? '');
-    if (message.traceparent && TRACEPARENT.test(message.traceparent)) add(headers, 'traceparent', message.traceparent);
-    return headers;
+  return ({ signatureHeaders, traceparent, tracestate }, accessToken) => {
+    const headers = [...fixed];
+    if (accessToken !== null) headers.push(['Authorization', `Bearer ${accessToken}`, `Bearer ${MASK}`]);
+    for (const [name, value] of Object.entries(signatureHeaders())) {
+      headers.push([name, asUtf8Bytes(value), value.replaceAll(url, () => maskUrl(url))]);
+    }
+    if (traceparent && TRACEPARENT.test(traceparent)) {
+      headers.push(['traceparent', traceparent]);
+      if (tracestate && PRINTABLE_ASCII.test(tracestate)) headers.push(['tracestate', tracestate]);
+    }
+    return lastOfEachName(headers);
   };
 }
 
-function add({ sent, logged }: RequestHeaders, name: string, value: string, loggedValue = value): void {
-  sent.push(name, value);
-  logged[name.toLowerCase()] = loggedValue;
+/** undici writes each character as one byte. An event's type may be in any script, and is signed as UTF-8. */
+function asUtf8Bytes(value: string): string {
+  return PRINTABLE_ASCII.test(value) ? value : Buffer.from(value).toString('latin1');
+}
+
+function lastOfEachName(headers: Header[]): RequestHeaders {
+  const byName = new Map(headers.map((header) => [header[0].toLowerCase(), header]));
+  const written: RequestHeaders = { sent: [], logged: {} };
+  for (const [lowerName, [name, value, loggedValue = value]] of byName) {
+    written.sent.push(name, value);
+    written.logged[lowerName] = loggedValue;
+  }
+  return written;
 }

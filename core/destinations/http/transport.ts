@@ -5,7 +5,7 @@ import type { Deadline } from '../network/deadline';
 import { dial } from '../network/dial';
 import { createIdleConnections } from './idle-connections';
 import type { Target } from './receiver-url';
-import { ReplyReader, timeoutOf, type Reply } from './reply-reader';
+import { type RawResponse, ResponseReader, timeoutOf } from './response-reader';
 import type { Route } from '../network/route';
 import type { TlsIdentity } from '../network/tls-identity';
 
@@ -15,7 +15,7 @@ export interface Post {
   /** Names and values in turn. Called once a connection is ready, so that a signature is as fresh as can be. */
   headers(): string[];
   body: Buffer;
-  /** How much of the answer's body to keep. */
+  /** How much of the response's body to keep. */
   keepBytes: number;
   connectTimeoutMs: number;
   deadline: Deadline;
@@ -29,8 +29,8 @@ export interface Progress {
 
 /** Makes guarded POSTs over kept-alive connections. It never follows a redirect. */
 export interface Transport {
-  /** Throws a `CallFailure` if the other side is at fault, and any other error if we are. */
-  post(request: Post, progress?: Progress): Promise<Reply>;
+  /** Throws a `CallFailure` if the other side is at fault, and `OwnTrouble` if we are. */
+  post(request: Post, progress?: Progress): Promise<RawResponse>;
   close(): void;
 }
 
@@ -49,22 +49,22 @@ export function createTransport({ guard, route }: { guard: AddressGuard; route: 
     return connection;
   }
 
-  async function post(request: Post, progress: Progress = { remoteIp: null, sentAt: null }): Promise<Reply> {
+  async function post(request: Post, progress: Progress = { remoteIp: null, sentAt: null }): Promise<RawResponse> {
     const { target, deadline } = request;
     const addresses = await guard.checkedAddresses(target, deadline);
     const key = target.origin + ' ' + request.identity.id;
 
-    // At most two turns: one on a kept-alive connection, if there is any, and one on a fresh connection.
+    // At most two tries: one on a kept-alive connection, if there is any, and one on a fresh connection.
     for (let reused = idle.take(key, addresses); ; reused = undefined) {
       const connection = reused ?? (await open(request, key, addresses, progress));
-      const reader = new ReplyReader(connection, request.keepBytes, deadline);
+      const reader = new ResponseReader(connection, request.keepBytes, deadline);
       progress.remoteIp = connection.address;
       try {
         if (deadline.expired) throw timeoutOf(deadline);
         connection.post(target.path, request.headers(), request.body, reader);
-        const reply = await reader.reply;
+        const response = await reader.response;
         idle.put(key, connection);
-        return reply;
+        return response;
       } catch (error) {
         connection.close();
         if (!reused || !wasClosingAlready(connection, error, reader.sentAt)) throw failureOf(error);
@@ -81,12 +81,12 @@ export function createTransport({ guard, route }: { guard: AddressGuard; route: 
 function wasClosingAlready(connection: Connection, error: unknown, sentAt: number | null): boolean {
   if (sentAt === null) return !(error instanceof CallFailure);
   const wasPrompt = Date.now() - sentAt < PROMPT_CLOSE_MS + 2 * connection.dialMs;
-  return wasPrompt && CLOSED_CODES.has(codeOf(error)) && !connection.statusLine.heardAnything;
+  return wasPrompt && CLOSED_CODES.has(codeOf(error)) && !connection.hasResponseBegun;
 }
 
 function failureOf(error: unknown): Error {
   if (error instanceof CallFailure) return error;
   // Under TLS 1.3 a server turns down a client certificate only after the client's side of the handshake is over.
   if (codeOf(error).startsWith('ERR_SSL_')) return blame(error, 'tls', 'The server ended the TLS session');
-  return blame(error, 'transport', 'Connected, but got no HTTP answer');
+  return blame(error, 'transport', 'Connected, but got no HTTP response');
 }

@@ -37,7 +37,7 @@ export function createAddressGuard({ allowNetworks, allowHttp, ownServices }: Ad
   const reaches = createOwnServiceCheck(lookUp);
 
   /** "allowed", "public" or an address's special use. Parsing an address costs far more than remembering it. */
-  const standings = new LRUCache<string, string>({
+  const kinds = new LRUCache<string, string>({
     max: 10_000,
     memoMethod(text) {
       const address = parseAddress(text);
@@ -49,11 +49,11 @@ export function createAddressGuard({ allowNetworks, allowHttp, ownServices }: Ad
   function addressRefusal({ host, secure }: Target, addresses: string[]): string | null {
     let anyPublic = false;
     for (const address of addresses) {
-      const standing = standings.memo(address);
-      if (standing === 'public') anyPublic = true;
-      else if (standing !== 'allowed') {
+      const kind = kinds.memo(address);
+      if (kind === 'public') anyPublic = true;
+      else if (kind !== 'allowed') {
         const subject = host === address ? `${host} is` : `${host} resolves to ${address},`;
-        return `${subject} a ${standing} address: to allow it, add its network to HOOKLINE_ALLOW_NETWORKS`;
+        return `${subject} a ${kind} address: to allow it, add its network to HOOKLINE_ALLOW_NETWORKS`;
       }
     }
     return anyPublic && !secure && !allowHttp ? PLAIN_HTTP_REFUSAL : null;

@@ -37,7 +37,7 @@ export class Deadline {
     else this.timer = setTimeout(() => this.expireAfterPendingIo(), Math.min(lateMs, MAX_GRACE_MS));
   }
 
-  /** Timers run before sockets are read, and immediates after: an answer that has already arrived wins. */
+  /** Timers run before sockets are read, and immediates after: a response that has already arrived wins. */
   private expireAfterPendingIo(): void {
     setImmediate(() => {
       if (this.cancelled) return;

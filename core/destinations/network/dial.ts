@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { blame, CallFailure } from './call-failure';
+import { blame, CallFailure, codeOf } from './call-failure';
 import { Deadline } from './deadline';
 import type { Target } from '../http/receiver-url';
 import { startTls, type Route } from './route';
@@ -8,7 +8,7 @@ import type { TlsIdentity } from './tls-identity';
 export interface DialRequest {
   route: Route;
   target: Target;
-  /** The guard's answer. No other address is ever tried. */
+  /** The addresses that the guard has checked. No other address is ever tried. */
   addresses: string[];
   identity: TlsIdentity;
   connectTimeoutMs: number;
@@ -24,6 +24,7 @@ export interface Dialled {
 
 /** How long one address is tried alone before the next is tried beside it (RFC 8305). */
 const HEAD_START_MS = 250;
+const NO_ROUTE_CODES = new Set(['ENETUNREACH', 'EADDRNOTAVAIL', 'EAFNOSUPPORT']);
 
 /** Opens a connection, with TLS if the target has it. Until that is done, either time limit is `connect_failed`. */
 export async function dial(request: DialRequest): Promise<Dialled> {
@@ -52,7 +53,16 @@ export async function dial(request: DialRequest): Promise<Dialled> {
   }
 }
 
-/** Node's own version of this gives up on an address after its head start, which is too soon for a distant host. */
+/** Our own trouble comes first. An address that we have no route to, as often for IPv6, says least about the receiver. */
+function mostTelling(errors: unknown[]): unknown {
+  return (
+    errors.find((error) => !(error instanceof CallFailure)) ??
+    errors.findLast((error) => !NO_ROUTE_CODES.has(codeOf(error))) ??
+    errors.at(-1)
+  );
+}
+
+/** Node's `autoSelectFamily` gives up on an address after its head start, which is too soon for a distant host. */
 function firstToConnect({ route, target, addresses }: DialRequest, timeUp: AbortSignal): Promise<Dialled> {
   return new Promise((resolve, reject) => {
     const untried = [...addresses];
@@ -70,7 +80,7 @@ function firstToConnect({ route, target, addresses }: DialRequest, timeUp: Abort
       clearTimeout(headStart);
       const address = untried.shift();
       if (address === undefined) {
-        if (tries.size === 0) reject(errors.find((error) => !(error instanceof CallFailure)) ?? errors.at(-1));
+        if (tries.size === 0) reject(mostTelling(errors));
         return;
       }
       const thisTry = new AbortController();

@@ -23,14 +23,17 @@ export const directRoute: Route = async (address, port, signal) => {
  * Tunnels through an egress proxy. It is asked for the checked address and never for the name, which it might
  * resolve to another. A proxy that is down or refuses our credentials is our trouble, not the receiver's.
  */
-export function proxyRoute(proxyUrl: string): Route {
+function proxyRoute(proxyUrl: string): Route {
   const proxy = parseTarget(proxyUrl);
 
   return async (address, port, signal) => {
     const authority = authorityOf(address, port);
     const socket = await reachProxy(proxy, signal);
     const { statusCode = 0 } = await askForTunnel(socket, authority, proxy.basicAuthorization).catch((error) => {
-      throw blame(error, 'connect_failed', `The egress proxy did not connect to ${authority}`);
+      socket.destroy();
+      // A proxy says nothing while it is connecting, so running out of time is put down to the receiver.
+      if (signal.aborted) throw blame(error, 'connect_failed', `The egress proxy did not connect to ${authority}`);
+      throw new OwnTrouble('proxy', `The egress proxy in HOOKLINE_PROXY_URL gave no HTTP response: ${causeOf(error)}`);
     });
     if (statusCode >= 200 && statusCode < 300) return socket;
 
@@ -38,12 +41,14 @@ export function proxyRoute(proxyUrl: string): Route {
     if (statusCode === 407 || statusCode === 401) {
       throw new OwnTrouble(
         'proxy',
-        `The egress proxy answered HTTP ${statusCode}: check the credentials in HOOKLINE_PROXY_URL`,
+        `The egress proxy refused our login with HTTP ${statusCode}: check the credentials in HOOKLINE_PROXY_URL`,
       );
     }
     throw new CallFailure('connect_failed', `The egress proxy did not connect to ${authority}: HTTP ${statusCode}`);
   };
 }
+
+export const routeThrough = (proxyUrl: string | null): Route => (proxyUrl ? proxyRoute(proxyUrl) : directRoute);
 
 /** Starts TLS on an open stream, and holds the server to the name or address in the URL. */
 export async function startTls(socket: Socket, host: string, secureContext?: tls.SecureContext): Promise<Socket> {
@@ -79,8 +84,8 @@ async function askForTunnel(socket: Socket, authority: string, credentials: stri
   const headers = { host: authority, ...(credentials && { 'proxy-authorization': credentials }) };
   const asking = request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket });
   asking.removeHeader('connection');
-  const [answer] = await once(asking.end(), 'connect');
-  return answer as IncomingMessage;
+  const [response] = await once(asking.end(), 'connect');
+  return response as IncomingMessage;
 }
 
 function authorityOf(address: string, port: number): string {

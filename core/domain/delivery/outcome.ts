@@ -10,6 +10,7 @@ export const CALL_ERROR_CLASSES = [
   'tls',
   'dns',
   'transport',
+  'login_failed',
 ] as const;
 
 /** Why a delivery ended with no call. */

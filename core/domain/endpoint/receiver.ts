@@ -1,14 +1,30 @@
-export const WIRES = ['standard', 'omi', 'officehero'] as const;
-export type Wire = (typeof WIRES)[number];
+import type { Wire } from '../signing/wire';
+
+export type { Wire };
 
 export const SIGNING_METHODS = ['hmac', 'ed25519'] as const;
 export type SigningMethod = (typeof SIGNING_METHODS)[number];
 
 export interface SigningSecret {
-  /** `whsec_…` for HMAC (the `omi` and `officehero` wires also take other strings), `whsk_…` for ed25519. */
+  /** `whsk_…` for ed25519. Any other is for HMAC, and is `whsec_…` unless it was brought from another sender. */
   secret: string;
   /** Epoch milliseconds at which a rotated secret stops signing; null for the current one. */
   expiresAt: number | null;
+  /**
+   * Set if the secret is base64 with no `whsec_` before it. Secrets that 0.1.0 stored never have it: their receivers
+   * use such a secret's text as the key, even on a wire whose key is `base64`.
+   */
+  isBareBase64?: boolean;
+}
+
+/** The client credentials grant, by which Hookline gets a bearer token for the receiver. */
+export interface OAuth2Login {
+  token_url: string;
+  client_id: string;
+  client_secret: string;
+  scope?: string;
+  /** Further form fields that the token server wants, such as `audience`. */
+  extra_params?: Record<string, string>;
 }
 
 /** How to reach one endpoint. Any field may hold a credential, so the store encrypts the whole. */
@@ -17,7 +33,7 @@ export interface Receiver {
   headers: Record<string, string>;
   /** Newest first. */
   secrets: SigningSecret[];
-  oauth2: { token_url: string; client_id: string; client_secret: string; scope?: string } | null;
+  oauth2: OAuth2Login | null;
   tls: { ca?: string; cert?: string; key?: string } | null;
 }
 
@@ -25,6 +41,8 @@ export interface Receiver {
 export interface Message {
   wire: Wire;
   eventId: string;
+  eventType?: string;
+  deliveryId?: string;
   body: string;
   /** Counts from 1. A 429 that uses no attempt is followed by the same number. */
   attemptNumber: number;
@@ -32,6 +50,7 @@ export interface Message {
   retryReason: string | null;
   /** The publisher's W3C trace context. */
   traceparent: string | null;
+  tracestate?: string | null;
   connectTimeoutMs: number;
   /** Bounds the whole attempt. */
   timeoutMs: number;

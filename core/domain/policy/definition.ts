@@ -3,7 +3,7 @@ import { durationMs } from '../duration';
 import { duration, identifier, parseInput } from '../input';
 import { BUILT_IN_POLICIES, type Policy } from './policy';
 import { invalid, Problem } from '../problem';
-import { WIRES } from '../endpoint/receiver';
+import { wireSchema } from '../signing/wire-schema';
 
 const span = duration('1ms', '365d');
 const timeout = duration('1ms', '2m');
@@ -22,7 +22,7 @@ export const disableRulesSchema = z.strictObject({
 });
 
 export const policySchema = z.strictObject({
-  wire: z.enum(WIRES),
+  wire: wireSchema,
   envelope: z.boolean(),
   connect_timeout: timeout,
   timeout,
@@ -60,11 +60,12 @@ function merge(base: unknown, changes: unknown): unknown {
   return Object.fromEntries(keys.map((key) => [key, merge(base[key], changes[key])]));
 }
 
-function extend(base: Policy, { extends: _base, ...changes }: PolicyDefinition): Policy {
+/** Objects merge key by key, except for `wire`, which is replaced whole. */
+function extend(base: Policy, { extends: _base, wire = base.wire, ...changes }: PolicyDefinition): Policy {
   if (changes.retry === null) changes.retry = NO_RETRIES;
   if (changes.retry?.jitter === null) changes.retry = { ...changes.retry, jitter: 0 };
   if (changes.disable === null) changes.disable = NEVER_DISABLE;
-  const policy = parseInput(policySchema, merge(base, changes));
+  const policy = parseInput(policySchema, merge({ ...base, wire }, changes));
   if (policy.retry.window !== null && durationMs(policy.retry.delays.at(-1) ?? '1s') === 0) {
     throw invalid('retry.delays', 'must not end in 0s while retry.window is set, since the last delay repeats');
   }
@@ -73,7 +74,8 @@ function extend(base: Policy, { extends: _base, ...changes }: PolicyDefinition):
 
 /** Every policy, merged with those that it extends. Throws a Problem for a missing base, a cycle or a gap. */
 export function resolvePolicies(definitions: ReadonlyMap<string, PolicyDefinition>): Map<string, Policy> {
-  const policies = new Map(BUILT_IN_POLICIES);
+  // A policy that was stored before its name became a built-in one's keeps that name.
+  const policies = new Map([...BUILT_IN_POLICIES].filter(([name]) => !definitions.has(name)));
   const resolve = (name: string, heirs: string[]): Policy => {
     const known = policies.get(name);
     if (known) return known;

@@ -1,5 +1,5 @@
 import { durationMs } from '../duration';
-import type { Wire } from '../endpoint/receiver';
+import type { Wire } from '../signing/wire';
 
 /** How deliveries are sent and retried, and when an endpoint is disabled. `null` switches a rule off. */
 export interface Policy<Duration = string> {
@@ -66,7 +66,23 @@ const officehero: Policy = {
   notify: 'admins',
 };
 
-export const BUILT_IN_POLICIES: ReadonlyMap<string, Policy> = new Map(Object.entries({ standard, omi, officehero }));
+/** The defaults of Svix's open server, for receivers that were written for it. */
+const svix: Policy = {
+  ...standard,
+  wire: 'svix',
+  envelope: false,
+  connect_timeout: '30s',
+  timeout: '30s',
+  retry: { delays: ['5s', '5m', '30m', '2h', '5h', '10h', '10h'], window: null, jitter: 0.2 },
+  on_429: null,
+  on_410: 'retry',
+  while_inactive: 'fail',
+  disable: { no_success_for: '5d', consecutive_failures: null, gone: null, all_dead_within: null },
+};
+
+export const BUILT_IN_POLICIES: ReadonlyMap<string, Policy> = new Map(
+  Object.entries({ standard, omi, officehero, svix }),
+);
 
 const optionalMs = (duration: string | null) => (duration === null ? null : durationMs(duration));
 

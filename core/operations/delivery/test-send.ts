@@ -37,6 +37,8 @@ export async function sendTest(
     .send(endpoint.receiver, {
       wire: rules.wire,
       eventId: event.id,
+      eventType: type,
+      deliveryId: newId('dlv'),
       body,
       attemptNumber: 1,
       retryReason: null,

@@ -13,6 +13,8 @@ import { newId } from '../../domain/ids';
 import { policyNotFound } from '../../domain/policy/definition';
 import { invalid } from '../../domain/problem';
 import type { SigningMethod } from '../../domain/endpoint/receiver';
+import { signsWithEd25519 } from '../../domain/signing/wire';
+import { headerSetByWire } from '../../destinations/http/custom-headers';
 import type { AddressGuard } from '../../destinations/network/address-guard';
 import { maskUrl } from '../../destinations/http/receiver-url';
 import { findKey } from '../../store/queries/accounts/api-keys';
@@ -103,6 +105,10 @@ async function changed(store: Store, tx: Transaction, actor: Actor, before: Endp
   }
   const policy = (await store.catalogs.current(tx)).policies.get(endpoint.policy);
   if (!policy) throw policyNotFound(endpoint.policy, 'policy');
+  const replaced = headerSetByWire(endpoint.receiver.headers, policy.rules.wire);
+  if (replaced && (changes.headers || endpoint.policy !== before.policy)) {
+    throw invalid(`headers.${replaced}`, "is reserved: Hookline sets it, as part of the policy's wire");
+  }
   reviseTenant(tx, endpoint.tenant_id);
   return { endpoint, policy };
 }
@@ -172,8 +178,8 @@ export async function changeEndpoint(
         { secret: undefined, method, wire, overlapMs: DEFAULT_OVERLAP_MS },
         work.now,
       );
-    } else if (method === 'ed25519' && wire !== 'standard' && endpoint.policy !== before.policy) {
-      throw invalid('policy', `has the wire ${wire}, but the endpoint's ed25519 signing needs the standard one`);
+    } else if (method === 'ed25519' && !signsWithEd25519(wire) && endpoint.policy !== before.policy) {
+      throw invalid('policy', 'has a wire that is for HMAC alone, and the endpoint signs with ed25519');
     }
     reviseEndpoint(work, view, endpoint);
     view.policy = policy;

@@ -1,11 +1,12 @@
 // How a request changes the part of an endpoint that holds credentials.
 import { invalid, Problem } from '../../domain/problem';
-import type { Receiver, SigningMethod, Wire } from '../../domain/endpoint/receiver';
+import type { Receiver, SigningMethod } from '../../domain/endpoint/receiver';
+import { signsWithEd25519, type Wire } from '../../domain/signing/wire';
 import type { AddressGuard } from '../../destinations/network/address-guard';
 import { headerRefusal } from '../../destinations/http/custom-headers';
 import { cleanedTls, tlsRefusal } from '../../destinations/network/pem';
 import { maskUrl, normalizeUrl } from '../../destinations/http/receiver-url';
-import { newSecret, publicKeyOf, secretRefusal } from '../../destinations/signing/secrets';
+import { currentSecret, newSecret, publicKeyOf, secretRefusal } from '../../destinations/signing/secrets';
 
 /** Shown in place of a credential. Sent back, it means "as it is". */
 export const MASK = '***';
@@ -14,7 +15,13 @@ const MOST_LIVE_SECRETS = 10;
 export interface ReceiverChanges {
   url?: string;
   headers?: Record<string, string> | null;
-  oauth2?: { token_url: string; client_id: string; client_secret?: string; scope?: string | null } | null;
+  oauth2?: {
+    token_url: string;
+    client_id: string;
+    client_secret?: string;
+    scope?: string | null;
+    extra_params?: Record<string, string> | null;
+  } | null;
   tls?: { ca?: string | null; cert?: string | null; key?: string } | null;
 }
 
@@ -74,10 +81,11 @@ function changedHeaders(before: Receiver['headers'], given: Record<string, strin
 function changedOauth2(before: Receiver['oauth2'], given: NonNullable<ReceiverChanges['oauth2']>): Receiver['oauth2'] {
   const { token_url, client_id, scope } = given;
   // A secret that was given for one server is never sent to another.
-  const kept = before && isSameServer(before.token_url, token_url) ? before.client_secret : undefined;
-  const client_secret = given.client_secret === MASK ? kept : (given.client_secret ?? kept);
+  const kept = before && isSameServer(before.token_url, token_url) ? before : undefined;
+  const client_secret = (given.client_secret ?? MASK) === MASK ? kept?.client_secret : given.client_secret;
+  const { extra_params = kept?.extra_params } = given;
   if (client_secret === undefined) throw invalid('oauth2.client_secret', 'is required');
-  return { token_url, client_id, client_secret, ...(scope && { scope }) };
+  return { token_url, client_id, client_secret, ...(scope && { scope }), ...(extra_params && { extra_params }) };
 }
 
 function changedTls(before: Receiver['tls'], given: NonNullable<ReceiverChanges['tls']>): Receiver['tls'] {
@@ -132,12 +140,12 @@ export function withNewSecret(
 ): Receiver {
   const secret = given ?? newSecret(method);
   const refusal = secretRefusal(secret, { wire, method });
-  if (refusal) throw invalid(method === 'ed25519' && wire !== 'standard' ? 'signing' : 'secret', refusal);
+  if (refusal) throw invalid(method === 'ed25519' && !signsWithEd25519(wire) ? 'signing' : 'secret', refusal);
   const older = receiver.secrets
-    .map((it) => ({ secret: it.secret, expiresAt: Math.min(it.expiresAt ?? Infinity, now + overlapMs) }))
+    .map((it) => ({ ...it, expiresAt: Math.min(it.expiresAt ?? Infinity, now + overlapMs) }))
     .filter((it) => it.expiresAt > now && it.secret !== secret);
   if (older.length >= MOST_LIVE_SECRETS) {
     throw invalid('overlap', `would leave more than ${MOST_LIVE_SECRETS} secrets signing; "0s" ends the older ones`);
   }
-  return { ...receiver, secrets: [{ secret, expiresAt: null }, ...older] };
+  return { ...receiver, secrets: [currentSecret(secret), ...older] };
 }

@@ -9,6 +9,7 @@ import { findPolicyDefinition } from '../../store/queries/events/policies';
 import { reconsiderQueues } from '../../store/queries/endpoints/queues';
 import type { Store } from '../../store/store';
 import { change } from '../change';
+import { refuseStrandedKeys } from '../endpoints/wire-change';
 
 export function putPolicy(
   store: Store,
@@ -16,15 +17,17 @@ export function putPolicy(
   name: string,
   definition: PolicyDefinition,
 ): Promise<NamedPolicy> {
-  if (BUILT_IN_POLICIES.has(name)) {
-    throw new Problem('read_only', `The policy "${name}" is built in. Store another with "extends": "${name}".`);
-  }
   return change(store, actor, 'policy.stored', async (tx, now) => {
+    const earlier = await store.catalogs.current(tx);
     beginCatalogChange(tx);
     const before = await findPolicyDefinition(tx, name);
+    if (BUILT_IN_POLICIES.has(name) && !before) {
+      throw new Problem('read_only', `The policy "${name}" is built in. Store another with "extends": "${name}".`);
+    }
     savePolicyDefinition(tx, name, definition);
     // This merges every policy again, so it throws if the change breaks this one or one that extends it.
     const { policies } = await store.catalogs.recordVersions(tx);
+    await refuseStrandedKeys(store, tx, earlier.policies, policies);
     reconsiderQueues(tx, now);
     return { result: policies.get(name)!, target_id: name, tenant_id: null, before, after: definition };
   });

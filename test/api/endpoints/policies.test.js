@@ -6,7 +6,7 @@ const scenario = useCheckedScenarios();
 test.concurrent('the three built-in policies are listed, and are read-only', async () => {
   const { api } = scenario.service;
   const builtIn = (await api.list('/v1/policies')).filter((policy) => policy.built_in).map(({ name }) => name);
-  expect(builtIn.toSorted()).toEqual(['officehero', 'omi', 'standard']);
+  expect(builtIn.toSorted()).toEqual(['officehero', 'omi', 'standard', 'svix']);
   for (const name of builtIn) {
     expect(await api.outcome('PUT', `/v1/policies/${name}`, { timeout: '1s' })).toBe('409 read_only');
   }

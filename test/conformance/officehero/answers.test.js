@@ -90,7 +90,7 @@ test.concurrent.each(variants)(
       [broken.untrusted, 'tls', /certificate/],
       [broken.unknownName, 'dns', /nowhere\.test/],
       [broken.resetting, 'transport', /reset/],
-      [broken.notHttp, 'transport', /no HTTP answer/],
+      [broken.notHttp, 'transport', /no HTTP response/],
     ];
     const s = await scenario({ policy: { retry: quickRetries(1) } });
     for (const [url] of kinds) await s.addEndpoint({ endpoint: { url } });

@@ -5,7 +5,7 @@ const { quickRetries, replay } = require('../timeline');
 const { useVariants } = require('../variants');
 
 const DATA = '{"b":1,"10":2,"2":3, "a":1.0,\n"n":9007199254740993,"x":1e400,"s":"😀 漢字 \u2028 \\u0000 \\ud800"}';
-const COMMON_HEADERS = ['connection', 'content-length', 'content-type', 'host', 'user-agent'];
+const COMMON_HEADERS = ['accept', 'connection', 'content-length', 'content-type', 'host', 'user-agent'];
 
 async function deliverData(s) {
   const fields = `"tenant_id":"${s.tenantId}","id":"inv-1","type":"invoice.paid","occurred_at":"2026-03-01T09:00:00+01:00"`;

@@ -1,22 +1,18 @@
 import { StringDecoder } from 'node:string_decoder';
 import { constants, unzipSync } from 'node:zlib';
 import type { LoggedResponse } from '../../domain/delivery/outcome';
-import type { FailureClass } from '../network/call-failure';
-import type { Reply } from './reply-reader';
-
-export type HttpResult =
-  ({ kind: 'response' } & LoggedResponse) | { kind: 'failure'; errorClass: FailureClass; message: string };
+import type { RawResponse } from './response-reader';
 
 export const LOGGED_BODY_BYTES = 4096;
 const MAX_HEADER_VALUE_LENGTH = 2048;
 const MAX_HEADERS_LENGTH = 16 * 1024;
 
-/** A reply as the attempt log keeps it: bounded in size, and text that any database and terminal can take. */
-export function answerOf(reply: Reply): HttpResult {
-  return { kind: 'response', status: reply.status, headers: loggedHeaders(reply), body: loggedBody(reply) };
+/** A response as the attempt log keeps it: bounded in size, and text that any database and terminal can take. */
+export function loggedResponse(response: RawResponse): LoggedResponse {
+  return { status: response.status, headers: loggedHeaders(response), body: loggedBody(response) };
 }
 
-function loggedHeaders({ headers }: Reply): Record<string, string> {
+function loggedHeaders({ headers }: RawResponse): Record<string, string> {
   const logged: Record<string, string> = {};
   let length = 0;
   for (const name in headers) {
@@ -29,7 +25,7 @@ function loggedHeaders({ headers }: Reply): Record<string, string> {
   return logged;
 }
 
-function loggedBody({ headers, body }: Reply): string {
+function loggedBody({ headers, body }: RawResponse): string {
   if (body.length === 0) return '';
   const isCompressed = /gzip|deflate/i.test(headers['content-encoding'] ?? '');
   const text = leadingText(isCompressed ? unzipped(body) : body).replace(/[^\P{Cc}\t\n\r]/gu, '\uFFFD');

@@ -1,11 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Dispatcher } from 'undici';
-import { CallFailure, codeOf } from '../network/call-failure';
+import { CallFailure } from '../network/call-failure';
 import type { Connection } from './connection';
 import { Deadline } from '../network/deadline';
 
-/** An HTTP answer as it came, with as much of its body as was wanted and arrived. */
-export interface Reply {
+/** An HTTP response as it came, with as much of its body as was wanted and arrived. */
+export interface RawResponse {
   status: number;
   headers: IncomingHttpHeaders;
   body: Buffer;
@@ -17,16 +17,16 @@ const MAX_READ_MS = 1000;
 const NO_BYTES = Buffer.alloc(0);
 
 /**
- * Reads one answer from undici. Once the headers have come `reply` resolves, whatever the body then does. Before
+ * Reads one response from undici. Once the headers have come `response` resolves, whatever the body then does. Before
  * that it rejects, with a `timeout` failure or with undici's own error.
  */
-export class ReplyReader implements Dispatcher.DispatchHandler {
-  readonly reply: Promise<Reply>;
+export class ResponseReader implements Dispatcher.DispatchHandler {
+  readonly response: Promise<RawResponse>;
   /** Epoch milliseconds at which the request went onto the connection. */
   sentAt: number | null = null;
-  private resolve!: (reply: Reply) => void;
+  private resolve!: (response: RawResponse) => void;
   private reject!: (error: Error) => void;
-  private partial: Reply | null = null;
+  private partial: RawResponse | null = null;
   private bytesRead = 0;
   private bodyLimit: Deadline | null = null;
   private settled = false;
@@ -36,7 +36,7 @@ export class ReplyReader implements Dispatcher.DispatchHandler {
     private readonly keepBytes: number,
     deadline: Deadline,
   ) {
-    this.reply = new Promise((resolve, reject) => {
+    this.response = new Promise((resolve, reject) => {
       this.resolve = resolve;
       this.reject = reject;
     });
@@ -50,7 +50,7 @@ export class ReplyReader implements Dispatcher.DispatchHandler {
   onResponseStart(_controller: unknown, status: number, headers: IncomingHttpHeaders): void {
     if (status < 200) return;
     this.partial = { status, headers, body: NO_BYTES };
-    // Nearly every answer ends in the packet that began it, and needs no second timer.
+    // Nearly every response ends in the packet that began it, and needs no second timer.
     void Promise.resolve().then(() => {
       if (this.settled) return;
       this.bodyLimit = new Deadline(MAX_READ_MS);
@@ -70,8 +70,6 @@ export class ReplyReader implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_controller: unknown, error: Error): void {
-    const { status } = this.connection.statusLine;
-    if (status !== null && isUnreadableHead(error)) this.partial ??= { status, headers: {}, body: NO_BYTES };
     this.hangUp(error);
   }
 
@@ -90,15 +88,5 @@ export class ReplyReader implements Dispatcher.DispatchHandler {
 }
 
 export function timeoutOf({ limitMs }: Deadline): CallFailure {
-  return new CallFailure('timeout', `Connected, but got no answer within ${limitMs} ms`);
-}
-
-/** undici gives a parse error no code, and calls it a length mismatch if `Content-Length` came before it. */
-function isUnreadableHead(error: Error): boolean {
-  const code = codeOf(error);
-  return (
-    error.name === 'HTTPParserError' ||
-    code === 'UND_ERR_HEADERS_OVERFLOW' ||
-    code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH'
-  );
+  return new CallFailure('timeout', `Connected, but got no response within ${limitMs} ms`);
 }

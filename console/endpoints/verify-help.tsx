@@ -1,0 +1,80 @@
+import { placeholdersIn, type ResolvedWire, resolveWires } from '../../client/verify-definition';
+import type { Endpoint } from '../api/resources';
+import { Code } from '../ui/code';
+
+const MEANINGS: Record<string, string> = {
+  body: 'the request’s body, byte for byte as it arrived',
+  id: 'the event’s id',
+  delivery_id: 'the delivery’s id',
+  type: 'the event’s type',
+  timestamp: 'the time of sending, in Unix seconds',
+  timestamp_ms: 'the time of sending, in Unix milliseconds',
+  timestamp_iso: 'the time of sending, in ISO 8601',
+  attempt: 'the attempt’s number, from 1',
+  retry_count: 'the retry’s number, and empty on the first attempt',
+  retry_reason: 'why it is sent again, and empty on the first attempt',
+  url: 'this endpoint’s URL, without a user or password',
+};
+
+const LIBRARIES: Partial<Record<ResolvedWire['name'], string>> = {
+  standard: 'Any Standard Webhooks library',
+  svix: 'Any Svix library',
+  github: 'Any verifier of GitHub’s webhooks',
+  stripe: 'Any verifier of Stripe’s webhooks',
+  shopify: 'Any verifier of Shopify’s webhooks',
+};
+
+/** The steps by which a receiver checks a request, written out from the definition of the endpoint's wire. */
+export function VerifyHelp({ endpoint }: { endpoint: Endpoint }) {
+  const wires = resolveWires(endpoint.wire);
+  return (
+    <details>
+      <summary>How to verify a request</summary>
+      {wires.length > 1 && <p>Each request is signed in {wires.length} ways. Checking one of them is enough.</p>}
+      {wires.map((wire) => (
+        <Steps key={wire.signatureHeader} wire={wire} hasKeyPair={endpoint.signing === 'ed25519'} />
+      ))}
+    </details>
+  );
+}
+
+function Steps({ wire, hasKeyPair }: { wire: ResolvedWire; hasKeyPair: boolean }) {
+  const ed25519 = hasKeyPair ? wire.ed25519_signature : undefined;
+  const library = !ed25519 && LIBRARIES[wire.name];
+  const headers = Object.entries(wire.headers).map(([name, template]) => `${name}: ${template}`);
+  const meanings = [...new Set(placeholdersIn(wire.signed))].map((name) => `{${name}} is ${MEANINGS[name]}`);
+  return (
+    <>
+      <Code label="Headers" text={headers.join('\n')} />
+      <ol>
+        <li>
+          Build the text <code>{JSON.stringify(wire.signed)}</code>, where {meanings.join('; ')}.
+        </li>
+        <li>
+          A signature is written <code>{ed25519 ?? wire.signature ?? '{digest}'}</code>, with the digest in{' '}
+          {wire.encoding}.{' '}
+          {wire.separator !== undefined && (
+            <>
+              After a rotation there are several, separated by <code>{JSON.stringify(wire.separator)}</code>, and any
+              one may match.
+            </>
+          )}
+        </li>
+        <li>
+          {ed25519
+            ? 'Verify the digest as an ed25519 signature of that text. The public key is the base64 after whpk_.'
+            : `Compute the ${wire.algorithm.toUpperCase()} of that text, and compare it with the digest in constant time. ` +
+              (wire.key === 'text'
+                ? 'The key is the whole secret, as text.'
+                : 'The key is the secret, after any whsec_, decoded from base64.')}
+        </li>
+        <li>
+          {wire.signedTime
+            ? 'Refuse a request whose time is more than five minutes from now.'
+            : 'No time is signed, so a copy of an old request still verifies: skip events that you have handled.'}
+        </li>
+      </ol>
+      {library && <p>{library} can check the signature for you.</p>}
+    </>
+  );
+}
