@@ -28,7 +28,8 @@ USER 1000:1000
 WORKDIR /data
 VOLUME /data
 EXPOSE 8070
+# Not /readyz: that fails while Temporal is down, when Hookline must go on accepting events.
 HEALTHCHECK --interval=10s --timeout=10s --start-period=60s \
-  CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.HOOKLINE_PORT}/readyz`).then(({ ok }) => process.exit(ok ? 0 : 1))"]
+  CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.HOOKLINE_PORT}/healthz`).then(({ ok }) => process.exit(ok ? 0 : 1))"]
 ENTRYPOINT ["hookline"]
 CMD ["start"]

@@ -62,7 +62,7 @@ services:
 
   temporal-schema:
     <<: *confined
-    image: &temporal-tools temporalio/admin-tools:1.31.0
+    image: &temporal-tools temporalio/admin-tools:1.31.2
     environment:
       SQL_PLUGIN: postgres12
       SQL_HOST: postgres
@@ -84,7 +84,7 @@ services:
   # It has no authentication, so its port is not published.
   temporal:
     <<: *confined
-    image: temporalio/server:1.31.0
+    image: temporalio/server:1.31.2
     restart: unless-stopped
     environment:
       DB: postgres12
@@ -143,7 +143,7 @@ configs:
       alter role postgres password null;
   temporal:
     content: |
-      # A delivery that was handed back may get its next workflow, under the same id, at once.
+      # A delivery whose workflow has ended may get its next workflow, under the same id, at once.
       history.workflowIdReuseMinimalInterval: [{ value: 0s }]
       frontend.enableServerVersionCheck: [{ value: false }]
 

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Server } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,9 +12,19 @@ const RELEASE_POLL_MS = 25;
 
 export interface TemporalPorts {
   frontend: number;
+  /** The port that people open, where a proxy listens; and the UI's own, behind it. */
   ui: number;
+  uiUpstream: number;
   http: number;
   metrics: number;
+}
+
+/**
+ * Where the UI listens behind its proxy. A web page could find a port by trying them all, but not one of 16 million
+ * addresses as well. Linux alone has them all: other systems have only 127.0.0.1.
+ */
+export function chooseUiUpstreamHost(): string {
+  return process.platform === 'linux' ? `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}` : LOOPBACK;
 }
 
 async function listenOn(port: number): Promise<Server> {
@@ -39,8 +50,8 @@ async function listenOnceFree(port: number, setting: string): Promise<Server> {
 }
 
 /**
- * Checks that the two configured ports are free, and picks two more. Temporal would pick those itself, but the address
- * guard has to know them. All four are held until the last is known, so that they differ.
+ * Checks that the two configured ports are free, and picks the others. Temporal would pick those itself, but the address
+ * guard has to know them. All are held until the last is known, so that they differ.
  */
 export async function choosePorts({ port, uiPort }: { port: number; uiPort: number }): Promise<TemporalPorts> {
   const held: Server[] = [];
@@ -52,6 +63,7 @@ export async function choosePorts({ port, uiPort }: { port: number; uiPort: numb
     return {
       frontend: hold(await listenOnceFree(port, 'HOOKLINE_TEMPORAL_PORT')),
       ui: hold(await listenOnceFree(uiPort, 'HOOKLINE_TEMPORAL_UI_PORT')),
+      uiUpstream: hold(await listenOn(0)),
       http: hold(await listenOn(0)),
       metrics: hold(await listenOn(0)),
     };

@@ -14,36 +14,37 @@ export const TEMPORAL_LOG_NAME = 'temporal.log';
 
 const NO_NEWS_FLAG = '--ui-disable-news-fetch';
 const LOG_LIMIT_BYTES = 1024 * 1024;
-const ANSWER_POLL_MS = 20;
-const ANSWER_TIMEOUT_MS = 60_000;
+const READY_POLL_MS = 20;
+const READY_TIMEOUT_MS = 60_000;
 
 interface TemporalLaunch {
   program: string;
   dataDir: string;
   ports: TemporalPorts;
+  uiHost: string;
   namespace: string;
   searchAttributes: string[];
   hasNewsFeed: boolean;
 }
 
 export interface TemporalEnd {
-  /** The signal or exit code, and the program's own account if it gave one. */
+  /** The signal or exit code, and the program's last error if it printed one. */
   reason: string;
   /** It was ended because it met damage in its file. */
   fileIsDamaged: boolean;
 }
 
-/** One life of the `temporal` program. */
+/** One run of the `temporal` program. */
 export interface TemporalProcess {
   pid: number | undefined;
-  /** True once the namespace answers; false if the process ends first, or is ended for taking too long. */
-  answered: Promise<boolean>;
+  /** True once it serves the namespace; false if the process ends first, or is ended for taking too long. */
+  ready: Promise<boolean>;
   ended: Promise<TemporalEnd>;
   /** Ends it at once. Its commits are safe however it ends, and a gentle stop would wait seconds for open polls. */
   kill(): Promise<void>;
 }
 
-/** Asks the program what it is. Newer ones have a UI that fetches news from the internet unless told not to. */
+/** Reads the program's version. Newer ones have a UI that fetches news from the internet unless told not to. */
 export async function describeProgram(program: string): Promise<{ serverVersion: string; hasNewsFeed: boolean }> {
   const ask = async (...args: string[]) => (await promisify(execFile)(program, args).catch(() => null))?.stdout ?? '';
   const [version, help] = await Promise.all([ask('--version'), ask('server', 'start-dev', '--help')]);
@@ -52,13 +53,14 @@ export async function describeProgram(program: string): Promise<{ serverVersion:
   throw new StartupError(`${program} does not run as Temporal's CLI: name one that does in TEMPORAL_CLI_PATH.`);
 }
 
-function commandLine({ ports, namespace, searchAttributes, hasNewsFeed }: TemporalLaunch): string[] {
+function commandLine({ ports, uiHost, namespace, searchAttributes, hasNewsFeed }: TemporalLaunch): string[] {
   return [
     'server',
     'start-dev',
     `--ip=${LOOPBACK}`,
     `--port=${ports.frontend}`,
-    `--ui-port=${ports.ui}`,
+    `--ui-ip=${uiHost}`,
+    `--ui-port=${ports.uiUpstream}`,
     `--http-port=${ports.http}`,
     `--metrics-port=${ports.metrics}`,
     // Relative, because Temporal puts the path into a URI without escaping it.
@@ -77,11 +79,11 @@ function appendToLog(file: string, line: string): void {
     appendFileSync(file, `${line}\n`, { mode: 0o600 });
     if (statSync(file).size > LOG_LIMIT_BYTES) renameSync(file, `${file}.1`);
   } catch {
-    // A full disk is when Temporal has most to say, and a lost line must not end Hookline.
+    // Temporal logs most when the disk is full, and a lost line must not stop Hookline.
   }
 }
 
-async function namespaceAnswers({ ports, namespace }: TemporalLaunch): Promise<boolean> {
+async function servesNamespace({ ports, namespace }: TemporalLaunch): Promise<boolean> {
   const url = `http://${LOOPBACK}:${ports.http}/api/v1/namespaces/${encodeURIComponent(namespace)}`;
   const response = await fetch(url, { signal: AbortSignal.timeout(1_000) }).catch(() => null);
   await response?.body?.cancel();
@@ -96,12 +98,12 @@ export function launchTemporal(launch: TemporalLaunch): TemporalProcess {
 
   let running = true;
   let fileIsDamaged = false;
-  let lastWords = '';
+  let lastError = '';
   child.stdout.resume();
-  child.on('error', (error) => (lastWords = error.message));
+  child.on('error', (error) => (lastError = error.message));
   createInterface({ input: child.stderr }).on('line', (line) => {
     appendToLog(path.join(launch.dataDir, TEMPORAL_LOG_NAME), line);
-    if (/^(Error|panic):/.test(line)) lastWords = line;
+    if (/^(Error|panic):/.test(line)) lastError = line;
     if (DAMAGE_MESSAGE.test(line)) {
       fileIsDamaged = true;
       child.kill('SIGKILL');
@@ -110,19 +112,19 @@ export function launchTemporal(launch: TemporalLaunch): TemporalProcess {
   const ended = new Promise<TemporalEnd>((resolve) => {
     child.once('close', (code, signal) => {
       running = false;
-      resolve({ reason: [signal ?? `exit code ${code}`, lastWords].filter(Boolean).join(', '), fileIsDamaged });
+      resolve({ reason: [signal ?? `exit code ${code}`, lastError].filter(Boolean).join(', '), fileIsDamaged });
     });
   });
 
-  async function awaitAnswer(): Promise<boolean> {
-    const deadlineMs = Date.now() + ANSWER_TIMEOUT_MS;
-    while (!(await namespaceAnswers(launch))) {
+  async function awaitReady(): Promise<boolean> {
+    const deadlineMs = Date.now() + READY_TIMEOUT_MS;
+    while (!(await servesNamespace(launch))) {
       if (!running) return false;
       if (Date.now() > deadlineMs) {
-        lastWords = `no answer within ${ANSWER_TIMEOUT_MS / 1000} s`;
+        lastError = `not ready within ${READY_TIMEOUT_MS / 1000} s`;
         child.kill('SIGKILL');
       }
-      await sleep(ANSWER_POLL_MS);
+      await sleep(READY_POLL_MS);
     }
     return true;
   }
@@ -132,5 +134,5 @@ export function launchTemporal(launch: TemporalLaunch): TemporalProcess {
     await ended;
   }
 
-  return { pid: child.pid, answered: awaitAnswer(), ended, kill };
+  return { pid: child.pid, ready: awaitReady(), ended, kill };
 }

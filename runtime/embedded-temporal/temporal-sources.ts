@@ -47,7 +47,7 @@ export async function unpackArchive({ url, sha256 }: { url: string; sha256: stri
   });
   try {
     const response = await fetch(url, { dispatcher }).catch((error: Error) => Promise.reject(error.cause ?? error));
-    if (!response.ok) throw new Error(`the answer was HTTP ${response.status}`);
+    if (!response.ok) throw new Error(`the response was HTTP ${response.status}`);
     const bytes = Buffer.from(await response.arrayBuffer());
     if (createHash('sha256').update(bytes).digest('hex') !== sha256) throw new Error('the download has the wrong hash');
     const archive = path.join(folder, 'temporal.tar.gz');

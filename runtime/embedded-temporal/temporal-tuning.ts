@@ -18,7 +18,7 @@ const DYNAMIC_CONFIG = {
   'system.enableEagerWorkflowStart': true,
   // A timer may fire this much late; the default is a second.
   'history.timerProcessorMaxTimeShift': '20ms',
-  // A delivery that was handed back may get its next workflow, under the same id, at once.
+  // A delivery whose workflow has ended may get its next workflow, under the same id, at once.
   'history.workflowIdReuseMinimalInterval': '0s',
 
   // Each of these runs 512 tasks at once by default, and a workflow's start would wait behind them all for the one file.
@@ -30,12 +30,15 @@ const DYNAMIC_CONFIG = {
   'matching.numTaskqueueReadPartitions': 1,
   'matching.numTaskqueueWritePartitions': 1,
 
-  // The dispatcher paces the work, and is the only client.
+  // Hookline is the only client, and limits its own requests.
   'frontend.rps': UNLIMITED_RPS,
   'frontend.namespaceRPS': UNLIMITED_RPS,
   'history.rps': UNLIMITED_RPS,
   'matching.rps': UNLIMITED_RPS,
   'matching.persistenceMaxQPS': UNLIMITED_RPS,
+
+  // The HTTP API has no sign-in either, so it must not serve a web page whose name resolves to loopback.
+  'frontend.httpAllowedHosts': ['127.0.0.1:*', 'localhost:*'],
 
   // The server would report to Temporal's makers, to tell the UI of new releases.
   'frontend.enableServerVersionCheck': false,
@@ -47,7 +50,7 @@ const DYNAMIC_CONFIG = {
   'worker.historyScannerEnabled': false,
 };
 
-/** The collector runs a quarter as often, for a larger heap. */
+/** Go's garbage collector runs a quarter as often, at the price of a larger heap. */
 export const TUNING_ENVIRONMENT = { GOGC: '400' };
 
 export const TUNING_ARGUMENTS = [

@@ -1,8 +1,8 @@
 import { spawn, type ChildProcessWithoutNullStreams, type SpawnOptionsWithoutStdio } from 'node:child_process';
 
 /**
- * The shell becomes the program, and leaves a subshell beside it that waits on the pipe from us. However we die, the
- * kernel closes that pipe, and the subshell signals the whole group.
+ * The shell execs the program, after starting a subshell that reads the pipe from this process. However this process
+ * ends, the kernel closes that pipe, and the subshell then signals the whole process group.
  */
 const TETHER = `
   signal=$1; shift

@@ -1,9 +1,11 @@
 // Every setting of the service. docs/settings.md is generated from this table.
 import { parseNetwork } from '../../core/destinations/network/ip-address';
+import { SMALLEST_LIMIT_BYTES } from '../embedded-temporal/disk-share';
 import {
   asBaseUrl,
   asBearerKey,
   asBoolean,
+  asBytes,
   asDurationMs,
   asEncryptionKey,
   asHost,
@@ -119,11 +121,16 @@ export const SETTING_TABLE = {
     meaning: 'A PostgreSQL database: `postgres://user:password@host:5432/hookline`',
   },
   HOOKLINE_TEMPORAL_PORT: { read: asPort, fallback: '7233', meaning: 'The embedded Temporal server, on loopback only' },
+  HOOKLINE_TEMPORAL_MAX_SIZE: {
+    read: asBytes(SMALLEST_LIMIT_BYTES),
+    fallback: '2GB',
+    meaning: 'The most disk that it may take. The oldest histories are deleted to stay below this',
+  },
   HOOKLINE_TEMPORAL_UI_PORT: { read: asPort, fallback: '8233', meaning: 'Its UI, on loopback only' },
   HOOKLINE_TEMPORAL_UI_URL: {
     read: asBaseUrl,
     unset: 'the embedded UI',
-    meaning: "Where the console's links to Temporal's UI lead",
+    meaning: "Where the console's links to Temporal's UI lead. The embedded UI accepts this host name too",
   },
   TEMPORAL_CLI_PATH: {
     read: asText,

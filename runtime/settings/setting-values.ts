@@ -56,7 +56,17 @@ export function asDurationMs(text: string): number {
   return ms >= SECOND ? ms : refuse('1s or more', text);
 }
 
-/** Items are set apart by commas, semicolons or spaces, and may be written as a JSON array. */
+/** KB, MB, GB and TB are powers of 1024, as they are for Docker and PostgreSQL, however they are spelt. */
+export function asBytes(smallest: number) {
+  return (text: string): number => {
+    const [, amount, unit] =
+      /^(\d+(?:\.\d+)?) *(?:([kmgt])i?)?b?$/i.exec(text) ?? refuse('a size such as 500MB or 2GB', text);
+    const bytes = Math.floor(Number(amount) * 1024 ** ' kmgt'.indexOf(unit?.toLowerCase() ?? ' '));
+    return bytes >= smallest ? bytes : refuse(`${smallest / 2 ** 20}MB or more`, text);
+  };
+}
+
+/** Items are separated by commas, semicolons or spaces, and may be written as a JSON array. */
 export function asList(text: string): string[] {
   const items = text.replace(/^\[(.*)\]$/s, '$1').split(/[\s,;]+/);
   return items.flatMap((item) => cleaned(item) ?? []);

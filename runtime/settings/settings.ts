@@ -32,6 +32,7 @@ export interface Settings {
     apiKey: string | null;
     tls: TLSConfig | boolean;
     port: number;
+    maxBytes: number;
     uiPort: number;
     uiUrl: string | null;
     cliPath: string | null;
@@ -64,6 +65,7 @@ function readTemporal(env: Environment): Settings['temporal'] {
     apiKey,
     tls,
     port: readSetting(env, 'HOOKLINE_TEMPORAL_PORT'),
+    maxBytes: readSetting(env, 'HOOKLINE_TEMPORAL_MAX_SIZE'),
     uiPort: readSetting(env, 'HOOKLINE_TEMPORAL_UI_PORT'),
     uiUrl: readSetting(env, 'HOOKLINE_TEMPORAL_UI_URL'),
     cliPath: readSetting(env, 'TEMPORAL_CLI_PATH'),

@@ -21,6 +21,7 @@ const CLEAN = {
   HOOKLINE_SMTP_URL: 'smtp://user:p%23w@mail.example:587',
   HOOKLINE_MAIL_FROM: '"Acme Hooks" <hooks@example.com>',
   HOOKLINE_RETENTION: '7d',
+  HOOKLINE_TEMPORAL_MAX_SIZE: '512MB',
   HOOKLINE_PUBLIC_URL: 'https://hooks.example.com',
   HOOKLINE_FRAME_ANCESTORS: 'self,https://*.example.com',
   HOOKLINE_LOG_LEVEL: 'warn',
@@ -39,7 +40,7 @@ test('with no settings, it listens on loopback, keeps its data here and allows n
     mail: null,
     retentionMs: 30 * 86_400_000,
     databaseUrl: null,
-    temporal: { address: null, namespace: 'default', tls: false, port: 7233, uiPort: 8233 },
+    temporal: { address: null, namespace: 'default', tls: false, port: 7233, uiPort: 8233, maxBytes: 2 * 2 ** 30 },
     warnings: [],
   });
 });
@@ -63,6 +64,7 @@ test.each([
   ['HOOKLINE_PUBLIC_URL', ['https://hooks.example.com/', 'HTTPS://Hooks.Example.com']],
   ['HOOKLINE_FRAME_ANCESTORS', ["'self' https://*.example.com/"]],
   ['HOOKLINE_LOG_LEVEL', ['WARN']],
+  ['HOOKLINE_TEMPORAL_MAX_SIZE', ['512 mb', '512Mi', '512m', '0.5GiB', '536870912']],
   ['HOOKLINE_DATA_DIR', ['/var/lib/hookline/']],
   ['TEMPORAL_ADDRESS', ['temporal.example']],
 ])('%s reads the same in its usual spellings', (name, spellings) => {

@@ -66,10 +66,17 @@ test('it serves its UI and searches, indexed or not, and closes every port on st
   const count = (query) => withWorkflows(async (workflows) => (await workflows.count(query)).count);
   await until(async () => (await count("TenantId = 'acme'")) === 1);
   expect([await count("TenantId = 'other'"), await count("TaskQueue = 'unserved'")]).toEqual([0, 1]);
-  expect(await Promise.all(temporal.ports.map(isListening))).toEqual([true, true, true, true]);
+  // On Linux the UI itself, behind its proxy, is not on 127.0.0.1.
+  expect(await Promise.all(temporal.ports.map(isListening))).toEqual([
+    true,
+    true,
+    process.platform !== 'linux',
+    true,
+    true,
+  ]);
 
   await temporal.stop();
-  expect(await Promise.all(temporal.ports.map(isListening))).toEqual([false, false, false, false]);
+  expect(await Promise.all(temporal.ports.map(isListening))).toEqual(Array(5).fill(false));
   expect(fs.existsSync(inDataDir('temporal.pid'))).toBe(false);
   expect(warnings).toEqual([]);
 
@@ -79,9 +86,9 @@ test('it serves its UI and searches, indexed or not, and closes every port on st
     .get();
   const column = Object.keys(JSON.parse(attributes)).find((name) => name.startsWith('Keyword'));
   const plan = database.prepare(
-    `EXPLAIN QUERY PLAN SELECT 1 FROM executions_visibility WHERE namespace_id = '' AND ${column} = ''`,
+    `EXPLAIN QUERY PLAN SELECT 1 FROM executions_visibility WHERE namespace_id = '' AND TemporalNamespaceDivision IS NULL AND ${column} = ''`,
   );
-  expect(plan.get().detail).toMatch('by_keyword');
+  expect(plan.get().detail).toMatch(`by_${column}`);
   database.close();
 });
 
