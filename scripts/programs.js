@@ -37,6 +37,11 @@ function findPostgresFolder() {
   return initdb ? path.dirname(fs.realpathSync(initdb)) : null;
 }
 
+/** Debian puts it in /usr/sbin, which is not on every user's PATH. */
+function findPgBouncer() {
+  return findOnPath('pgbouncer') || ['/usr/sbin/pgbouncer'].find((file) => fs.existsSync(file)) || null;
+}
+
 /** The browser's path, or null. */
 function findChromium() {
   return process.env.CHROMIUM_PATH || findOnPath('chromium');
@@ -55,6 +60,12 @@ const provide = {
       debianPackage: 'postgresql',
       advice: 'The tests on PostgreSQL will fail: install its server, and put `initdb` on PATH.',
     }),
+  pgbouncer: () =>
+    provideFromDebian({
+      find: findPgBouncer,
+      debianPackage: 'pgbouncer',
+      advice: 'The tests through a connection pooler will fail: put `pgbouncer` on PATH.',
+    }),
   chromium: () =>
     provideFromDebian({
       find: findChromium,
@@ -63,4 +74,4 @@ const provide = {
     }),
 };
 
-module.exports = { findChromium, findPostgresFolder, findTemporal, provide };
+module.exports = { findChromium, findPgBouncer, findPostgresFolder, findTemporal, provide };

@@ -32,4 +32,8 @@ module.exports = async function globalSetup() {
     globalThis.sharedPostgres = await require('./postgres').startPostgres();
     process.env.TEST_POSTGRES_URL = globalThis.sharedPostgres.url;
   }
+  if (process.env.TEST_STORE === 'postgres') {
+    globalThis.sharedPooler = await require('./pgbouncer').startPgBouncer(process.env.TEST_POSTGRES_URL);
+    process.env.TEST_POOLER_URL = globalThis.sharedPooler.url;
+  }
 };

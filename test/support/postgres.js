@@ -29,14 +29,14 @@ async function createDatabaseOn(serverUrl) {
 }
 
 /** Resolves when the server says that it takes connections, which is after any recovery. */
-function untilReady(server) {
+function untilReady(server, words = 'ready to accept connections') {
   return new Promise((resolve, reject) => {
     let lastLines = [];
     createInterface({ input: server.stderr }).on('line', (line) => {
       lastLines = [...lastLines.slice(-4), line];
-      if (line.includes('ready to accept connections')) resolve();
+      if (line.includes(words)) resolve();
     });
-    server.once('close', () => reject(new Error(`PostgreSQL did not start:\n${lastLines.join('\n')}`)));
+    server.once('close', () => reject(new Error(`The server did not start:\n${lastLines.join('\n')}`)));
   });
 }
 
@@ -44,8 +44,9 @@ function untilReady(server) {
  * Starts a throw-away PostgreSQL server on loopback, which cannot outlive this process.
  * `crash()` ends it with no checkpoint, `restart()` brings it back at the same URL, and `stop()` also deletes its data.
  * It does not sync to disk unless `durable`: commits survive its crash either way, but a benchmark must pay for them.
+ * With `tls`, a server's `{ cert, key }`, it also offers TLS.
  */
-async function startPostgres({ durable = false } = {}) {
+async function startPostgres({ durable = false, tls } = {}) {
   const programs = findPostgresFolder();
   if (!programs) throw new Error(MISSING);
   const user = unprivilegedUser();
@@ -64,7 +65,12 @@ async function startPostgres({ durable = false } = {}) {
     unix_socket_directories: '',
     max_connections: 300,
     fsync: durable,
+    ssl: tls !== undefined,
   };
+  for (const [name, text] of tls ? Object.entries({ 'server.crt': tls.cert, 'server.key': tls.key }) : []) {
+    fs.writeFileSync(path.join(folder, name), text, { mode: 0o600 });
+    if (user) fs.chownSync(path.join(folder, name), user.uid, user.gid);
+  }
   const args = ['-D', folder, ...Object.entries(settings).map(([name, value]) => `--${name}=${value}`)];
   let server;
 
@@ -88,10 +94,10 @@ async function startPostgres({ durable = false } = {}) {
   return { url, createDatabase: () => createDatabaseOn(url), crash, restart, stop };
 }
 
-/** The URL of a new, empty database on the server that the whole Jest run shares. */
-async function createDatabase() {
-  if (!process.env.TEST_POSTGRES_URL) throw new Error(MISSING);
-  return createDatabaseOn(process.env.TEST_POSTGRES_URL);
+/** The URL of a new, empty database on the server that the whole Jest run shares. `serverUrl` may name its pooler. */
+async function createDatabase(serverUrl = process.env.TEST_POSTGRES_URL) {
+  if (!serverUrl) throw new Error(MISSING);
+  return createDatabaseOn(serverUrl);
 }
 
-module.exports = { createDatabase, startPostgres };
+module.exports = { createDatabase, startPostgres, unprivilegedUser, untilReady };

@@ -11,7 +11,7 @@ const { createDatabase } = require('./postgres');
 const { until } = require('./until');
 
 const PROGRAM = path.join(__dirname, '../../dist/cli/main.js');
-/** The store under tests that work on either. `npm run test:postgres` sets it. */
+/** The store under tests that work on either. `npm run test:postgres` sets it, and adds PgBouncer. */
 const TEST_STORE = process.env.TEST_STORE ?? 'sqlite';
 const STOP_WITH_PARENT = path.join(__dirname, 'stop-with-parent.js');
 /** Under Jest a service lives too briefly for V8's optimizing compiler and helper threads to repay their CPU. */
@@ -40,7 +40,7 @@ async function startService({ store = 'sqlite', command = 'start', env = {}, nod
     HOOKLINE_ADMIN_KEY: randomBytes(24).toString('hex'),
     HOOKLINE_ENCRYPTION_KEY: 'a key for tests, of 32 characters or more',
     HOOKLINE_ALLOW_NETWORKS: '127.0.0.0/8',
-    DATABASE_URL: store === 'postgres' ? await createDatabase() : undefined,
+    DATABASE_URL: store === 'postgres' ? await createDatabase(process.env.TEST_POOLER_URL) : undefined,
     ...env,
   };
   const url = `http://127.0.0.1:${settings.HOOKLINE_PORT}`;
