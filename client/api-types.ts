@@ -1380,7 +1380,7 @@ export interface components {
     CreatedEndpoint: {
       id: string;
       tenant_id: string;
-      /** @description With any password masked. */
+      /** @description With any password masked. For a caller who may not read the signing secret, the path and query are masked too. */
       url: string;
       description: string;
       metadata: {
@@ -1454,6 +1454,12 @@ export interface components {
       /** @enum {string} */
       signing: 'hmac' | 'ed25519';
       public_key: string | null;
+      /**
+       * Format: date-time
+       * @description When the overlap after a rotation ends; null if none is running.
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      previous_secret_expires_at: string | null;
       oauth2: {
         token_url: string;
         client_id: string;
@@ -1601,7 +1607,7 @@ export interface components {
     Endpoint: {
       id: string;
       tenant_id: string;
-      /** @description With any password masked. */
+      /** @description With any password masked. For a caller who may not read the signing secret, the path and query are masked too. */
       url: string;
       description: string;
       metadata: {
@@ -1675,6 +1681,12 @@ export interface components {
       /** @enum {string} */
       signing: 'hmac' | 'ed25519';
       public_key: string | null;
+      /**
+       * Format: date-time
+       * @description When the overlap after a rotation ends; null if none is running.
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      previous_secret_expires_at: string | null;
       oauth2: {
         token_url: string;
         client_id: string;
@@ -1804,6 +1816,7 @@ export interface components {
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
+      /** @description Masked as the endpoint's is, and always once the endpoint is deleted. */
       url: string;
       remote_ip: string | null;
       /** @description With credentials masked. */
@@ -1964,6 +1977,7 @@ export interface components {
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
+      /** @description Masked as the endpoint's is, and always once the endpoint is deleted. */
       url: string;
       remote_ip: string | null;
       /** @description With credentials masked. */
@@ -2831,7 +2845,7 @@ export interface operations {
         status?: 'active' | 'paused' | 'disabled';
         /** @description Only those that are disabled or failing. */
         attention?: boolean;
-        /** @description Text in the id, URL or description. */
+        /** @description Text in the id, the description, or the host of the URL. */
         q?: string;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;

@@ -11,10 +11,14 @@ import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { Card, Facts } from '../ui/page';
 import { Loaded } from '../ui/states';
+import { Time } from '../ui/time';
 import { VerifyHelp } from './verify-help';
 import { wireName } from './wire-words';
 
 const OVERLAPS = { '24h': 'For 24 hours', '1h': 'For 1 hour', '7d': 'For 7 days', '0s': 'No longer: it has leaked' };
+
+/** Whether an older secret can sign beside the newest. */
+const hasOverlap = ({ wire }: Endpoint) => resolveWires(wire).some(({ separator }) => separator !== undefined);
 
 /** What a receiver needs to check signatures: the shared secret, or for ed25519 the public key. */
 export function Signing({ endpoint }: { endpoint: Endpoint }) {
@@ -39,6 +43,12 @@ export function Signing({ endpoint }: { endpoint: Endpoint }) {
         facts={{
           Scheme: wireName(endpoint.wire, endpoint.signing),
           Secret: shared && (revealed ? <Secret endpointId={endpoint.id} /> : <span className="muted">Hidden</span>),
+          [shared ? 'Previous secret' : 'Previous key']: endpoint.previous_secret_expires_at &&
+            hasOverlap(endpoint) && (
+              <>
+                Also signs until <Time at={endpoint.previous_secret_expires_at} />
+              </>
+            ),
           'Public key': endpoint.public_key && <Copyable text={endpoint.public_key} name="public key" />,
         }}
       />
@@ -63,7 +73,6 @@ function RotateForm({ endpoint, onRotated }: { endpoint: Endpoint; onRotated: ()
     onRotated();
   }
   const single = resolveWires(endpoint.wire).filter(({ separator }) => separator === undefined);
-  const canOverlap = single.length < resolveWires(endpoint.wire).length;
   return (
     <Form action="Rotate" submit={submit} doneMessage="Rotated">
       {single.map(({ signatureHeader }) => (
@@ -72,7 +81,7 @@ function RotateForm({ endpoint, onRotated }: { endpoint: Endpoint; onRotated: ()
           the receiver the new secret first, and enter it here.
         </p>
       ))}
-      {canOverlap && (
+      {hasOverlap(endpoint) && (
         <>
           <p>Requests carry both signatures for a while, so that the receiver can change over and miss none.</p>
           <SelectField name="overlap" label="The old one goes on signing">

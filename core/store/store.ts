@@ -3,9 +3,11 @@ import { CatalogCache } from './queries/events/catalog';
 import type { Cipher } from './cipher';
 import { defaultConnections, shareConnections } from './connection-shares';
 import type { Database } from './database';
+import { rewriteSqliteFile } from './drivers/sqlite-rewrite';
 import { unlock } from './encryption-key';
 import { EndpointCache } from './endpoint-cache';
 import { migrate } from './migrations/migrate';
+import { scrubUrls } from './migrations/scrub-urls';
 
 /** The database, with the key to its secrets, the clock that dates its rows, and what this process remembers of it. */
 export interface Store {
@@ -37,6 +39,9 @@ export async function openStore(location: StoreLocation, encryptionKey: string, 
   try {
     await migrate(db);
     const cipher = await unlock(db, encryptionKey);
+    await scrubUrls(db, cipher, async () =>
+      'sqlitePath' in location ? rewriteSqliteFile(location.sqlitePath) : undefined,
+    );
     const catalogs = new CatalogCache();
     await db.transaction((tx) => catalogs.recordVersions(tx));
     return { db, cipher, clock, catalogs, endpoints: new EndpointCache(cipher) };

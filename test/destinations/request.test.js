@@ -1,6 +1,7 @@
 const fc = require('fast-check');
 const { headerRefusal } = require('../../dist/core/destinations/http/custom-headers');
-const { maskUrl, normalizeUrl } = require('../../dist/core/destinations/http/receiver-url');
+const { maskPassword, maskUrl } = require('../../dist/core/domain/endpoint/url-masks');
+const { normalizeUrl } = require('../../dist/core/destinations/http/receiver-url');
 const { httpReceivers, newCall, receiverAt, stubResolver } = require('./calling');
 
 describe('a URL', () => {
@@ -34,7 +35,14 @@ describe('a URL', () => {
     ['https://:secret@shop.example/', 'https://:***@shop.example/'],
     ['https://an-api-key@shop.example/', 'https://***@shop.example/'],
     ['https://shop.example:8443/@me?to=a:b@c', 'https://shop.example:8443/@me?to=a:b@c'],
-  ])('%s is shown as %s', (url, shown) => expect(maskUrl(url)).toBe(shown));
+  ])('%s is shown as %s', (url, shown) => expect(maskPassword(url)).toBe(shown));
+
+  test.each([
+    ['https://shop.example/', 'https://shop.example/'],
+    ['https://shop.example:8443/@me?to=a:b@c', 'https://shop.example:8443/***'],
+    ['https://shop.example/?token=1', 'https://shop.example/***'],
+    ['http://token:x-oauth-basic@[::1]:9/', 'http://***@[::1]:9/'],
+  ])('%s is shown as %s to those who may read no secret', (url, shown) => expect(maskUrl(url)).toBe(shown));
 
   test.each(['?s=%2Fa%2Bb%3D&k=1&k=2&e', "?q='a'&b={c}|[d]&%zz", '?'])('keeps its query %s', async (query) => {
     const { url, requests } = (await httpReceivers()).add();
@@ -62,7 +70,7 @@ describe('a URL', () => {
     const exchange = await newCall()(url.replace('//', '//a%40b:p%23w@'));
 
     expect(requests[0].headers.authorization).toBe(`Basic ${btoa('a@b:p#w')}`);
-    expect(exchange.url).toBe(url.replace('//', '//a%40b:***@'));
+    expect(exchange.url).toBe(`http://***@${new URL(url).host}/***`);
     expect(exchange.requestHeaders.authorization).toBe('Basic ***');
   });
 });

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { ERROR_CLASSES } from '../../../core/domain/delivery/outcome';
-import type { Principal } from '../../../core/domain/principal';
+import type { Receiver } from '../../../core/domain/endpoint/receiver';
+import { urlOfVersion } from '../../../core/domain/endpoint/url-history';
+import { maskPassword } from '../../../core/domain/endpoint/url-masks';
+import { mayReadSecrets, type Principal } from '../../../core/domain/principal';
 import { type Delivery, DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
 import { bodyOf } from '../../../core/domain/event/event';
 import { timeOfId } from '../../../core/domain/ids';
@@ -29,7 +32,7 @@ export const attemptSchema = z
     started_at: timestamp,
     duration_ms: z.int(),
     ...outcome,
-    url: z.string(),
+    url: z.string().meta({ description: "Masked as the endpoint's is, and always once the endpoint is deleted." }),
     remote_ip: z.string().nullable(),
     request_headers: z.record(z.string(), z.string()).meta({ description: 'With credentials masked.' }),
     response_headers: z.record(z.string(), z.string()).nullable(),
@@ -67,10 +70,11 @@ export const deliveryDetailSchema = deliverySchema
   })
   .meta({ id: 'DeliveryDetail' });
 
-export const attemptView = <Given extends Attempt>(attempt: Given) => ({
-  ...attempt,
-  started_at: formatTime(attempt.started_at),
-});
+/** Shows the whole URL if `receiver` is given, and still has it. Give it only for a caller who may read secrets. */
+export function attemptView<Given extends Attempt>({ url_version, ...attempt }: Given, receiver: Receiver | null) {
+  const url = receiver && urlOfVersion(receiver, url_version);
+  return { ...attempt, url: url ? maskPassword(url) : attempt.url, started_at: formatTime(attempt.started_at) };
+}
 
 function deliveryView(row: Delivery, view: QueueView | undefined): z.input<typeof deliverySchema> {
   // Its workflow may be yet to start, but the id is known unless a direct attempt may make one needless.
@@ -129,12 +133,14 @@ export async function deliveryDetail(
   const row = (seen.stage && (await findDelivery(store.db, seen.id))) || seen;
   if (row.claim_count !== seen.claim_count || row.stage !== seen.stage) return deliveryDetail(store, principal, row);
 
+  const endpoint = (await readQueues(store, store.db, [row.endpoint_id])).get(row.endpoint_id)?.endpoint;
+  const receiver = endpoint && endpoint.status !== 'deleted' && mayReadSecrets(principal) ? endpoint.receiver : null;
   // A receiver's response may repeat what it was sent.
   const isWithheld = event && (await withheldFrom(store, principal, [event]))(event);
   return {
     ...(await showDelivery(store, row)),
     attempts: attempts.map((attempt) =>
-      attemptView(isWithheld ? { ...attempt, response_headers: null, response_body: null } : attempt),
+      attemptView(isWithheld ? { ...attempt, response_headers: null, response_body: null } : attempt, receiver),
     ),
     upcoming: upcomingOf(row, rules),
     request_body: event?.data && !isWithheld ? bodyOf(event, event.data, row.envelope === 1) : null,

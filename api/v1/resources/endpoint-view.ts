@@ -8,8 +8,9 @@ import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
 import { wireSchema } from '../../../core/domain/signing/wire-schema';
 import { formatTime } from '../../../core/domain/time';
 import { workflowIdOf } from '../../../core/domain/workflow-id';
-import { MASK, signingMethodOf } from '../../../core/operations/endpoints/receiver-changes';
-import { maskUrl } from '../../../core/destinations/http/receiver-url';
+import { signingMethodOf } from '../../../core/operations/endpoints/receiver-changes';
+import { MASK, maskPassword, maskUrl } from '../../../core/domain/endpoint/url-masks';
+import { mayReadSecrets, type Principal } from '../../../core/domain/principal';
 import { publicKeyOf } from '../../../core/destinations/signing/secrets';
 import type { QueueView } from '../../../core/store/queries/endpoints/queues';
 import { timestamp } from '../fields';
@@ -20,7 +21,10 @@ export const endpointSchema = z
   .object({
     id: z.string(),
     tenant_id: z.string(),
-    url: z.string().meta({ description: 'With any password masked.' }),
+    url: z.string().meta({
+      description:
+        'With any password masked. For a caller who may not read the signing secret, the path and query are masked too.',
+    }),
     description: z.string(),
     metadata: z.record(z.string(), z.unknown()),
     status: z.enum(ENDPOINT_STATUSES),
@@ -43,6 +47,9 @@ export const endpointSchema = z
     headers: z.record(z.string(), z.string()).meta({ description: 'The names, with their values masked.' }),
     signing: z.enum(SIGNING_METHODS),
     public_key: z.string().nullable(),
+    previous_secret_expires_at: timestamp
+      .nullable()
+      .meta({ description: 'When the overlap after a rotation ends; null if none is running.' }),
     oauth2: z
       .object({
         token_url: z.string(),
@@ -57,15 +64,24 @@ export const endpointSchema = z
   })
   .meta({ id: 'Endpoint' });
 
-/** Holds no credential. */
-export function endpointView({ endpoint, queue, policy }: QueueView): z.input<typeof endpointSchema> {
+const maskValues = (values: Record<string, string>) =>
+  Object.fromEntries(Object.keys(values).map((name) => [name, MASK]));
+
+/** Holds no credential but for those in URLs and the token request, which only a reader of secrets is shown. */
+export function endpointView(
+  { endpoint, queue, policy }: QueueView,
+  principal: Principal,
+): z.input<typeof endpointSchema> {
   const { id, receiver } = endpoint;
   const { oauth2, tls } = receiver;
   const { tally } = queue;
+  const seesSecrets = mayReadSecrets(principal);
+  const shownUrl = seesSecrets ? maskPassword : maskUrl;
+  const overlapEndsAt = Math.max(...receiver.secrets.map(({ expiresAt }) => expiresAt ?? 0));
   return {
     id,
     tenant_id: endpoint.tenant_id,
-    url: maskUrl(receiver.url),
+    url: shownUrl(receiver.url),
     status: endpoint.status as EndpointStatus,
     disabled_reason: endpoint.disabled_reason,
     locked: endpoint.locked,
@@ -85,14 +101,15 @@ export function endpointView({ endpoint, queue, policy }: QueueView): z.input<ty
     wire: policy.rules.wire,
     ...endpoint.settings,
     owner_key_id: endpoint.owner_key_id,
-    headers: Object.fromEntries(Object.keys(receiver.headers).map((name) => [name, MASK])),
+    headers: maskValues(receiver.headers),
     signing: signingMethodOf(receiver),
     public_key: publicKeyOf(receiver.secrets[0]!.secret),
+    previous_secret_expires_at: overlapEndsAt > Date.now() ? formatTime(overlapEndsAt) : null,
     oauth2: oauth2 && {
-      token_url: maskUrl(oauth2.token_url),
+      token_url: shownUrl(oauth2.token_url),
       client_id: oauth2.client_id,
       scope: oauth2.scope ?? null,
-      extra_params: oauth2.extra_params ?? null,
+      extra_params: oauth2.extra_params ? (seesSecrets ? oauth2.extra_params : maskValues(oauth2.extra_params)) : null,
     },
     tls: tls && { ca: tls.ca ?? null, cert: tls.cert ?? null, has_key: tls.key !== undefined },
     workflow_id: workflowIdOf('endpoint', id),

@@ -30,7 +30,7 @@ function statusRoute(verb: 'pause' | 'resume' | 'disable', to: EndpointStatus, s
     response: endpointSchema,
     problems: to === 'active' ? ['endpoint_quota_exceeded'] : [],
     handle: async ({ principal, params }, { store }) =>
-      endpointView(await changeStatus(store, principal, params.id, to)),
+      endpointView(await changeStatus(store, principal, params.id, to), principal),
   });
 }
 
@@ -48,7 +48,7 @@ export const endpointRoutes = [
     problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],
     async handle({ principal, body }, services) {
       const view = await createEndpoint(services, principal, body);
-      return { ...endpointView(view), secret: newestSecretOf(view.endpoint) };
+      return { ...endpointView(view, principal), secret: newestSecretOf(view.endpoint) };
     },
   }),
   route({
@@ -60,7 +60,7 @@ export const endpointRoutes = [
     query: pageQuery.extend({
       status: z.enum(ENDPOINT_STATUSES).optional(),
       attention: flag.optional().meta({ description: 'Only those that are disabled or failing.' }),
-      q: text(255).optional().meta({ description: 'Text in the id, URL or description.' }),
+      q: text(255).optional().meta({ description: 'Text in the id, the description, or the host of the URL.' }),
     }),
     response: listOf(endpointSchema),
     async handle({ principal, query }, { store }) {
@@ -79,7 +79,7 @@ export const endpointRoutes = [
       const existing = rows
         .flatMap((row) => views.get(row.id) ?? [])
         .filter((view) => view.endpoint.status !== 'deleted');
-      return listed({ rows: existing, last }, endpointView);
+      return listed({ rows: existing, last }, (view) => endpointView(view, principal));
     },
   }),
   route({
@@ -89,7 +89,8 @@ export const endpointRoutes = [
     name: 'getEndpoint',
     summary: 'Get an endpoint',
     response: endpointSchema,
-    handle: async ({ principal, params }, { store }) => endpointView(await endpointFor(store, principal, params.id)),
+    handle: async ({ principal, params }, { store }) =>
+      endpointView(await endpointFor(store, principal, params.id), principal),
   }),
   route({
     ...TENANT_ACCESS,
@@ -104,7 +105,7 @@ export const endpointRoutes = [
     response: endpointSchema,
     problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],
     handle: async ({ principal, params, body }, services) =>
-      endpointView(await changeEndpoint(services, principal, params.id, body)),
+      endpointView(await changeEndpoint(services, principal, params.id, body), principal),
   }),
   route({
     ...TENANT_ACCESS,
@@ -156,7 +157,10 @@ export const endpointRoutes = [
     response: attemptSchema.extend({ request_body: z.string() }).meta({ id: 'TestAttempt' }),
     async handle({ principal, params, body, dataTexts }, services) {
       const view = await endpointFor(services.store, principal, params.id);
-      return attemptView(await sendTest(services, view, { type: body.type ?? undefined, data: dataTexts[0] }));
+      return attemptView(
+        await sendTest(services, view, { type: body.type ?? undefined, data: dataTexts[0] }),
+        view.endpoint.receiver,
+      );
     },
   }),
 ];

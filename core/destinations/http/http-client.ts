@@ -1,13 +1,15 @@
 import type { Exchange, LoggedResponse } from '../../domain/delivery/outcome';
 import { credentialsOf, spellingsOf, withoutEchoes } from '../../domain/endpoint/echo-mask';
 import type { Receiver } from '../../domain/endpoint/receiver';
+import { urlVersionOf } from '../../domain/endpoint/url-history';
+import { maskUrl } from '../../domain/endpoint/url-masks';
 import type { SignedMessage } from '../destination';
 import { createAccessTokens, type AccessTokens } from './access-tokens';
 import type { AddressGuard } from '../network/address-guard';
 import { CallFailure, type FailureClass } from '../network/call-failure';
 import { Deadline } from '../network/deadline';
 import { LOGGED_BODY_BYTES, loggedResponse } from './logged-response';
-import { maskUrl, parseTarget, type Target } from './receiver-url';
+import { parseTarget, type Target } from './receiver-url';
 import type { RawResponse } from './response-reader';
 import { createHeaderWriter, type HeaderWriter } from './request-headers';
 import { routeThrough } from '../network/route';
@@ -118,7 +120,8 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
 
     const { remoteIp, sentAt, requestHeaders } = trace;
     const durationMs = Math.round(performance.now() - startTick);
-    return { result, url: prepared.maskedUrl, remoteIp, requestHeaders, startedAt, sentAt, durationMs };
+    const where = { url: prepared.maskedUrl, urlVersion: urlVersionOf(receiver), remoteIp };
+    return { result, ...where, requestHeaders, startedAt, sentAt, durationMs };
   }
 
   return { call, close: async () => transport.close() };

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 
-export { maskPassword as maskUrl } from '../../domain/endpoint/url-masks';
+export { maskUrl } from '../../domain/endpoint/url-masks';
 
 /** A URL taken apart for calling. */
 export interface Target {

@@ -54,8 +54,10 @@ export interface Exchange {
   outcome: Outcome;
   /** Null when none came, and for a destination that gives none. */
   response: LoggedResponse | null;
-  /** Where the call went, with credentials masked. */
+  /** Where the call went, with credentials, path and query masked. */
   url: string;
+  /** Which of the endpoint's URLs that was: see url-history.ts. */
+  urlVersion?: number;
   remoteIp: string | null;
   /** As sent, with credentials masked. */
   requestHeaders: Record<string, string>;

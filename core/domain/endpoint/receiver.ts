@@ -30,6 +30,8 @@ export interface OAuth2Login {
 /** How to reach one endpoint. Any field may hold a credential, so the store encrypts the whole. */
 export interface Receiver {
   url: string;
+  /** The latest URLs that it had before, oldest first, for the log of attempts. */
+  earlierUrls?: { version: number; url: string }[];
   headers: Record<string, string>;
   /** Newest first. */
   secrets: SigningSecret[];

@@ -1,14 +1,12 @@
-import { maskUrl } from '../../destinations/http/receiver-url';
 import { Masked, type Values } from '../../domain/audit';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
-import { MASK } from './receiver-changes';
+import { MASK, maskUrl } from '../../domain/endpoint/url-masks';
 
 /** An endpoint as the audit log shows it. The path and query of a URL count as secrets. */
 export function auditedValues({ status, disabled_reason, locked, policy, ...endpoint }: Endpoint): Values {
-  const { url, headers, secrets, oauth2, tls, ...others } = endpoint.receiver;
-  const { origin } = new URL(url);
+  const { url, earlierUrls: _earlierUrls, headers, secrets, oauth2, tls, ...others } = endpoint.receiver;
   return {
-    url: new Masked(url, maskUrl(url) === `${origin}/` ? `${origin}/` : `${origin}/${MASK}`),
+    url: new Masked(url, maskUrl(url)),
     status,
     disabled_reason,
     locked,

@@ -16,7 +16,7 @@ import type { SigningMethod } from '../../domain/endpoint/receiver';
 import { signsWithEd25519 } from '../../domain/signing/wire';
 import { headerSetByWire } from '../../destinations/http/custom-headers';
 import type { AddressGuard } from '../../destinations/network/address-guard';
-import { maskUrl } from '../../destinations/http/receiver-url';
+import { maskUrl } from '../../domain/endpoint/url-masks';
 import { findKey } from '../../store/queries/accounts/api-keys';
 import type { Transaction } from '../../store/database';
 import { startOrdering, stopOrdering } from '../../store/queries/deliveries/deliveries';

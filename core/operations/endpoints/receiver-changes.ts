@@ -1,16 +1,18 @@
 // How a request changes the part of an endpoint that holds credentials.
 import { invalid, Problem } from '../../domain/problem';
 import type { Receiver, SigningMethod } from '../../domain/endpoint/receiver';
+import { withUrl } from '../../domain/endpoint/url-history';
+import { MASK, maskPassword, maskUrl, urlParts } from '../../domain/endpoint/url-masks';
 import { signsWithEd25519, type Wire } from '../../domain/signing/wire';
 import type { AddressGuard } from '../../destinations/network/address-guard';
 import { headerRefusal } from '../../destinations/http/custom-headers';
 import { cleanedTls, tlsRefusal } from '../../destinations/network/pem';
-import { maskUrl, normalizeUrl } from '../../destinations/http/receiver-url';
+import { normalizeUrl } from '../../destinations/http/receiver-url';
 import { currentSecret, newSecret, publicKeyOf, secretRefusal } from '../../destinations/signing/secrets';
 
-/** Shown in place of a credential. Sent back, it means "as it is". */
-export const MASK = '***';
 const MOST_LIVE_SECRETS = 10;
+
+type TokenParams = Record<string, string>;
 
 export interface ReceiverChanges {
   url?: string;
@@ -20,7 +22,7 @@ export interface ReceiverChanges {
     client_id: string;
     client_secret?: string;
     scope?: string | null;
-    extra_params?: Record<string, string> | null;
+    extra_params?: TokenParams | null;
   } | null;
   tls?: { ca?: string | null; cert?: string | null; key?: string } | null;
 }
@@ -39,9 +41,11 @@ async function checkedUrl(
   } catch (error) {
     throw invalid(field, (error as Error).message);
   }
-  if (before !== undefined && (url === before || url === maskUrl(before))) return before;
-  if (url.includes(`${MASK}@`) && url === maskUrl(url))
+  if (before !== undefined && [before, maskPassword(before), maskUrl(before)].includes(url)) return before;
+  const { credentials, path } = urlParts(url);
+  if (credentials.split(':').at(-1) === MASK)
     throw invalid(field, `has ${MASK} for its password; give the password itself`);
+  if (path === `/${MASK}`) throw invalid(field, `has ${MASK} for its path; give the whole URL`);
   const refusal = await guard.refusalOf(url);
   if (refusal) throw new Problem('url_not_allowed', `${field}: ${refusal}`, field);
   return url;
@@ -78,12 +82,22 @@ function changedHeaders(before: Receiver['headers'], given: Record<string, strin
   return Object.fromEntries(entries);
 }
 
+function changedTokenParams(before: TokenParams | undefined, given: TokenParams | null | undefined) {
+  if (!given) return given === undefined ? before : undefined;
+  const entries = Object.entries(given).map(([name, value]) => {
+    if (value !== MASK) return [name, value];
+    if (before && Object.hasOwn(before, name)) return [name, before[name]];
+    throw invalid(`oauth2.extra_params.${name}`, `has no value yet for ${MASK} to stand for`);
+  });
+  return Object.fromEntries(entries) as TokenParams;
+}
+
 function changedOauth2(before: Receiver['oauth2'], given: NonNullable<ReceiverChanges['oauth2']>): Receiver['oauth2'] {
   const { token_url, client_id, scope } = given;
   // A secret that was given for one server is never sent to another.
   const kept = before && isSameServer(before.token_url, token_url) ? before : undefined;
   const client_secret = (given.client_secret ?? MASK) === MASK ? kept?.client_secret : given.client_secret;
-  const { extra_params = kept?.extra_params } = given;
+  const extra_params = changedTokenParams(kept?.extra_params, given.extra_params);
   if (client_secret === undefined) throw invalid('oauth2.client_secret', 'is required');
   return { token_url, client_id, client_secret, ...(scope && { scope }), ...(extra_params && { extra_params }) };
 }
@@ -98,8 +112,7 @@ function changedTls(before: Receiver['tls'], given: NonNullable<ReceiverChanges[
 
 export function changedReceiver(before: Receiver, { url, headers, oauth2, tls }: ReceiverChanges): Receiver {
   return {
-    url: url ?? before.url,
-    secrets: before.secrets,
+    ...withUrl(before, url ?? before.url),
     headers: headers === undefined ? before.headers : changedHeaders(before.headers, headers ?? {}),
     oauth2: oauth2 === undefined ? before.oauth2 : oauth2 && changedOauth2(before.oauth2, oauth2),
     tls: tls === undefined ? before.tls : tls && changedTls(before.tls, tls),

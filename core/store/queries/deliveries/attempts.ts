@@ -10,7 +10,9 @@ export interface Attempt {
   response_status: number | null;
   error_class: ErrorClass | null;
   error_message: string | null;
+  /** Masked. `url_version` finds the whole URL in the endpoint's receiver. */
   url: string;
+  url_version?: number;
   remote_ip: string | null;
   request_headers: Record<string, string>;
   response_headers: Record<string, string> | null;
@@ -27,6 +29,7 @@ export function attemptOf(exchange: Exchange, number: number, errorClass: ErrorC
     error_class: errorClass,
     error_message: explain(exchange.outcome, errorClass),
     url: exchange.url,
+    url_version: exchange.urlVersion,
     remote_ip: exchange.remoteIp,
     request_headers: exchange.requestHeaders,
     response_headers: response?.headers ?? null,
@@ -65,7 +68,7 @@ export interface LoggedAttempt {
 
 export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
   const rows = logged.map(({ deliveryId, claim, attempt }): Row => {
-    const { error_message, url, remote_ip, request_headers, response_headers, response_body } = attempt;
+    const { error_message, url, url_version, remote_ip, request_headers, response_headers, response_body } = attempt;
     return {
       delivery_id: deliveryId,
       claim,
@@ -74,7 +77,7 @@ export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
       duration_ms: attempt.duration_ms,
       response_status: attempt.response_status,
       error_class: attempt.error_class,
-      detail: JSON.stringify({ error_message, url, remote_ip, request_headers, response_headers }),
+      detail: JSON.stringify({ error_message, url, url_version, remote_ip, request_headers, response_headers }),
       response_body: response_body === null ? null : JSON.stringify(response_body),
     };
   });
