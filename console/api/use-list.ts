@@ -1,6 +1,6 @@
 import { useInfiniteQuery, useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
-import { currentEntry } from '../shell/history-entry';
+import { useHistoryEntry } from '../shell/history-entry';
 import { LIVE_MS } from './queries';
 import type { Page } from './resources';
 
@@ -16,7 +16,7 @@ const KEPT_MS = 30 * 60_000;
 export function useList<Row>(key: unknown[], readPage: (cursor: string | undefined) => Promise<Page<Row>>) {
   const queryClient = useQueryClient();
   const [held, setHeld] = useState(false);
-  const queryKey = ['list', currentEntry(), ...key];
+  const queryKey = ['list', useHistoryEntry(), ...key];
   const isLive = (pageCount = 1) => !held && pageCount === 1;
   const query = useInfiniteQuery({
     queryKey,

@@ -17,6 +17,7 @@ interface Props {
 /** A URL is all that most endpoints need, so the rest is folded away unless it is in use. */
 export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: string }) {
   const { isAdmin } = useCaller();
+  const hasMetadata = Object.keys(endpoint?.metadata ?? {}).length > 0;
   const losesPii = endpoint?.pii_enabled && !isAdmin;
   return (
     <>
@@ -64,11 +65,11 @@ export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: stri
           <TextField name="secret" label="Secret" placeholder="whsec_…" hint="Leave blank to have one made." />
         )}
       </Section>
-      <Section title="Metadata" summary="Your own notes; never sent">
+      <Section title="Metadata" summary="Your own notes; never sent" inUse={hasMetadata}>
         <TextArea
           name="metadata"
           label="Metadata, as JSON"
-          defaultValue={Object.keys(endpoint?.metadata ?? {}).length > 0 ? editableJson(endpoint?.metadata) : ''}
+          defaultValue={hasMetadata ? editableJson(endpoint?.metadata) : ''}
         />
       </Section>
       {isAdmin && (

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DURATION_HINT, durationMs, plainDuration } from './duration';
+import { plainMessage } from './input-messages';
 import { invalid, type Problem } from './problem';
 import { parseTime, TIME_HINT } from './time';
 
@@ -59,7 +60,7 @@ export function parseInput<Schema extends z.ZodType>(
   input: unknown,
   place: PropertyKey[] = [],
 ): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: plainMessage });
   if (result.success) return result.data;
   const { issues } = result.error;
   throw problemOf(issues.find((issue) => issue.code === 'unrecognized_keys') ?? issues[0]!, input, place);

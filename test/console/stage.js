@@ -13,10 +13,11 @@ const POLICIES = {
 const stage = { addTenant, visit };
 let tenantCount = 0;
 
-async function setUpStage() {
+/** `options` are those of `startService`. */
+async function setUpStage(options = {}) {
   stage.receivers = await startReceivers();
   stage.browser = await startBrowser();
-  stage.service = await startService();
+  stage.service = await startService(options);
   stage.api = stage.service.api;
   for (const [name, policy] of Object.entries(POLICIES)) await stage.api.put(`/v1/policies/${name}`, policy);
 }

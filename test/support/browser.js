@@ -13,8 +13,9 @@ async function startBrowser() {
     executablePath: process.env.CHROMIUM_PATH,
     args: [LOOPBACK_ONLY, '--disable-gpu'],
   });
-  const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
-  context.setDefaultTimeout(45_000);
+  // The tests' HTTPS servers have certificates from a throw-away authority.
+  const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ignoreHTTPSErrors: true });
+  context.setDefaultTimeout(Number(process.env.BROWSER_TIMEOUT_MS ?? 45_000));
   // Keeps the window open between visits.
   await context.newPage();
 
@@ -22,13 +23,14 @@ async function startBrowser() {
    * Opens `url` in a new tab, signed in with `key` if there is one, and runs `journey(page)`. Unless `watched` is false,
    * it then fails on any uncaught error, breach of the content security policy, or request that left its frame's origin.
    */
-  async function visit(url, { key, watched = true, viewport, colorScheme }, journey) {
+  async function visit(url, { key, watched = true, viewport, colorScheme, timeZone }, journey) {
     const page = await context.newPage();
     try {
       const faults = await watchForFaults(page);
       if (key) await page.addInitScript((given) => sessionStorage.setItem('hookline.key', given), key);
       if (viewport) await page.setViewportSize(viewport);
       if (colorScheme) await page.emulateMedia({ colorScheme });
+      if (timeZone) await (await context.newCDPSession(page)).send('Emulation.setTimezoneOverride', { timezoneId: timeZone });
       await page.goto(url);
       await journey(page);
       if (watched) expect(faults).toEqual([]);
