@@ -1,11 +1,12 @@
 // Finds the programs that the tests, the benchmark and the chaos run drive, and installs a missing one where it can.
-const { execFileSync } = require('node:child_process');
+const { execFileSync, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { findOnPath } = require('../dist/runtime/embedded-temporal/find-on-path');
 const { findTemporalProgram } = require('../dist/runtime/embedded-temporal/temporal-program');
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+const HELM_PREFIX = path.join(__dirname, '../node_modules/.cache/helm');
 
 /** Installs a Debian package if that needs no password, and says whether it did. */
 function installFromDebian(name) {
@@ -47,6 +48,25 @@ function findChromium() {
   return process.env.CHROMIUM_PATH || findOnPath('chromium');
 }
 
+/** Helm's path, or null. */
+function findHelm() {
+  const installed = path.join(HELM_PREFIX, 'bin/helm');
+  return findOnPath('helm') ?? (fs.existsSync(installed) ? installed : null);
+}
+
+/** Debian has no Helm, so it comes from conda-forge, where a client for that is on PATH. */
+function provideHelm() {
+  const client = findOnPath('micromamba', 'mamba', 'conda');
+  if (!findHelm() && client) {
+    console.error('Installing Helm from conda-forge');
+    const from = ['--override-channels', '--channel', 'conda-forge', 'kubernetes-helm'];
+    spawnSync(client, ['create', '--yes', '--quiet', '--prefix', HELM_PREFIX, ...from], {
+      stdio: ['ignore', 'ignore', 'inherit'],
+    });
+  }
+  if (!findHelm()) console.error("The Helm chart's tests will be skipped: put `helm` on PATH.");
+}
+
 /** A program that stays missing fails only the tests that need it. */
 function provideFromDebian({ find, debianPackage, advice }) {
   if (!find() && !installFromDebian(debianPackage)) console.error(advice);
@@ -66,6 +86,13 @@ const provide = {
       debianPackage: 'pgbouncer',
       advice: 'The tests through a connection pooler will fail: put `pgbouncer` on PATH.',
     }),
+  helm: provideHelm,
+  prometheus: () =>
+    provideFromDebian({
+      find: () => findOnPath('prometheus') && findOnPath('promtool'),
+      debianPackage: 'prometheus',
+      advice: 'The tests of the alert rules and the dashboard will fail: put `prometheus` and `promtool` on PATH.',
+    }),
   chromium: () =>
     provideFromDebian({
       find: findChromium,
@@ -74,4 +101,4 @@ const provide = {
     }),
 };
 
-module.exports = { findChromium, findPgBouncer, findPostgresFolder, findTemporal, provide };
+module.exports = { findChromium, findHelm, findPgBouncer, findPostgresFolder, findTemporal, provide };

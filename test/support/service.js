@@ -28,7 +28,7 @@ function newDataFolder() {
  * Loopback is allowed by the ordinary setting. `env` adds settings, or with `undefined` takes one away.
  * `kill(signal)` ends the process and keeps its data for `start()`; `stop()` also deletes the data.
  */
-async function startService({ store = 'sqlite', command = 'start', env = {}, nodeArgs = [] } = {}) {
+async function startService({ store = 'sqlite', program = PROGRAM, command = 'start', env = {}, nodeArgs = [] } = {}) {
   const settings = {
     PATH: process.env.PATH,
     HOME: process.env.HOME,
@@ -51,7 +51,7 @@ async function startService({ store = 'sqlite', command = 'start', env = {}, nod
   let temporalClient;
 
   async function start(changedEnv = {}) {
-    const args = [...V8_FLAGS, '--require', STOP_WITH_PARENT, ...nodeArgs, PROGRAM, command];
+    const args = [...V8_FLAGS, '--require', STOP_WITH_PARENT, ...nodeArgs, program, command];
     child = spawn(process.execPath, args, { env: Object.assign(settings, changedEnv) });
     closed = once(child, 'close');
     for (const input of [child.stdout, child.stderr]) {
