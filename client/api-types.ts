@@ -40,8 +40,10 @@ export interface paths {
     get?: never;
     put?: never;
     /**
-     * Publish up to 1,000 events, all or none
-     * @description Roles: admin, publisher.
+     * Publish up to 1,000 events
+     * @description Stores all of them or none, unless `atomic` is `false`. The results are in the order of the events.
+     *
+     *     Roles: admin, publisher.
      *
      *     Errors of its own: `idempotency_conflict`, `schema_violation`.
      */
@@ -1352,6 +1354,11 @@ export interface components {
       contains_pii?: boolean | null;
       /** @description An `ordered` endpoint gets the events with one key in order. */
       ordering_key?: string | null;
+      /** @description Strings to find the event and its deliveries by, such as your own ids. */
+      tags?: string[] | null;
+    };
+    Refusal: {
+      error: components['schemas']['Problem'];
     };
     Event: {
       id: string;
@@ -1369,6 +1376,7 @@ export interface components {
       created_at: string;
       contains_pii: boolean;
       ordering_key: string | null;
+      tags: string[];
       /**
        * @description `withheld` is personal data that none of the caller's endpoints may receive.
        * @enum {string}
@@ -2299,7 +2307,7 @@ export interface components {
     EventType: {
       name: string;
       description: string;
-      /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09 or draft-07. */
+      /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
       schema:
         | {
             [key: string]: unknown;
@@ -2307,6 +2315,23 @@ export interface components {
         | boolean
         | null;
       example?: unknown;
+    };
+    DeclaredEventType: {
+      name: string;
+      description: string;
+      /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
+      schema:
+        | {
+            [key: string]: unknown;
+          }
+        | boolean
+        | null;
+      example?: unknown;
+      /** @description The parts of the schema that events are not checked against. */
+      not_enforced: {
+        field: string;
+        reason: string;
+      }[];
     };
     Caller: {
       /** @enum {string} */
@@ -2617,7 +2642,10 @@ export interface operations {
         cursor?: string;
         /** @description On `created_at`, inclusive. */
         since?: string;
+        /** @description On `created_at`, inclusive. */
+        until?: string;
         type?: string;
+        tag?: string;
         include_data?: boolean;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
@@ -2659,6 +2687,8 @@ export interface operations {
         'Idempotency-Key'?: string;
         /** @description W3C trace context, passed on to the receivers. */
         traceparent?: string;
+        /** @description Passed on with `traceparent`. */
+        tracestate?: string;
       };
       path?: never;
       cookie?: never;
@@ -2701,6 +2731,8 @@ export interface operations {
         'Idempotency-Key'?: string;
         /** @description W3C trace context, passed on to the receivers. */
         traceparent?: string;
+        /** @description Passed on with `traceparent`. */
+        tracestate?: string;
       };
       path?: never;
       cookie?: never;
@@ -2711,6 +2743,8 @@ export interface operations {
           events: components['schemas']['NewEvent'][];
           /** @description For the events that name none. */
           tenant_id?: string | null;
+          /** @description With `false`, the good events are stored, and each bad one gets an `error` in its place. */
+          atomic?: boolean | null;
         };
       };
     };
@@ -2722,7 +2756,7 @@ export interface operations {
         };
         content: {
           'application/json': {
-            data: components['schemas']['Receipt'][];
+            data: (components['schemas']['Receipt'] | components['schemas']['Refusal'])[];
           };
         };
       };
@@ -4384,7 +4418,7 @@ export interface operations {
         'application/json': {
           /** @default  */
           description?: string;
-          /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09 or draft-07. */
+          /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
           schema?:
             | {
                 [key: string]: unknown;
@@ -4402,7 +4436,7 @@ export interface operations {
           [name: string]: unknown;
         };
         content: {
-          'application/json': components['schemas']['EventType'];
+          'application/json': components['schemas']['DeclaredEventType'];
         };
       };
       400: components['responses']['Error400'];

@@ -4,6 +4,8 @@ import { createTransport, type HooklineOptions } from './transport';
 
 export type NewEvent = Input<'post', '/v1/events'>;
 export type PublishedEvent = Answer<'post', '/v1/events'>;
+/** What became of one event of `publishEach`. */
+export type PublishOutcome = Answer<'post', '/v1/events/batch'>['data'][number];
 export type Endpoint = Answer<'get', '/v1/webhook-endpoints/{id}'>;
 export type Delivery = Row<'/v1/deliveries'>;
 export type DeliveryDetail = Answer<'get', '/v1/deliveries/{id}'>;
@@ -32,7 +34,10 @@ export class Hookline {
       publish: (event: NewEvent, how?: PublishOptions): Promise<PublishedEvent> => publish('/v1/events', event, how),
       /** Up to 1,000 events: all are accepted, or none. */
       publishBatch: async (events: NewEvent[], how?: PublishOptions): Promise<PublishedEvent[]> =>
-        (await publish('/v1/events/batch', { events }, how)).data,
+        (await publish('/v1/events/batch', { events }, how)).data as PublishedEvent[],
+      /** Up to 1,000 events: the good ones are accepted, and each of the others gives `{ error }`. */
+      publishEach: async (events: NewEvent[], how?: PublishOptions): Promise<PublishOutcome[]> =>
+        (await publish('/v1/events/batch', { events, atomic: false }, how)).data,
       list: list('/v1/events'),
       get: repeatable('get', '/v1/events/{id}'),
       /** The event's `data`, as the exact text that was published. */

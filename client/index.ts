@@ -8,7 +8,16 @@
 export type { Answer, Input, Row } from './api-shapes';
 export type { components, paths } from './api-types';
 export { Hookline } from './hookline';
-export type { Attempt, Delivery, DeliveryDetail, Endpoint, NewEvent, PublishedEvent, Recovery } from './hookline';
+export type {
+  Attempt,
+  Delivery,
+  DeliveryDetail,
+  Endpoint,
+  NewEvent,
+  PublishedEvent,
+  PublishOutcome,
+  Recovery,
+} from './hookline';
 export { HooklineError, type ErrorCode } from './hookline-error';
 export type { PublishOptions } from './operations';
 export type { Page, Pages } from './pages';

@@ -28,6 +28,18 @@ export function addEventCommands(program: Command): void {
 
   declareCall(
     program,
+    'relay',
+    'Publish the rows that an application commits to its own PostgreSQL table hookline_outbox. It runs until it is ' +
+      'stopped, and any number may run at once.',
+    'hookline relay --print-sql | psql "$APP_DATABASE_URL"',
+    'hookline relay --from "$APP_DATABASE_URL"',
+  )
+    .addOption(new Option('--from <url>', "the application's database").env('HOOKLINE_RELAY_FROM'))
+    .option('--print-sql', 'print the SQL that creates the table, and exit')
+    .action(lazily(() => require('../relay/relay') as typeof import('../relay/relay'), 'relay'));
+
+  declareCall(
+    program,
     'listen',
     'Run a receiver that verifies and prints webhooks. Unless it is given a secret or an endpoint, it registers an ' +
       'endpoint for itself, and deletes that when it stops. The service needs HOOKLINE_ALLOW_NETWORKS=127.0.0.0/8.',

@@ -2,6 +2,7 @@ import { type Action, ACTION_ROLES } from '../domain/actions';
 import type { Actor } from '../domain/actor';
 import { differenceOf, type Values } from '../domain/audit';
 import { newId } from '../domain/ids';
+import { stringifyExactJson } from '../domain/json/exact-json';
 import { requireRole, requireWritable } from '../domain/principal';
 import { notFound } from '../domain/problem';
 import type { Transaction } from '../store/database';
@@ -59,8 +60,8 @@ export async function change<Result>(
         action,
         target_id,
         tenant_id,
-        old_values: difference.old && JSON.stringify(difference.old),
-        new_values: difference.new && JSON.stringify(difference.new),
+        old_values: difference.old && stringifyExactJson(difference.old),
+        new_values: difference.new && stringifyExactJson(difference.new),
       });
     }
     return result;

@@ -1,15 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { Endpoint, Subscription } from '../domain/endpoint/endpoint';
-import { compileFilter } from '../domain/event/filter';
 import type { EndpointQueue } from '../domain/endpoint/queue';
 import type { Cipher } from './cipher';
 import type { Reader } from './database';
 import { loadEndpoints, loadSubscriptions } from './queries/endpoints/endpoints';
 import type { TenantHead } from './queries/accounts/tenants';
-
-export interface FilteredSubscription extends Subscription {
-  accepts: ((data: unknown) => boolean) | null;
-}
 
 const MOST_ENDPOINTS = 20_000;
 const MOST_SUBSCRIPTIONS = 100_000;
@@ -20,7 +15,7 @@ const MOST_SUBSCRIPTIONS = 100_000;
  */
 export class EndpointCache {
   private readonly endpoints = new LRUCache<string, { revision: string; endpoint: Endpoint }>({ max: MOST_ENDPOINTS });
-  private readonly tenants = new LRUCache<string, { revision: string; subscriptions: FilteredSubscription[] }>({
+  private readonly tenants = new LRUCache<string, { revision: string; subscriptions: Subscription[] }>({
     maxSize: MOST_SUBSCRIPTIONS,
     sizeCalculation: ({ subscriptions }) => subscriptions.length + 1,
   });
@@ -43,13 +38,15 @@ export class EndpointCache {
     return found;
   }
 
-  async subscriptionsOf(reader: Reader, { id, revision }: TenantHead): Promise<FilteredSubscription[]> {
+  /** The subscriptions that were last read, which may be out of date. */
+  lastSubscriptionsOf(tenantId: string): Subscription[] | undefined {
+    return this.tenants.get(tenantId)?.subscriptions;
+  }
+
+  async subscriptionsOf(reader: Reader, { id, revision }: TenantHead): Promise<Subscription[]> {
     const cached = this.tenants.get(id);
     if (cached?.revision === revision) return cached.subscriptions;
-    const subscriptions = (await loadSubscriptions(reader, id)).map((subscription) => {
-      const { filter } = subscription.settings;
-      return { ...subscription, accepts: filter && compileFilter(filter) };
-    });
+    const subscriptions = await loadSubscriptions(reader, id);
     this.tenants.set(id, { revision, subscriptions });
     return subscriptions;
   }

@@ -1,11 +1,22 @@
 const fc = require('fast-check');
 const { compileFilter } = require('../../dist/core/domain/event/filter');
+const { parseExactJson } = require('../../dist/core/domain/json/exact-json');
 const { forAll } = require('./for-all');
+
+/** Runs a filter to its end on one value. */
+const matcher = (filter) => (value) => {
+  const steps = compileFilter(filter)([{ value }]);
+  for (;;) {
+    const { done, value: matching } = steps.next();
+    if (done) return matching.length === 1;
+  }
+};
 
 const ORDER = {
   amount: 100,
   region: 'eu',
   note: null,
+  labels: { 'app.example/name': 'shop' },
   tags: ['new', 'vip'],
   buyer: { name: 'Acme', address: { city: 'Lyon' } },
   lines: [
@@ -24,12 +35,18 @@ test.each([
   { missing: { $ne: 1, $nin: [1] } },
   { 'buyer.address.city': 'Lyon' },
   { buyer: { address: { city: 'Lyon' }, name: 'Acme' } },
+  { buyer: { name: 'Acme' } },
+  { buyer: { name: { $ne: 'x' }, address: { city: { $in: ['Lyon'] } } } },
+  { buyer: { $or: [{ name: 'Other' }, { 'address.city': 'Lyon' }] } },
+  { missing: { name: { $exists: false } } },
+  { lines: { sku: 'b', count: { $gt: 1 } } },
+  { labels: { 'app.example/name': 'shop' } },
   { tags: 'vip' },
   { tags: ['new', 'vip'] },
   { 'lines.sku': 'b', 'lines.0.count': 1 },
   { $or: [{ region: 'us' }, { $and: [{ amount: 100 }, { tags: { $in: ['vip'] } }] }] },
 ])('%j matches', (filter) => {
-  expect(compileFilter(filter)(ORDER)).toBe(true);
+  expect(matcher(filter)(ORDER)).toBe(true);
 });
 
 test.each([
@@ -39,13 +56,17 @@ test.each([
   { amount: 100, region: 'us' },
   { note: { $gte: 0 } },
   { tags: { $ne: 'vip' } },
-  { buyer: { name: 'Acme' } },
+  { buyer: { $eq: { name: 'Acme' } } },
+  { buyer: { name: 'Other' } },
+  { buyer: {} },
+  { missing: { name: 'Acme' } },
+  { lines: { sku: 'a', count: 5 } },
   { 'lines.1.count': 1 },
   { 'region.length': 2 },
   { 'tags.length': 2 },
   { constructor: { $exists: true } },
 ])('%j does not match', (filter) => {
-  expect(compileFilter(filter)(ORDER)).toBe(false);
+  expect(matcher(filter)(ORDER)).toBe(false);
 });
 
 test.each([
@@ -55,12 +76,27 @@ test.each([
   [{ amount: { $gt: null } }, 'filter.amount.$gt'],
   [{ region: { $in: 'eu' } }, 'filter.region.$in'],
   [{ note: { $exists: 'yes' } }, 'filter.note.$exists'],
-  [{ buyer: { name: { $ne: 'x' } } }, 'filter.buyer'],
+  [{ buyer: { name: { $regex: 'x' } } }, 'filter.buyer.name.$regex'],
+  [{ lines: [{ sku: { $ne: 'x' } }] }, 'filter.lines'],
   [{ $or: [] }, 'filter.$or'],
   [{ $and: [{ a: 1 }, 2] }, 'filter.$and[1]'],
   [{ $or: Array(50).fill({ a: 1 }) }, 'filter'],
 ])('bad filter %# is refused, naming its field', (filter, field) => {
   expect(() => compileFilter(filter)).toThrow(expect.objectContaining({ code: 'invalid_request', field }));
+});
+
+test.each([
+  ['1234567890123456789', '1234567890123456789', true],
+  ['1234567890123456789', '1234567890123456788', false],
+  ['9007199254740992', '9007199254740993', false],
+  ['{"$in": [1, 1234567890123456789]}', '1234567890123456790', false],
+  ['{"$ne": 1234567890123456789}', '1234567890123456790', true],
+  ['{"$gt": 1234567890123456789}', '1234567890123456790', true],
+  ['{"$lte": 0.1}', '0.10000000000000000001', false],
+  ['10.50', '10.5', true],
+  ['{"$in": [10.50]}', '1.05e1', true],
+])('the condition %s on the number %s is met: %s', (condition, number, isMet) => {
+  expect(matcher(parseExactJson(`{"id": ${condition}}`))(parseExactJson(`{"id": ${number}}`))).toBe(isMet);
 });
 
 const scalar = fc.constantFrom(0, 1, 2, 'a', 'b', '1', true, null);
@@ -100,12 +136,12 @@ const { filters } = fc.letrec((tie) => ({
 test('any mix of operators means what it reads as', () => {
   const data = fc.record({ x: scalar, y: scalar, inner: fc.record({ x: scalar }) }, { requiredKeys: [] });
   forAll(filters, fc.array(data, { minLength: 5 }), ({ filter, holds }, events) => {
-    expect(events.map(compileFilter(filter))).toEqual(events.map(holds));
+    expect(events.map(matcher(filter))).toEqual(events.map(holds));
   });
 });
 
 test('a filter gives an answer for any JSON at all', () => {
   forAll(filters, fc.jsonValue(), ({ filter }, data) => {
-    expect(typeof compileFilter(filter)(data)).toBe('boolean');
+    expect(typeof matcher(filter)(data)).toBe('boolean');
   });
 });

@@ -49,13 +49,13 @@ describe('a filter', () => {
   });
 });
 
-test('a filter that has too much to look at stops, and lets the event through', async () => {
+test('a filter gives the true result however much it has to look at', async () => {
   const filter = { $or: Array.from({ length: 49 }, (_, at) => ({ 'lines.sku': `wanted-${at}` })) };
   const { publish } = await scenario({ endpoint: { filter } });
-  const deliveriesOf = async (count) =>
-    (await publish({ data: { lines: Array(count).fill({ sku: 'a' }) } })).deliveries;
+  const deliveriesOf = async (sku) =>
+    (await publish({ data: { lines: [...Array(50_000).fill({ sku: 'a' }), { sku }] } })).deliveries;
 
-  expect([(await deliveriesOf(2000)).length, (await deliveriesOf(50_000)).length]).toEqual([0, 1]);
+  expect([(await deliveriesOf('other')).length, (await deliveriesOf('wanted-48')).length]).toEqual([0, 1]);
 });
 
 describe('an event type', () => {
@@ -124,9 +124,7 @@ describe('an event type', () => {
 
   test.concurrent.each([
     [{ schema: { type: 'objekt' } }, 'schema'],
-    [{ schema: { requird: ['a'] } }, 'schema'],
-    [{ schema: { pattern: '(?=a)b' } }, 'schema'],
-    [{ schema: { $schema: 'http://json-schema.org/draft-04/schema#' } }, 'schema.$schema'],
+    [{ schema: { $schema: 'http://json-schema.org/draft-03/schema#' } }, 'schema.$schema'],
     [{ schema: { $async: true } }, 'schema'],
     [{ schema: INVOICE, example: { email: 'nobody' } }, 'example.email'],
   ])('declared as %j is refused', async (definition, field) => {

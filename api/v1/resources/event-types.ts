@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseInput, text } from '../../../core/domain/input';
+import { parseExactJson, stringifyExactJson } from '../../../core/domain/json/exact-json';
 import { notFound } from '../../../core/domain/problem';
 import { putEventType, removeEventType } from '../../../core/operations/publishing/catalog';
 import { type EventType, findEventType, listEventTypes } from '../../../core/store/queries/events/event-types';
@@ -9,17 +10,34 @@ import { ADMIN_OR_TENANT, route } from '../../http/route';
 
 const jsonSchema = z
   .union([z.record(z.string(), z.unknown()), z.boolean()], 'must be a JSON Schema')
-  .meta({ description: 'A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09 or draft-07.' });
+  .meta({ description: 'A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04.' });
 
 const eventTypeSchema = z
   .object({ name: z.string(), description: z.string(), schema: jsonSchema.nullable(), example: z.unknown() })
   .meta({ id: 'EventType' });
 
+const declaredType = z
+  .object({
+    ...eventTypeSchema.shape,
+    not_enforced: z
+      .array(z.object({ field: z.string(), reason: z.string() }))
+      .meta({ description: 'The parts of the schema that events are not checked against.' }),
+  })
+  .meta({ id: 'DeclaredEventType' });
+
+/** Published schemas are large: that of GitHub's webhooks has 630 KB. */
+const MAX_DECLARATION_BYTES = 1024 * 1024;
+
 function eventTypeView({ id, description, json_schema, example }: EventType): z.input<typeof eventTypeSchema> {
-  return { name: id, description, schema: JSON.parse(json_schema ?? 'null'), example: JSON.parse(example ?? 'null') };
+  return {
+    name: id,
+    description,
+    schema: parseExactJson(json_schema ?? 'null') as z.input<typeof jsonSchema> | null,
+    example: parseExactJson(example ?? 'null'),
+  };
 }
 
-const asJson = (value: unknown) => (value == null ? null : JSON.stringify(value));
+const asJson = (value: unknown) => (value == null ? null : stringifyExactJson(value));
 
 export const eventTypeRoutes = [
   route({
@@ -65,7 +83,8 @@ export const eventTypeRoutes = [
           example: { amount: 4200 },
         },
       }),
-    response: eventTypeSchema,
+    maxBodyBytes: MAX_DECLARATION_BYTES,
+    response: declaredType,
     problems: ['schema_violation'],
     async handle({ principal, params, body }, { store }) {
       const { name } = parseInput(z.object({ name: eventType }), params);
@@ -75,8 +94,7 @@ export const eventTypeRoutes = [
         json_schema: asJson(body.schema),
         example: asJson(body.example),
       };
-      await putEventType(store, principal, type);
-      return eventTypeView(type);
+      return { ...eventTypeView(type), not_enforced: await putEventType(store, principal, type) };
     },
   }),
   route({

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { forbidden } from '../../../core/domain/principal';
-import { MAX_BATCH_BYTES, timeOfSeq } from '../../../core/domain/event/event';
+import { createdAt, MAX_BATCH_BYTES, tagsOf } from '../../../core/domain/event/event';
+import { tag } from '../../../core/domain/event/tags';
 import { time } from '../../../core/domain/input';
 import { formatTime } from '../../../core/domain/time';
 import { eventFor, withheldFrom } from '../../../core/operations/accounts/access';
 import { eraseEvent } from '../../../core/operations/publishing/erase-event';
 import { eventErased } from '../../../core/operations/delivery/replay';
-import { type EventHead, eventKey, findEvents, listEventHeads } from '../../../core/store/queries/events/events';
+import { type EventHead, eventKey, findEvents } from '../../../core/store/queries/events/events';
+import { listEventHeads } from '../../../core/store/queries/events/event-log';
 import { Prepared, withRawMember } from '../../http/response';
 import { flag, soughtId, timestamp } from '../fields';
 import { cursorAfter, listOf, pageQuery, pageRequest } from '../paging';
@@ -21,6 +23,7 @@ const eventSchema = z
     created_at: timestamp,
     contains_pii: z.boolean(),
     ordering_key: z.string().nullable(),
+    tags: z.array(z.string()),
     content: z.enum(['present', 'erased', 'withheld']).meta({
       description: "`withheld` is personal data that none of the caller's endpoints may receive.",
     }),
@@ -43,10 +46,11 @@ function eventText(event: Omit<EventHead, 'data_bytes'>, { isErased, isWithheld,
     tenant_id: event.tenant_id,
     type: event.type,
     occurred_at: formatTime(event.occurred_at),
-    created_at: formatTime(timeOfSeq(event.seq)),
+    created_at: formatTime(createdAt(event)),
     contains_pii: event.contains_pii === 1,
-    // It often names the person.
+    // These often name the person.
     ordering_key: isWithheld ? null : event.ordering_key,
+    tags: isWithheld ? [] : tagsOf(event),
     content,
   };
   return withRawMember(fields, 'data', (content === 'present' && data) || 'null');
@@ -68,15 +72,17 @@ export const eventRoutes = [
     description: 'Newest first; with `since`, oldest first, for reconciling. A page also ends at 16 MiB of data.',
     query: pageQuery.extend({
       since: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
+      until: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
       type: soughtId.optional(),
+      tag: tag.optional(),
       include_data: flag.optional(),
     }),
     response: listOf(eventSchema),
     async handle({ principal, query }, { store }) {
-      const { since, type, include_data = true } = query;
+      const { since, until, type, include_data = true } = query;
       const page = await listEventHeads(
         store.db,
-        { tenantId: principal.tenant_id, type, since, scopes: principal.scopes },
+        { tenantId: principal.tenant_id, type, tag: query.tag, since, until, scopes: principal.scopes },
         pageRequest(query),
       );
       const heads = include_data ? fittingOnePage(page.rows) : page.rows;
@@ -85,7 +91,9 @@ export const eventRoutes = [
         withheldFrom(store, principal, heads),
         findEvents(store.db, include_data ? heads : []),
       ]);
-      const texts = heads.map((head) =>
+      // That a withheld event has the tag is part of what is withheld.
+      const shown = query.tag === undefined ? heads : heads.filter((head) => !isWithheld(head));
+      const texts = shown.map((head) =>
         eventText(head, {
           isErased: head.data_bytes === null || (include_data && !events.get(keyOf(head))?.data),
           isWithheld: isWithheld(head),

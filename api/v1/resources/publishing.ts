@@ -1,12 +1,14 @@
-import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { DEFAULT_TENANT, forbidden, tenantNamedBy } from '../../../core/domain/principal';
 import { MAX_BATCH_BYTES, MAX_BATCH_EVENTS, MAX_EVENT_BYTES } from '../../../core/domain/event/event';
-import { identifier, text, time } from '../../../core/domain/input';
+import { eventTags } from '../../../core/domain/event/tags';
+import { identifier, parseInput, text, time } from '../../../core/domain/input';
 import { invalid, Problem } from '../../../core/domain/problem';
 import { allows } from '../../../core/domain/event/scopes';
-import type { NewEvent } from '../../../core/operations/publishing/intake';
+import type { NewEvent } from '../../../core/operations/publishing/new-event';
 import { eventType } from '../fields';
+import { problemDocument, problemSchema } from '../../http/problem-document';
+import { idsInBatch, idOfKey, traceContextOf } from './publishing-headers';
 import { type Request, route } from '../../http/route';
 
 const newEvent = z
@@ -22,6 +24,7 @@ const newEvent = z
     ordering_key: text(255)
       .nullish()
       .meta({ description: 'An `ordered` endpoint gets the events with one key in order.' }),
+    tags: eventTags.nullish(),
   })
   .meta({ id: 'NewEvent', example: { type: 'invoice.paid', data: { invoice: 'in_1', amount: 4200 } } });
 
@@ -32,48 +35,72 @@ const receipt = z
 const headers = z.object({
   'Idempotency-Key': z.string().optional().meta({ description: 'Stands for `id` where an event has none.' }),
   traceparent: z.string().optional().meta({ description: 'W3C trace context, passed on to the receivers.' }),
+  tracestate: z.string().optional().meta({ description: 'Passed on with `traceparent`.' }),
 });
 
-const TRACEPARENT = /^(?!ff)[\da-f]{2}-(?!0{32})[\da-f]{32}-(?!0{16})[\da-f]{16}-[\da-f]{2}$/;
+const refusal = z.object({ error: problemSchema }).meta({ id: 'Refusal' });
 
-/** The key itself where it can be an id, and otherwise an id that only this key leads to. */
-function idFromKey(request: Request, suffix: string): string | undefined {
-  const key = request.headers['idempotency-key'];
-  if (!key) return undefined;
-  return identifier.safeParse(key + suffix).data ?? `key_${hash('sha256', key + suffix)}`;
-}
+const batch = z.strictObject({
+  // The handler parses each event, since with `"atomic": false` one that is bad must not refuse the others.
+  events: z.array(z.unknown().meta({ $ref: '#/components/schemas/NewEvent' })).max(MAX_BATCH_EVENTS),
+  tenant_id: identifier.nullish().meta({ description: 'For the events that name none.' }),
+  atomic: z
+    .boolean()
+    .nullish()
+    .meta({ description: 'With `false`, the good events are stored, and each bad one gets an `error` in its place.' }),
+});
 
-/** `index` is null for an event that is no part of a batch. */
+/** What an event takes from the request that it is in. */
+type Defaults = Pick<NewEvent, 'id' | 'formerId' | 'traceparent' | 'tracestate' | 'fieldPrefix'> & {
+  tenant_id?: string | null | undefined;
+};
+
 function toPublish(
-  request: Request,
+  { principal }: Request,
   given: z.output<typeof newEvent>,
-  index: number | null,
-  batchTenant?: string | null,
+  data: string | undefined,
+  defaults: Defaults,
 ): NewEvent {
-  const { principal } = request;
-  const fieldPrefix = index === null ? '' : `events[${index}].`;
-  const data = request.dataTexts[index ?? 0];
+  const { fieldPrefix } = defaults;
   if (data === undefined) throw invalid(`${fieldPrefix}data`, 'is required');
-  if (index !== null && Buffer.byteLength(data) > MAX_EVENT_BYTES) {
+  if (Buffer.byteLength(data) > MAX_EVENT_BYTES) {
     throw new Problem('too_large', `${fieldPrefix}data is over an event's limit of 1 MiB.`, `${fieldPrefix}data`);
   }
   if (!allows(principal.scopes, given.type))
     throw forbidden(`This key's scopes do not allow "${given.type}".`, `${fieldPrefix}type`);
-  const { traceparent } = request.headers;
+  const tenantField = `${given.tenant_id ? fieldPrefix : ''}tenant_id`;
   return {
-    tenant_id:
-      tenantNamedBy(principal, given.tenant_id ?? batchTenant, `${given.tenant_id ? fieldPrefix : ''}tenant_id`) ??
-      DEFAULT_TENANT,
-    id: given.id ?? idFromKey(request, index === null ? '' : `:${index}`),
+    tenant_id: tenantNamedBy(principal, given.tenant_id ?? defaults.tenant_id, tenantField) ?? DEFAULT_TENANT,
+    id: given.id ?? defaults.id,
+    formerId: given.id ? undefined : defaults.formerId,
     type: given.type,
     data,
     value: given.data,
     occurred_at: given.occurred_at ?? undefined,
     contains_pii: given.contains_pii ?? undefined,
     ordering_key: given.ordering_key ?? undefined,
-    traceparent: typeof traceparent === 'string' && TRACEPARENT.test(traceparent) ? traceparent : undefined,
+    tags: given.tags ?? undefined,
+    traceparent: defaults.traceparent,
+    tracestate: defaults.tracestate,
     fieldPrefix,
   };
+}
+
+/** Each event of a batch, or what is wrong with it. An atomic batch throws the first such Problem. */
+function eventsIn(request: Request<string, unknown, z.output<typeof batch>>): (NewEvent | Problem)[] {
+  const { events, tenant_id, atomic } = request.body;
+  const trace = traceContextOf(request.headers);
+  const idsAt = idsInBatch(request.headers);
+  return events.map((event, index) => {
+    if (event instanceof Problem) return event;
+    try {
+      const defaults = { tenant_id, fieldPrefix: `events[${index}].`, ...trace, ...idsAt(index) };
+      return toPublish(request, parseInput(newEvent, event, ['events', index]), request.dataTexts[index], defaults);
+    } catch (error) {
+      if (atomic === false && error instanceof Problem) return error;
+      throw error;
+    }
+  });
 }
 
 const common = {
@@ -97,23 +124,40 @@ export const publishingRoutes = [
     maxBodyBytes: MAX_EVENT_BYTES,
     response: receipt,
     problems: ['idempotency_conflict', 'schema_violation'],
-    handle: async (request, { publish }) => (await publish([toPublish(request, request.body, null)]))[0]!,
+    async handle(request, { publish }) {
+      const defaults = { id: idOfKey(request.headers), fieldPrefix: '', ...traceContextOf(request.headers) };
+      return (await publish([toPublish(request, request.body, request.dataTexts[0], defaults)]))[0]!;
+    },
   }),
   route({
     ...common,
     path: '/v1/events/batch',
     name: 'publishEvents',
-    summary: 'Publish up to 1,000 events, all or none',
-    body: z.strictObject({
-      events: z.array(newEvent).max(MAX_BATCH_EVENTS),
-      tenant_id: identifier.nullish().meta({ description: 'For the events that name none.' }),
-    }),
+    summary: 'Publish up to 1,000 events',
+    description: 'Stores all of them or none, unless `atomic` is `false`. The results are in the order of the events.',
+    body: batch,
     maxBodyBytes: MAX_BATCH_BYTES,
-    response: z.object({ data: z.array(receipt) }),
+    response: z.object({ data: z.array(z.union([receipt, refusal])) }),
     problems: ['idempotency_conflict', 'schema_violation'],
     async handle(request, { publish }) {
-      const { events, tenant_id } = request.body;
-      return { data: await publish(events.map((event, index) => toPublish(request, event, index, tenant_id))) };
+      const parsed = eventsIn(request);
+      const good = parsed.filter((event): event is NewEvent => !(event instanceof Problem));
+      const outcomes = (
+        await (request.body.atomic === false
+          ? Promise.all(
+              good.map((event) =>
+                publish([event]).then(
+                  ([first]) => first!,
+                  (error) => (error instanceof Problem ? error : Promise.reject(error)),
+                ),
+              ),
+            )
+          : publish(good))
+      ).values();
+      const results = parsed.map((event) => (event instanceof Problem ? event : outcomes.next().value!));
+      return {
+        data: results.map((result) => (result instanceof Problem ? { error: problemDocument(result) } : result)),
+      };
     },
   }),
 ];

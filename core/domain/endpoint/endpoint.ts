@@ -16,6 +16,8 @@ export interface EndpointSettings {
   /** When set, only events that have one of these tags match. */
   tags?: string[] | null;
   filter: Filter | null;
+  /** Release 0.1.0 stored the filter, with its long numbers rounded. It is applied to rounded data until it changes. */
+  rounded_filter?: true;
   pii_enabled: boolean;
   max_in_flight: number;
   rate_limit: { count: number; per: string } | null;

@@ -6,12 +6,13 @@ export interface Event {
   seq: number;
   id: string;
   type: string;
+  /** Read it with `createdAt`. Null for an event that release 0.1.0 stored. */
+  created_at: number | null;
   occurred_at: number;
   contains_pii: 0 | 1;
   ordering_key: string | null;
   traceparent: string | null;
-  /** Tells a repeat of this event from another under its id. Null when Hookline chose the id. */
-  fingerprint: string | null;
+  tracestate: string | null;
   /** A JSON list, read with `tagsOf`. Null when the event has none, or has been erased. */
   tags: string | null;
   /** The publisher's own JSON text; null once erased. */
@@ -27,10 +28,19 @@ export const MAX_EVENT_TAGS = 10;
 export const tagsOf = ({ tags }: Pick<Event, 'tags'>): string[] => (tags ? JSON.parse(tags) : []);
 
 export const firstSeqAt = (ms: number) => Math.min(ms * 1000, Number.MAX_SAFE_INTEGER);
-export const timeOfSeq = (seq: number) => Math.floor(seq / 1000);
+const timeOfSeq = (seq: number) => Math.floor(seq / 1000);
 
 /** Taken under the tenant's lock, so a reader who has seen one number has seen every lower one. */
 export const nextSeq = (lastSeq: number, now: number) => Math.max(lastSeq + 1, firstSeqAt(now));
+
+/** Processes' clocks may differ by this much, and a tenant's events still have their times in order. */
+const CLOCK_SKEW_MS = 10_000;
+
+/** The time that `seq` stands for, unless that is far ahead because the clock has been set back. */
+export const acceptanceTime = (seq: number, now: number) =>
+  timeOfSeq(seq) > now + CLOCK_SKEW_MS ? now : timeOfSeq(seq);
+
+export const createdAt = (event: Pick<Event, 'seq' | 'created_at'>) => event.created_at ?? timeOfSeq(event.seq);
 
 export function bodyOf(event: Pick<Event, 'id' | 'type' | 'occurred_at'>, data: string, envelope: boolean): string {
   if (!envelope) return data;

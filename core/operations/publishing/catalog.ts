@@ -1,8 +1,11 @@
 import type { Actor } from '../../domain/actor';
-import { compileEventSchema } from '../../domain/event/schema';
+import { checkData } from '../../domain/event/schema/compile';
+import type { NotEnforced } from '../../domain/event/schema/normalize';
+import { RESERVED_TYPE_PREFIX } from '../../domain/event/scopes';
+import { parseExactJson } from '../../domain/json/exact-json';
 import { BUILT_IN_POLICIES } from '../../domain/policy/policy';
 import type { PolicyDefinition } from '../../domain/policy/definition';
-import { notFound, Problem } from '../../domain/problem';
+import { invalid, notFound, Problem } from '../../domain/problem';
 import { beginCatalogChange, type NamedPolicy, savePolicyDefinition } from '../../store/queries/events/catalog';
 import { deleteEventType, type EventType, findEventType, saveEventType } from '../../store/queries/events/event-types';
 import { findPolicyDefinition } from '../../store/queries/events/policies';
@@ -35,15 +38,28 @@ export function putPolicy(
 
 const auditedValues = ({ description, json_schema, example }: EventType) => ({
   description,
-  schema: JSON.parse(json_schema ?? 'null'),
-  example: JSON.parse(example ?? 'null'),
+  schema: parseExactJson(json_schema ?? 'null'),
+  example: parseExactJson(example ?? 'null'),
 });
 
-export async function putEventType(store: Store, actor: Actor, type: EventType): Promise<void> {
-  if (type.json_schema !== null) {
-    const check = compileEventSchema(JSON.parse(type.json_schema));
-    if (type.example !== null) check(JSON.parse(type.example), 'example');
+/** Throws a Problem for a bad schema, or an example that breaks it. */
+function checkSchema(store: Store, { id, json_schema, example }: EventType): NotEnforced[] {
+  if (json_schema === null) return [];
+  if (id.startsWith(RESERVED_TYPE_PREFIX)) {
+    throw invalid(
+      'name',
+      `the prefix "${RESERVED_TYPE_PREFIX}" is reserved for Hookline's own events, which take no schema`,
+    );
   }
+  const schema = store.catalogs.compiled(json_schema);
+  const violation = example !== null && checkData(schema, { data: example, value: JSON.parse(example) }, 'example');
+  if (violation) throw violation;
+  return schema.notEnforced;
+}
+
+/** Gives the parts of the type's schema that events will not be checked against. */
+export async function putEventType(store: Store, actor: Actor, type: EventType): Promise<NotEnforced[]> {
+  const notEnforced = checkSchema(store, type);
   await change(store, actor, 'event_type.stored', async (tx) => {
     beginCatalogChange(tx);
     const before = await findEventType(tx, type.id);
@@ -51,6 +67,7 @@ export async function putEventType(store: Store, actor: Actor, type: EventType):
     const values = { before: before && auditedValues(before), after: auditedValues(type) };
     return { result: undefined, target_id: type.id, tenant_id: null, ...values };
   });
+  return notEnforced;
 }
 
 export function removeEventType(store: Store, actor: Actor, name: string): Promise<void> {

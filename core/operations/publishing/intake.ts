@@ -1,122 +1,114 @@
-import { hash } from 'node:crypto';
-import { tenantNotFound } from '../../domain/principal';
-import { matchesTags, subscribesTo } from '../../domain/endpoint/endpoint';
-import { type Event, nextSeq } from '../../domain/event/event';
-import { type DataCheck, passingTogether } from '../../domain/event/schema';
+import type { Subscription } from '../../domain/endpoint/endpoint';
+import { acceptanceTime, type Event, nextSeq } from '../../domain/event/event';
+import { checkData, checkTogether, type EventSchema } from '../../domain/event/schema/compile';
+import { cpuTimeMs } from '../../domain/event/schema/time-limit';
 import { newId } from '../../domain/ids';
+import { tenantNotFound } from '../../domain/principal';
 import { Problem } from '../../domain/problem';
 import type { Transaction } from '../../store/database';
-import { deliveriesOfEvent } from '../../store/queries/deliveries/deliveries';
-import type { FilteredSubscription } from '../../store/endpoint-cache';
-import { findEventHeads, insertEvents } from '../../store/queries/events/events';
-import { promisedTo } from '../../store/queries/events/fan-outs';
-import type { Store } from '../../store/store';
 import { lockTenantHeads, TENANT_SEQUENCES, type TenantHead } from '../../store/queries/accounts/tenants';
+import { insertEvents } from '../../store/queries/events/events';
+import type { Store } from '../../store/store';
 import type { Planned } from './fan-out';
+import { applyFilters, byTenant, type Filtered, hasFilter, isSubscribed } from './filtering';
+import type { NewEvent, Outcome, Receipt } from './new-event';
+import { findRepeats, outcomeOfRepeat } from './repeats';
 
-export interface NewEvent {
-  tenant_id: string;
-  id?: string | undefined;
-  type: string;
-  /** The publisher's own text, which is what is stored and sent. */
-  data: string;
-  /** The same, parsed: for filters and schemas. */
-  value: unknown;
-  occurred_at?: number | undefined;
-  contains_pii?: boolean | undefined;
-  ordering_key?: string | undefined;
-  traceparent?: string | undefined;
-  /** Distinct. */
-  tags?: string[] | undefined;
-  /** Goes before a field's name in a refusal, as `events[3].` does. */
-  fieldPrefix: string;
-}
+export type { NewEvent, Receipt };
 
-export interface Receipt {
-  id: string;
-  deliveries: { id: string; endpoint_id: string }[];
+/** One publisher's events. */
+export interface Submission {
+  events: NewEvent[];
+  /** One event at fault refuses them all. */
+  isAtomic: boolean;
+  filtered: Filtered;
 }
 
 interface Tenant {
   head: TenantHead;
-  subscriptions: FilteredSubscription[];
-  /** The events that publishers have named in this commit, and that exist. */
-  named: Map<string, { fingerprint: string | null; receipt: Receipt }>;
+  subscriptions: Subscription[];
+  /** The events whose ids are already stored. */
+  repeats: Map<NewEvent, Outcome>;
+  /** By id, the events that this commit has accepted. */
+  accepted: Map<string, { event: Event; receipt: Receipt }>;
 }
 
-/** Nothing else runs while one publisher's events are checked. */
+/** Nothing else runs while one publisher's events are checked against schemas that are too slow to check together. */
 const CHECKING_LIMIT_MS = 3000;
 
-/** Tags count in any order, and only when there are some, so that events stored before tags existed still match. */
-function fingerprintOf({ type, occurred_at, contains_pii, ordering_key, tags = [], data }: NewEvent): string {
-  const fields = [type, occurred_at, !!contains_pii, ordering_key, ...tags.toSorted()];
-  return hash('sha256', JSON.stringify(fields) + data, 'base64url');
-}
-
-async function readNamed(tx: Transaction, tenantId: string, ids: string[]): Promise<Tenant['named']> {
-  const heads = await findEventHeads(tx, tenantId, ids);
-  const named: Tenant['named'] = new Map(
-    heads.map(({ id, fingerprint }) => [id, { fingerprint, receipt: { id, deliveries: [] } }]),
-  );
-  if (named.size === 0) return named;
-  const [promised, ...lists] = await Promise.all([
-    promisedTo(tx, tenantId),
-    ...heads.map(({ id }) => deliveriesOfEvent(tx, tenantId, id)),
-  ]);
-  const written = lists
-    .flat()
-    .flatMap((row) => (row.replay_of ? [] : [[row.id, row.endpoint_id, row.event_id] as const]));
-  for (const [id, endpoint_id, eventId] of [...written, ...promised].toSorted(([a], [b]) => (a < b ? -1 : 1))) {
-    named.get(eventId)?.receipt.deliveries.push({ id, endpoint_id });
-  }
-  return named;
-}
+const dataField = ({ fieldPrefix }: NewEvent) => `${fieldPrefix}data`;
 
 /** Decides, under their tenants' locks, which events one commit accepts and which endpoints each one matches. */
 export class Intake {
   private readonly accepted: Event[] = [];
+  private readonly checked: Map<NewEvent, Problem | null>;
 
   private constructor(
     private readonly tenants: Map<string, Tenant>,
-    /** The check that an event still needs. */
-    private readonly checkOf: (event: NewEvent) => DataCheck | null,
-  ) {}
-
-  static async lock(store: Store, tx: Transaction, events: NewEvent[]): Promise<Intake> {
-    const idsByTenant = new Map<string, string[]>();
-    for (const { tenant_id, id } of events) {
-      if (!idsByTenant.has(tenant_id)) idsByTenant.set(tenant_id, []);
-      if (id) idsByTenant.get(tenant_id)!.push(id);
-    }
-    const heads = await lockTenantHeads(tx, [...idsByTenant.keys()]);
-    const catalog = heads[0] && (await store.catalogs.current(tx, heads[0].catalog_revision));
-    const tenants = heads.map(async (head): Promise<[string, Tenant]> => {
-      const ids = idsByTenant.get(head.id)!;
-      const subscriptions = await store.endpoints.subscriptionsOf(tx, head);
-      return [head.id, { head, subscriptions, named: ids.length > 0 ? await readNamed(tx, head.id, ids) : new Map() }];
-    });
-    const byId = new Map(await Promise.all(tenants));
-    const checkOf = ({ type }: NewEvent) => (catalog ? store.catalogs.checkFor(catalog, type) : null);
-    const passed = catalog?.schemas.size ? passingTogether(events, checkOf) : null;
-    return new Intake(byId, (event) => (passed?.has(event) ? null : checkOf(event)));
+    /** The new events whose type has a schema. */
+    private readonly schemas: Map<NewEvent, EventSchema>,
+    private readonly now: number,
+  ) {
+    this.checked = checkTogether([...schemas.keys()], (event) =>
+      schemas.get(event)!.violationOf(event, dataField(event)),
+    );
   }
 
-  /** One publisher's events. Throws a Problem, having accepted none, if any is at fault. */
+  static async lock(store: Store, tx: Transaction, events: NewEvent[]): Promise<Intake> {
+    const eventsOf = byTenant(events);
+    const heads = await lockTenantHeads(tx, [...eventsOf.keys()]);
+    const catalog = heads[0] && (await store.catalogs.current(tx, heads[0].catalog_revision));
+    const schemas = new Map<NewEvent, EventSchema>();
+    const tenants = heads.map(async (head): Promise<[string, Tenant]> => {
+      const its = eventsOf.get(head.id)!;
+      const subscriptions = await store.endpoints.subscriptionsOf(tx, head);
+      const repeats = await findRepeats(tx, head.id, its);
+      for (const event of its) {
+        const schema = repeats.has(event) ? undefined : catalog!.schemas.get(event.type);
+        if (schema !== undefined) schemas.set(event, store.catalogs.compiled(schema));
+      }
+      return [head.id, { head, subscriptions, repeats, accepted: new Map() }];
+    });
+    return new Intake(new Map(await Promise.all(tenants)), schemas, store.clock.now());
+  }
+
+  /** The tenant's endpoints, as they are under its lock. */
+  endpointsOf(tenantId: string): Subscription[] | undefined {
+    return this.tenants.get(tenantId)?.subscriptions;
+  }
+
+  /** False when a tenant has filters, and its endpoints have changed since they were applied. */
+  hasCurrentFilters({ events, filtered }: Submission): boolean {
+    return [...new Set(events.map((event) => event.tenant_id))].every((tenantId) => {
+      const endpoints = this.endpointsOf(tenantId);
+      return filtered.applied.get(tenantId) === endpoints || !endpoints?.some(hasFilter);
+    });
+  }
+
+  /** Throws a Problem, having accepted none of the events, when the submission is refused as a whole. */
   accept(events: NewEvent[]): { receipts: Receipt[]; planned: Planned[] } {
-    const now = Date.now();
+    const filtered: Filtered = { applied: new Map(), passed: new Map() };
+    for (const [tenantId, its] of byTenant(events)) {
+      Array.from(applyFilters(this.endpointsOf(tenantId)?.filter(hasFilter) ?? [], its, filtered.passed));
+    }
+    const { outcomes, planned } = this.acceptAll({ events, isAtomic: true, filtered });
+    return { receipts: outcomes as Receipt[], planned };
+  }
+
+  acceptAll({ events, isAtomic, filtered }: Submission): { outcomes: Outcome[]; planned: Planned[] } {
     const firstOfOurs = this.accepted.length;
     const planned: Planned[] = [];
+    const check = this.newChecker();
     try {
-      const receipts = events.map((event, at) => {
-        if (at > 0 && Date.now() - now > CHECKING_LIMIT_MS) {
-          const detail = 'Checking these events against schemas and filters takes too long. Publish fewer at once.';
-          throw new Problem('too_large', detail, 'events');
-        }
-        return this.acceptOne(event, planned, now);
+      const outcomes = events.map((event) => {
+        const outcome = this.earlierOutcome(event) ?? check(event) ?? this.add(event, filtered, planned);
+        if (isAtomic && outcome instanceof Problem) throw outcome;
+        return outcome;
       });
-      return { receipts, planned };
+      return { outcomes, planned };
     } catch (error) {
-      for (const { tenant_id, id } of this.accepted.splice(firstOfOurs)) this.tenants.get(tenant_id)!.named.delete(id);
+      for (const { tenant_id, id } of this.accepted.splice(firstOfOurs))
+        this.tenants.get(tenant_id)!.accepted.delete(id);
       throw error;
     }
   }
@@ -127,40 +119,53 @@ export class Intake {
     tx.update(TENANT_SEQUENCES, heads);
   }
 
-  private acceptOne(given: NewEvent, planned: Planned[], now: number): Receipt {
-    const { type, value, tags = [], fieldPrefix } = given;
+  /** Undefined for a new event of a tenant that exists. */
+  private earlierOutcome(given: NewEvent): Outcome | undefined {
     const tenant = this.tenants.get(given.tenant_id);
-    if (!tenant) throw tenantNotFound(given.tenant_id, `${fieldPrefix}tenant_id`);
-    const fingerprint = given.id ? fingerprintOf(given) : null;
-    const earlier = given.id && tenant.named.get(given.id);
-    if (earlier && earlier.fingerprint === fingerprint) return earlier.receipt;
-    if (earlier)
-      throw new Problem('idempotency_conflict', `Another event has the id "${given.id}".`, `${fieldPrefix}id`);
-    this.checkOf(given)?.(value, `${fieldPrefix}data`);
+    if (!tenant) return tenantNotFound(given.tenant_id, `${given.fieldPrefix}tenant_id`);
+    const inThisCommit = given.id === undefined ? undefined : tenant.accepted.get(given.id);
+    return inThisCommit ? outcomeOfRepeat(given, inThisCommit.event, inThisCommit.receipt) : tenant.repeats.get(given);
+  }
 
-    const { head } = tenant;
+  /** Gives the function that tells how an event of one submission breaks its schema. */
+  private newChecker(): (event: NewEvent) => Problem | null {
+    let deadline: number | undefined;
+    return (event) => {
+      const schema = this.schemas.get(event);
+      if (!schema || this.checked.has(event)) return this.checked.get(event) ?? null;
+      deadline ??= cpuTimeMs() + CHECKING_LIMIT_MS;
+      if (cpuTimeMs() <= deadline) return checkData(schema, event, dataField(event));
+      const detail = 'Checking these events against their schemas takes too long. Publish fewer at once.';
+      throw new Problem('too_large', detail, 'events');
+    };
+  }
+
+  private add(given: NewEvent, { passed }: Filtered, planned: Planned[]): Receipt {
+    const { head, subscriptions, accepted } = this.tenants.get(given.tenant_id)!;
+    head.last_seq = nextSeq(head.last_seq, this.now);
+    const created_at = acceptanceTime(head.last_seq, this.now);
     const event: Event = {
       tenant_id: head.id,
-      seq: (head.last_seq = nextSeq(head.last_seq, now)),
+      seq: head.last_seq,
       id: given.id ?? newId('evt'),
-      type,
-      occurred_at: given.occurred_at ?? now,
+      type: given.type,
+      created_at,
+      occurred_at: given.occurred_at ?? created_at,
       contains_pii: given.contains_pii ? 1 : 0,
       ordering_key: given.ordering_key ?? null,
       traceparent: given.traceparent ?? null,
-      fingerprint,
-      tags: tags.length > 0 ? JSON.stringify(tags) : null,
+      tracestate: given.tracestate ?? null,
+      tags: given.tags?.length ? JSON.stringify(given.tags) : null,
       data: given.data,
     };
     const receipt: Receipt = { id: event.id, deliveries: [] };
-    for (const to of tenant.subscriptions) {
-      if (!subscribesTo(to, type, !!given.contains_pii) || !matchesTags(to, tags)) continue;
-      if (to.accepts?.(value) === false) continue;
+    for (const to of subscriptions) {
+      if (!isSubscribed(to, given) || (hasFilter(to) && !passed.get(given)?.has(to.id))) continue;
       const id = newId('dlv');
       planned.push({ id, event, to });
       receipt.deliveries.push({ id, endpoint_id: to.id });
     }
-    if (given.id) tenant.named.set(given.id, { fingerprint, receipt });
+    accepted.set(event.id, { event, receipt });
     this.accepted.push(event);
     return receipt;
   }

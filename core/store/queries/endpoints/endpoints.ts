@@ -1,4 +1,5 @@
-import type { Endpoint, EndpointStatus, Subscription } from '../../../domain/endpoint/endpoint';
+import { parseExactJson, stringifyExactJson } from '../../../domain/json/exact-json';
+import type { Endpoint, EndpointSettings, EndpointStatus, Subscription } from '../../../domain/endpoint/endpoint';
 import type { Cipher } from '../../cipher';
 import { first, type Reader, type Transaction } from '../../database';
 import { sealedIfCurrent } from '../../encryption-key';
@@ -27,7 +28,7 @@ function subscriptionFrom({ id, settings, owner_scopes, owner_expires_at, owner_
     expires_at: owner_expires_at,
     revoked_at: owner_revoked_at,
   };
-  return { id, settings: JSON.parse(settings), owner: owner || null } satisfies Subscription;
+  return { id, settings: parseExactJson(settings) as EndpointSettings, owner: owner || null } satisfies Subscription;
 }
 
 export async function loadEndpoints(reader: Reader, cipher: Cipher, ids: string[]): Promise<Endpoint[]> {
@@ -61,7 +62,7 @@ export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoin
     insert into endpoints values (
       ${id}, ${endpoint.tenant_id}, ${endpoint.status}, ${endpoint.disabled_reason}, ${Number(endpoint.locked)},
       ${endpoint.epoch}, ${endpoint.status_changed_at}, ${endpoint.policy}, ${endpoint.owner_key_id},
-      ${JSON.stringify(settings)}, ${`${id} ${shownUrl} ${settings.description}`.toLowerCase()},
+      ${stringifyExactJson(settings)}, ${`${id} ${shownUrl} ${settings.description}`.toLowerCase()},
       ${sealedIfCurrent(cipher, JSON.stringify(endpoint.receiver), id)}
     ) on conflict (id) do update set status = excluded.status, disabled_reason = excluded.disabled_reason,
       locked = excluded.locked, epoch = excluded.epoch, status_changed_at = excluded.status_changed_at,

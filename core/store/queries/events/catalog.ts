@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { compileEventSchema, type DataCheck } from '../../../domain/event/schema';
+import { compileEventSchema, type EventSchema } from '../../../domain/event/schema/compile';
+import { RESERVED_TYPE_PREFIX } from '../../../domain/event/scopes';
 import { newId } from '../../../domain/ids';
 import { type Policy, type Rules, rulesOf } from '../../../domain/policy/policy';
 import { type PolicyDefinition, resolvePolicies } from '../../../domain/policy/definition';
@@ -53,15 +54,17 @@ async function loadCatalog(reader: Reader, revision: string): Promise<Catalog> {
     const version = createHash('sha256').update(JSON.stringify(policy)).digest('base64url').slice(0, 16);
     policies.set(name, { name, definition: definitions.get(name) ?? null, policy, rules: rulesOf(policy), version });
   }
-  return { revision, policies, schemas: new Map(types.map((row) => [row.id, row.json_schema])) };
+  // Release 0.1.0 let a schema be stored for Hookline's own events, which it must not stop.
+  const checked = types.filter((row) => !row.id.startsWith(RESERVED_TYPE_PREFIX));
+  return { revision, policies, schemas: new Map(checked.map((row) => [row.id, row.json_schema])) };
 }
 
 export class CatalogCache {
   private latest: Catalog | null = null;
   private readonly versions = new Map<string, Rules>();
-  private readonly checks = new LRUCache<string, DataCheck>({
+  private readonly schemas = new LRUCache<string, EventSchema>({
     max: 1000,
-    memoMethod: (schema) => compileEventSchema(JSON.parse(schema)),
+    memoMethod: (schema) => compileEventSchema(schema),
   });
 
   /** Pass the revision when a query has just given it, and no further query is needed while it is unchanged. */
@@ -91,8 +94,8 @@ export class CatalogCache {
     return this.versions.get(version)!;
   }
 
-  checkFor(catalog: Catalog, eventType: string): DataCheck | null {
-    const schema = catalog.schemas.get(eventType);
-    return schema === undefined ? null : this.checks.memo(schema);
+  /** Takes a schema's JSON text. Throws a Problem if it is not a valid one. */
+  compiled(schema: string): EventSchema {
+    return this.schemas.memo(schema);
   }
 }

@@ -4,7 +4,7 @@ import { filteredBy, leading } from '../../index-choice';
 import { allOf, equals, raw, sql } from '../../sql';
 import { limitOf, type Page, pageOf, type PageRequest, splitKey } from '../page';
 import { withinScopes } from '../within-scopes';
-// oxlint-disable-next-line import/no-cycle
+import { CREATED_AT, lastRedatedSeq, seqAfterEventsBefore } from './event-times';
 import { EVENT_HEAD, type EventHead, eventKey } from './events';
 
 export interface EventFilter {
@@ -28,19 +28,31 @@ function sourceOf({ tenantId, type, tag }: EventFilter) {
   return { table: raw('events'), lead: leading('tenant_id', tenantId), rest: null };
 }
 
+/** Needed only while there are redated events, for which the bounds on `seq` are too wide. */
+function inPeriod({ tag, since = 0, until = Number.MAX_SAFE_INTEGER }: EventFilter) {
+  const ofTagged = sql`(
+    select coalesce(e.created_at, e.seq / 1000) from events e
+    where e.tenant_id = event_tags.tenant_id and e.seq = event_tags.seq)`;
+  return sql`${tag === undefined ? CREATED_AT : ofTagged} between ${since} and ${until}`;
+}
+
 export async function listEventHeads(reader: Reader, filter: EventFilter, page: PageRequest): Promise<Page<EventHead>> {
   const { since, until } = filter;
   const [direction, beyond] = since === undefined ? [raw('desc'), raw('<')] : [raw('asc'), raw('>')];
   const after = page.after === undefined ? null : splitKey(page.after);
   const { table, lead, rest } = sourceOf(filter);
   const isOneTenant = filter.tenantId !== null;
+  const lastRedated = (since ?? until) === undefined ? 0 : await lastRedatedSeq(reader);
   const conditions = allOf(
     lead.condition,
     rest,
     withinScopes('type', filter.scopes),
     // A cursor replaces the bound that it has passed: of two bounds on one side, the index might be read from the wrong one.
     since !== undefined && !after && sql`seq >= ${firstSeqAt(since)}`,
-    until !== undefined && (since !== undefined || !after) && sql`seq < ${firstSeqAt(until + 1)}`,
+    until !== undefined &&
+      (since !== undefined || !after) &&
+      sql`seq < ${seqAfterEventsBefore(until + 1, lastRedated)}`,
+    lastRedated > 0 && inPeriod(filter),
     after &&
       (isOneTenant ? sql`seq ${beyond} ${after[0]}` : sql`(seq, tenant_id) ${beyond} (${after[0]}, ${after[1]})`),
   );

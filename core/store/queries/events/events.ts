@@ -11,11 +11,12 @@ export const EVENTS: Table<Event> = {
     seq: 'bigint',
     id: 'text',
     type: 'text',
+    created_at: 'bigint',
     occurred_at: 'bigint',
     contains_pii: 'bigint',
     ordering_key: 'text',
     traceparent: 'text',
-    fingerprint: 'text',
+    tracestate: 'text',
     tags: 'text',
     data: 'text',
   },
@@ -33,7 +34,7 @@ export type EventHead = Omit<Event, 'data'> & {
 };
 
 export const EVENT_HEAD = sql`
-  tenant_id, seq, id, type, occurred_at, contains_pii, ordering_key, traceparent, fingerprint, tags,
+  tenant_id, seq, id, type, created_at, occurred_at, contains_pii, ordering_key, traceparent, tracestate, tags,
   octet_length(data) as data_bytes`;
 
 export function findEventHeads(reader: Reader, tenantId: string, ids: string[]): Promise<EventHead[]> {
@@ -83,9 +84,8 @@ export async function eventsOf(reader: Reader, deliveries: { tenant_id: string; 
 }
 
 export function eraseEventData(tx: Transaction, { tenant_id, seq }: Pick<Event, 'tenant_id' | 'seq'>): void {
-  tx.run(sql`update events set data = null, tags = null where tenant_id = ${tenant_id} and seq = ${seq}`);
+  tx.run(sql`
+    update events set data = null, tags = null, ordering_key = null, traceparent = null, tracestate = null
+    where tenant_id = ${tenant_id} and seq = ${seq}`);
   deleteStaleEventTags(tx, tenant_id, [seq]);
 }
-
-// oxlint-disable-next-line import/no-cycle
-export { listEventHeads } from './event-log';
