@@ -7,12 +7,17 @@ import { fail, mountApi, nothingAt, REQUEST_ID } from './http/api';
 import { writeResponse } from './http/response';
 import type { Services } from './http/route';
 import { serveRoute } from './http/serve-route';
+import { createTenantLimits, type RequestLimits } from './http/tenant-limits';
+import { oidcRouter, type OidcSettings } from './oidc';
 import { pages } from './pages';
 import { probes, type WhyNotReady } from './probes';
+import { publicCatalog } from './public-catalog';
 import { v1Api } from './v1/api';
 
 export interface ApiOptions {
-  services: Services;
+  services: Omit<Services, 'admit'>;
+  limits: RequestLimits;
+  oidc: OidcSettings | null;
   adminKey: string;
   frameAncestors: string[];
   whyNotReady: WhyNotReady;
@@ -21,7 +26,9 @@ export interface ApiOptions {
 
 const PUBLISH_PATH = '/v1/events';
 
-export function createApi({ services, adminKey, frameAncestors, whyNotReady, log }: ApiOptions): RequestListener {
+export function createApi(options: ApiOptions): RequestListener {
+  const { limits, oidc, adminKey, frameAncestors, whyNotReady, log } = options;
+  const services = { ...options.services, admit: createTenantLimits(limits) };
   const v1 = v1Api(createAuthenticate(services.store, adminKey));
   const basePath = services.site.publicUrl ? new URL(services.site.publicUrl).pathname.replace(/\/$/, '') : '';
 
@@ -34,6 +41,9 @@ export function createApi({ services, adminKey, frameAncestors, whyNotReady, log
     writeResponse(response, 200, description);
   });
   app.use(mountApi(v1, services, log));
+  app.get('/catalog.json', publicCatalog(services));
+  app.get('/auth/methods', (_request, response) => writeResponse(response, 200, JSON.stringify({ oidc: !!oidc })));
+  if (oidc) app.use(oidcRouter(oidc, services, log));
   app.use(pages({ frameAncestors, basePath }));
   // Pages use the public path, which arrives whole when no proxy strips it, as on the server's own port.
   app.use((request, response, next) => {

@@ -99,7 +99,8 @@ function securityHeaders(frameAncestors: string[]): express.RequestHandler {
         defaultSrc: ["'none'"],
         scriptSrc: ["'self'"],
         styleSrc: ["'self'"],
-        imgSrc: ["'self'", 'data:'],
+        // The operator's logo may be on another server.
+        imgSrc: ["'self'", 'data:', 'https:'],
         connectSrc: ["'self'"],
         baseUri: ["'self'"],
         formAction: ["'none'"],

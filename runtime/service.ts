@@ -124,8 +124,9 @@ export async function startService({ role, settings, installation, log }: Servic
           namespace: settings.temporal.namespace,
         },
       };
-      const { frameAncestors } = settings;
-      listener!.serve(createApi({ services, adminKey: installation.adminKey, frameAncestors, whyNotReady, log }));
+      const { frameAncestors, requestLimits: limits, oidc } = settings;
+      const { adminKey } = installation;
+      listener!.serve(createApi({ services, adminKey, limits, oidc, frameAncestors, whyNotReady, log }));
     }
 
     if (role !== 'api') {

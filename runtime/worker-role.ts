@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { Handover } from '../core/operations/ports';
+import { keepUpAccounts } from '../core/operations/accounts/upkeep';
 import { createMailer } from '../core/mail/mailer';
 import { type EngineOptions, startEngine } from '../workers/engine';
+import { startLoop } from '../workers/loop';
 import type { Settings } from './settings/settings';
 import { connectWorker } from './temporal-connection';
 
@@ -37,6 +39,13 @@ export async function startWorkerRole({ settings, temporalAddress, onRunning, ..
     return started;
   }
 
+  // It needs only the store, so it does not wait for Temporal.
+  const accounts = startLoop({
+    name: 'upkeep of keys and the audit log',
+    log: parts.log,
+    everyMs: 2000,
+    round: () => keepUpAccounts(parts.store, settings),
+  });
   const starting = connectAndStart();
   await Promise.race([starting, sleep(WAIT_FOR_TEMPORAL_MS, null, { ref: false })]);
   const engine = starting.catch((error: Error) => {
@@ -44,6 +53,7 @@ export async function startWorkerRole({ settings, temporalAddress, onRunning, ..
   });
   return async function stop(): Promise<void> {
     stopping.abort();
+    await accounts.stop();
     await (await engine)?.stop();
   };
 }

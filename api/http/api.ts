@@ -6,6 +6,7 @@ import { Problem } from '../../core/domain/problem';
 import { StoreUnavailable } from '../../core/store/database';
 import type { Route, Services } from './route';
 import { serveRoute } from './serve-route';
+import { TooManyRequests } from './tenant-limits';
 
 /** What sets one API apart from another. Limits, input checks and `Idempotency-Key` are the same for all. */
 export interface Api {
@@ -20,6 +21,9 @@ export interface Api {
 }
 
 export const REQUEST_ID = 'X-Request-Id';
+
+/** A client that ignores `Retry-After` would otherwise keep the process busy with refusing it. */
+const REFUSAL_DELAY_MS = 250;
 
 function problemOf(error: unknown, request_id: unknown, log: Logger): Problem {
   if (error instanceof Problem) return error;
@@ -39,7 +43,9 @@ export function fail({ writeError }: Pick<Api, 'writeError'>, log: Logger, respo
   if (response.headersSent) return void response.destroy();
   if (problem.code === 'unauthorized') response.setHeader('WWW-Authenticate', 'Bearer');
   if (problem.code === 'unavailable') response.setHeader('Retry-After', '1');
-  writeError(response, problem);
+  if (!(problem instanceof TooManyRequests)) return writeError(response, problem);
+  response.setHeader('Retry-After', problem.retryAfterSeconds);
+  setTimeout(() => writeError(response, problem), REFUSAL_DELAY_MS);
 }
 
 export function nothingAt(request: express.Request): never {

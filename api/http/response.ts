@@ -15,7 +15,7 @@ export const withRawMember = (object: object, name: string, text: string) =>
 export function writeResponse(
   response: ServerResponse,
   status: number,
-  text: string,
+  text: string | Buffer,
   mediaType = 'application/json',
 ): void {
   const length = Buffer.byteLength(text);

@@ -10,6 +10,7 @@ import type { AddressGuard } from '../../core/destinations/network/address-guard
 import type { Destination } from '../../core/destinations/destination';
 import type { Store } from '../../core/store/store';
 import type { Prepared } from './response';
+import type { Admit } from './tenant-limits';
 
 /** What the handlers work with. Each takes the few that it needs. */
 export interface Services {
@@ -18,6 +19,7 @@ export interface Services {
   guard: AddressGuard;
   destination: Destination;
   nudge: Nudge;
+  admit: Admit;
   site: { defaultPolicy: string; publicUrl: string | null; temporalUiUrl: string | null; namespace: string };
 }
 
@@ -53,6 +55,8 @@ export interface Route<
   byTenant?: true | 'unchecked';
   /** It gives `Idempotency-Key` a meaning of its own, so the shared handling leaves the header alone. */
   ownIdempotency?: true;
+  /** It mostly waits for another server, so it does not wait for, or hold up, the tenant's other requests. */
+  waitsOutside?: true;
   query?: Query;
   headers?: z.ZodObject;
   body?: Body;

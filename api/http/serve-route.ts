@@ -1,20 +1,20 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
-import { identifier, parseInput } from '../../core/domain/input';
+import { parseInput } from '../../core/domain/input';
 import { type Principal, requireRole, requireWritable, tenantNamedBy } from '../../core/domain/principal';
 import { Problem } from '../../core/domain/problem';
+import { tenantId } from '../../core/domain/tenant-id';
 import { tenantFor } from '../../core/operations/accounts/access';
 import { once } from '../../core/operations/idempotency';
 import { bodyReader, readIdempotencyKey, readQuery } from './read-request';
 import { Prepared, writeResponse } from './response';
 import { type Route, type Services, takesIdempotencyKey } from './route';
+import { stringifyExactJson } from '../../core/domain/json/exact-json';
 
 const MAX_BODY_BYTES = 256 * 1024;
 const NO_BODY = z.strictObject({});
 
-const tenantParameter = identifier
-  .optional()
-  .meta({ description: 'Keeps the call to this tenant.', example: 'default' });
+const tenantParameter = tenantId.optional().meta({ description: 'Keeps the call to this tenant.', example: 'default' });
 
 export function queryOf({ query = z.strictObject({}), byTenant }: Route): z.ZodObject {
   return byTenant ? query.extend({ tenant_id: tenantParameter }) : query;
@@ -31,7 +31,7 @@ function render(route: Route, result: unknown): Rendered {
   const status = route.status ?? 200;
   if (result instanceof Prepared)
     return { status: result.options.status ?? status, text: result.text, mediaType: result.options.mediaType };
-  return route.response ? { status, text: JSON.stringify(result) } : { status: route.status ?? 204, text: null };
+  return route.response ? { status, text: stringifyExactJson(result) } : { status: route.status ?? 204, text: null };
 }
 
 function send(response: ServerResponse, { status, text, mediaType }: Rendered): void {
@@ -39,7 +39,7 @@ function send(response: ServerResponse, { status, text, mediaType }: Rendered): 
   else writeResponse(response, status, text, mediaType);
 }
 
-/** Gives the function that serves one route: it signs in, checks the role and the input, and runs the handler. */
+/** Gives the function that serves one route: it signs in, checks limits, role and input, and runs the handler. */
 export function serveRoute(
   api: { signIn(request: IncomingMessage): Promise<Principal> },
   route: Route,
@@ -57,6 +57,7 @@ export function serveRoute(
 
   return async (request: IncomingMessage, response: ServerResponse, params: Record<string, unknown>): Promise<void> => {
     const signedIn = await api.signIn(request);
+    const admission = services.admit(signedIn, response);
     requireRole(signedIn, route.roles);
     if (route.method !== 'GET' || route.action) requireWritable(signedIn);
     if (Object.values(params).some((value) => String(value).includes('\0')))
@@ -70,11 +71,17 @@ export function serveRoute(
     const handle = async (actor: Principal) =>
       render(route, await route.handle({ principal: actor, ...input }, services));
     const key = takesIdempotencyKey(route) && readIdempotencyKey(request);
-    if (!key) return send(response, await handle(principal));
 
-    const keyed = { key, call: JSON.stringify([route.path, params]), input: JSON.stringify([query, body]) };
-    const outcome = await once(services.store, principal, keyed, handle);
-    if (outcome.isRepeat) response.setHeader('Idempotent-Replayed', 'true');
-    send(response, outcome.response);
+    async function respond(): Promise<Rendered> {
+      if (!key) return handle(principal);
+      const keyed = { key, call: JSON.stringify([route.path, params]), input: stringifyExactJson([query, body]) };
+      const outcome = await once(services.store, principal, keyed, handle);
+      if (outcome.isRepeat) response.setHeader('Idempotent-Replayed', 'true');
+      return outcome.response;
+    }
+
+    const rendered = await (route.waitsOutside ? respond() : admission.inTurn(respond));
+    admission.sending(rendered.text?.length ?? 0);
+    send(response, rendered);
   };
 }

@@ -13,7 +13,7 @@ const INTRODUCTION = `Sends your webhooks, and does not lose one.
 Every call takes \`Authorization: Bearer <key>\`. Errors are problem documents with a stable \`code\`. Lists are newest
 first unless they say otherwise. Every endpoint path also works as \`/v1/webhook_endpoints\`.`;
 
-const ANY_CALL: ProblemCode[] = ['unauthorized', 'forbidden', 'invalid_request', 'unavailable'];
+const ANY_CALL: ProblemCode[] = ['unauthorized', 'forbidden', 'invalid_request', 'too_many_requests', 'unavailable'];
 
 const IDEMPOTENCY_KEY = z.object({
   'Idempotency-Key': z.string().optional().meta({

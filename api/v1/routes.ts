@@ -1,5 +1,7 @@
 import { alertRoutes } from './resources/alerts';
 import { apiKeyRoutes } from './resources/api-keys';
+import { auditRoutes } from './resources/audit';
+import { brandingRoutes } from './resources/branding';
 import { deliveryRoutes } from './resources/deliveries';
 import { endpointRoutes } from './resources/endpoints';
 import { eventTypeRoutes } from './resources/event-types';
@@ -20,6 +22,8 @@ export const routesByTopic = {
   'API keys': apiKeyRoutes,
   Policies: policyRoutes,
   'Event types': eventTypeRoutes,
+  Audit: auditRoutes,
+  Branding: brandingRoutes,
   Overview: overviewRoutes,
 };
 

@@ -33,3 +33,22 @@ export function forgetKey() {
 
 // A site that renews its frame's link may change the fragment alone, which loads nothing by itself.
 if (inPortal) addEventListener('hashchange', () => location.reload());
+
+const RETURN_NAME = 'hookline.return-to';
+
+/** Call before leaving for the identity provider. The sign-in then ends on the page where it began. */
+export const rememberPage = () => sessionStorage.setItem(RETURN_NAME, location.pathname + location.search);
+
+/** Takes the session, or the reason why there is none, that a sign-in through the provider left in the fragment. */
+function finishProviderSignIn(): string | null {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const [session, error] = [fragment.get('session'), fragment.get('sign_in_error')];
+  if (inPortal || !(session ?? error)) return null;
+  const page = sessionStorage.getItem(RETURN_NAME);
+  sessionStorage.removeItem(RETURN_NAME);
+  history.replaceState(null, '', page ?? location.pathname);
+  if (session) keepKey(session, { beyondThisTab: true });
+  return error;
+}
+
+export const signInError = finishProviderSignIn();

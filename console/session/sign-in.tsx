@@ -5,6 +5,7 @@ import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 import { Notice } from '../ui/notice';
 import { keepKey } from './credentials';
+import { ProviderSignIn } from './provider-sign-in';
 
 export function SignIn({ keyEnded }: { keyEnded: boolean }) {
   return (
@@ -14,7 +15,8 @@ export function SignIn({ keyEnded }: { keyEnded: boolean }) {
         <h1 className="brand">
           <img src={logo} alt="" /> Sign in to Hookline
         </h1>
-        {keyEnded && <Notice tone="warning" title="Your key has expired, or was rotated or revoked" />}
+        {keyEnded && <Notice tone="warning" title="Your key or session has expired, or was rotated or revoked" />}
+        <ProviderSignIn />
         <Form action="Sign in" submit={signIn}>
           <TextField
             name="key"
@@ -25,7 +27,7 @@ export function SignIn({ keyEnded }: { keyEnded: boolean }) {
             autoFocus
             hint={
               <>
-                An admin or tenant key. The first admin key is in <code>admin.key</code>, in the data folder.
+                An admin, viewer or tenant key. The first admin key is in <code>admin.key</code>, in the data folder.
               </>
             }
           />
@@ -44,7 +46,10 @@ async function signIn(values: FormValues) {
   await answerOf(api.GET('/v1/me', { headers: { Authorization: `Bearer ${key}` } })).catch((error) => {
     if (statusOf(error) === 401) throw unknownKey;
     if (statusOf(error) !== 403) throw error;
-    throw new Refusal('A publisher key can only publish. Use an admin or tenant key.', { field: 'key' });
+    throw new Refusal(
+      'A publisher key can only publish, and a monitor key only reads metrics. Use an admin, viewer or tenant key.',
+      { field: 'key' },
+    );
   });
   keepKey(key, { beyondThisTab: values.checked('remember') });
   // A fresh page, so that nothing read with an earlier key is left in memory.

@@ -1,3 +1,4 @@
+import { api } from '../api/client';
 import { useQuery } from '@tanstack/react-query';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
@@ -82,8 +83,10 @@ function Sections({ path }: { path: string }) {
 }
 
 function Account() {
-  const { role, tenant_id, temporal_ui_url } = useCaller();
-  function signOut() {
+  const { type, name, role, tenant_id, temporal_ui_url } = useCaller();
+  async function signOut() {
+    // If the server cannot be reached, the session is still forgotten here, and expires by itself.
+    if (type === 'user') await api.DELETE('/v1/session').catch(() => {});
     forgetKey();
     location.assign(pathInApp('/'));
   }
@@ -98,7 +101,8 @@ function Account() {
         </a>
       )}
       <button onClick={signOut}>
-        <Icon name="leave" /> Sign out <span className="muted clip">{tenant_id ?? role}</span>
+        <Icon name="leave" /> Sign out{' '}
+        <span className="muted clip">{type === 'user' ? name : (tenant_id ?? role)}</span>
       </button>
     </div>
   );

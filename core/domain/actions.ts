@@ -1,6 +1,7 @@
 import type { Role } from './actor';
 
 const OPERATOR: readonly Role[] = ['admin'];
+const STAFF: readonly Role[] = ['admin', 'viewer'];
 const OWNER: readonly Role[] = ['admin', 'tenant'];
 
 /** Everything that the audit log records, with the roles that may do it. */
@@ -10,6 +11,7 @@ export const ACTION_ROLES = {
   'api_key.revoked': OPERATOR,
   'api_key.rotated': OPERATOR,
   'api_key.updated': OPERATOR,
+  'branding.updated': OPERATOR,
   'delivery.cancelled': OWNER,
   'delivery.replayed': OWNER,
   'delivery.retried': OWNER,
@@ -26,8 +28,12 @@ export const ACTION_ROLES = {
   'event_type.stored': OPERATOR,
   'policy.stored': OPERATOR,
   'portal_link.created': OPERATOR,
+  'portal_link.revoked': OPERATOR,
+  'portal_link.revoked_all': OPERATOR,
   'recovery.cancelled': OWNER,
   'recovery.started': OWNER,
+  'session.ended': STAFF,
+  'session.started': STAFF,
   'tenant.created': OPERATOR,
   'tenant.deleted': OPERATOR,
   'tenant.updated': OPERATOR,

@@ -19,6 +19,7 @@ export const PROBLEM_STATUS = {
   policy_not_found: 422,
   url_not_allowed: 422,
   schema_violation: 422,
+  too_many_requests: 429,
   internal_error: 500,
   unavailable: 503,
 } as const;

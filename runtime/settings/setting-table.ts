@@ -16,6 +16,7 @@ import {
   asTemporalAddress,
   asText,
   asUrlLike,
+  cleaned,
 } from './setting-values';
 
 /** `fallback` is read as if it had been typed. Without one the value is null, and `unset` says what that means. */
@@ -40,6 +41,25 @@ function asFrameAncestors(text: string): string[] {
       `must list origins such as https://app.example.com, or be * or none, not ${JSON.stringify(source)}`,
     );
   });
+}
+
+function asCount(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new Error(`must be a whole number, 1 or more, not ${JSON.stringify(text)}`);
+}
+
+/** As the provider writes it, since a final slash is part of an issuer's name. */
+function asIssuer(text: string): string {
+  const issuer = text.replace(/\/\.well-known\/openid-configuration$/, '');
+  if (/^(https:\/\/|http:\/\/(localhost|127(\.\d+){3}|\[::1\])(:|\/|$))/i.test(issuer) && URL.canParse(issuer))
+    return issuer;
+  throw new Error('must be an https URL such as https://accounts.example.com; plain http is for loopback alone');
+}
+
+/** Spaces do not separate these, since a group's name may hold them. */
+function asPeople(text: string): string[] {
+  const items = text.replace(/^\[(.*)\]$/s, '$1').split(/[,;\n]/);
+  return items.flatMap((item) => (item.includes('@') ? asList(item) : (cleaned(item) ?? [])));
 }
 
 function asSender(text: string): string {
@@ -88,6 +108,35 @@ export const SETTING_TABLE = {
     fallback: '30d',
     meaning: 'How long a delivery and its event are kept after it ends. Nothing pending is removed',
   },
+  HOOKLINE_AUDIT_RETENTION: { read: asDurationMs, fallback: '365d', meaning: 'How long the audit log keeps an entry' },
+  HOOKLINE_TENANT_REQUESTS_AT_ONCE: {
+    read: asCount,
+    fallback: '100',
+    meaning: "The requests that one tenant's keys and portal links may have open at an API process",
+  },
+  HOOKLINE_TENANT_REQUESTS_PER_SECOND: {
+    read: asCount,
+    fallback: '200',
+    meaning: "The requests that they may make in a second, with bursts of ten seconds' worth",
+  },
+  HOOKLINE_LIMIT_PUBLISHERS: {
+    read: asBoolean,
+    fallback: 'false',
+    meaning: 'Whether those two limits also hold for publisher keys that have a `tenant_id`',
+  },
+  HOOKLINE_OIDC_ISSUER: {
+    read: asIssuer,
+    unset: 'keys alone',
+    meaning: 'The OpenID Connect provider through which people sign in to the console',
+  },
+  HOOKLINE_OIDC_CLIENT_ID: { read: asText, unset: 'none', meaning: "Hookline's client id at that provider" },
+  HOOKLINE_OIDC_CLIENT_SECRET: { read: asText, unset: 'a public client', meaning: "That client's secret" },
+  HOOKLINE_OIDC_ADMINS: {
+    read: asPeople,
+    unset: 'nobody',
+    meaning: 'The groups and verified mail addresses, comma-separated, that sign in as admins',
+  },
+  HOOKLINE_OIDC_VIEWERS: { read: asPeople, unset: 'nobody', meaning: 'The same, for viewers' },
   HOOKLINE_ALLOW_NETWORKS: {
     read: asNetworks,
     unset: 'none',

@@ -1,4 +1,7 @@
 import type { TLSConfig } from '@temporalio/client';
+import type { RequestLimits } from '../../api/http/tenant-limits';
+import type { OidcSettings } from '../../api/oidc';
+import { readOidc } from './oidc';
 import { type Environment, readSetting } from './read-setting';
 import { SETTING_TABLE } from './setting-table';
 import { cleaned } from './setting-values';
@@ -19,6 +22,9 @@ export interface Settings {
   allowHttp: boolean;
   mail: { smtpUrl: string; from: string } | null;
   retentionMs: number;
+  auditRetentionMs: number;
+  requestLimits: RequestLimits;
+  oidc: OidcSettings | null;
   proxyUrl: string | null;
   publicUrl: string | null;
   /** Sources as Content-Security-Policy writes them, such as `'none'` with its quotes. */
@@ -110,6 +116,13 @@ export function readSettings(env: Environment): Settings {
     allowHttp: readSetting(env, 'HOOKLINE_ALLOW_HTTP'),
     mail: readMail(env),
     retentionMs: readSetting(env, 'HOOKLINE_RETENTION'),
+    auditRetentionMs: readSetting(env, 'HOOKLINE_AUDIT_RETENTION'),
+    requestLimits: {
+      atOnce: readSetting(env, 'HOOKLINE_TENANT_REQUESTS_AT_ONCE'),
+      perSecond: readSetting(env, 'HOOKLINE_TENANT_REQUESTS_PER_SECOND'),
+      limitPublishers: readSetting(env, 'HOOKLINE_LIMIT_PUBLISHERS'),
+    },
+    oidc: readOidc(env),
     proxyUrl: readSetting(env, 'HOOKLINE_PROXY_URL'),
     publicUrl: readSetting(env, 'HOOKLINE_PUBLIC_URL'),
     frameAncestors: readSetting(env, 'HOOKLINE_FRAME_ANCESTORS'),

@@ -31,7 +31,17 @@ function useApiInProcess() {
       site: { defaultPolicy: 'standard', publicUrl: null, temporalUiUrl: null, namespace: 'default', ...site },
     };
     const log = pino({ level: 'error' });
-    const given = { services, adminKey: ADMIN_KEY, frameAncestors: [], whyNotReady: async () => null, log, ...options };
+    const limits = { atOnce: 100, perSecond: 200, limitPublishers: false };
+    const given = {
+      services,
+      limits,
+      oidc: null,
+      adminKey: ADMIN_KEY,
+      frameAncestors: [],
+      whyNotReady: async () => null,
+      log,
+      ...options,
+    };
     const server = http.createServer(createApi(given)).listen(0, '127.0.0.1');
     servers.push(server);
     await once(server, 'listening');

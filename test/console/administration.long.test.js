@@ -84,7 +84,7 @@ test('someone whose key is revoked is asked to sign in again', async () => {
   const journey = async (page) => {
     await sees(page, 'No deliveries yet');
     await stage.api.delete(`/v1/api-keys/${id}`);
-    await sees(page, 'Your key has expired, or was rotated or revoked');
+    await sees(page, 'Your key or session has expired, or was rotated or revoked');
   };
   await stage.visit('/deliveries', journey, { key });
 });

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { ROLES } from '../../../core/domain/actor';
 import { timeOfId } from '../../../core/domain/ids';
-import { identifier, text, time } from '../../../core/domain/input';
+import { text, time } from '../../../core/domain/input';
+import { tenantId } from '../../../core/domain/tenant-id';
 import { formatTime } from '../../../core/domain/time';
 import { changeKey, createKey, type IssuedKey, revokeKey, rotateKey } from '../../../core/operations/accounts/api-keys';
+import { endSession } from '../../../core/operations/accounts/sessions';
 import { type ApiKey, listKeys } from '../../../core/store/queries/accounts/api-keys';
 import { timestamp, typePatterns } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
@@ -53,7 +55,7 @@ export const apiKeyRoutes = [
     body: keyChanges
       .extend({
         role: z.enum(ROLES),
-        tenant_id: identifier.nullish(),
+        tenant_id: tenantId.nullish(),
       })
       .meta({ example: { role: 'publisher' } }),
     status: 201,
@@ -88,7 +90,7 @@ export const apiKeyRoutes = [
     method: 'DELETE',
     path: '/v1/api-keys/{id}',
     name: 'revokeApiKey',
-    summary: 'Revoke a key',
+    summary: 'Revoke a key, a portal link or a session',
     description: 'Deliveries to the endpoints that it owns fail until those are moved to another key.',
     action: 'api_key.revoked',
     handle: ({ principal, params }, { store }) => revokeKey(store, principal, params.id),
@@ -103,5 +105,14 @@ export const apiKeyRoutes = [
     response: issuedKeySchema,
     problems: ['read_only'],
     handle: async ({ principal, params }, { store }) => issuedView(await rotateKey(store, principal, params.id)),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/v1/session',
+    name: 'endSession',
+    action: 'session.ended',
+    summary: 'Sign out',
+    description: 'Ends the session that makes this call, which a sign-in through OpenID Connect began.',
+    handle: ({ principal }, { store }) => endSession(store, principal),
   }),
 ];

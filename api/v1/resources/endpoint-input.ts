@@ -3,13 +3,18 @@ import { ENDPOINT_STATUSES } from '../../../core/domain/endpoint/endpoint';
 import { duration, identifier, text } from '../../../core/domain/input';
 import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
 import { typePatterns } from '../fields';
+import { tenantId } from '../../../core/domain/tenant-id';
+import { stringifyExactJson } from '../../../core/domain/json/exact-json';
 
 const url = z.string().max(4096).meta({ example: 'https://example.com/webhooks' });
 const pem = text(64 * 1024);
 const jsonObject = (maxLength: number) =>
   z
     .record(z.string(), z.unknown())
-    .refine((value) => JSON.stringify(value).length <= maxLength, `must be at most ${maxLength} characters as JSON`);
+    .refine(
+      (value) => stringifyExactJson(value).length <= maxLength,
+      `must be at most ${maxLength} characters as JSON`,
+    );
 
 const OWN_TOKEN_PARAMS = ['grant_type', 'client_id', 'client_secret', 'scope'];
 const tokenParams = z
@@ -66,7 +71,7 @@ const settings = z.strictObject({
 
 export const newEndpoint = settings
   .partial()
-  .extend({ url, tenant_id: identifier.nullish(), secret: secretInput.nullish() })
+  .extend({ url, tenant_id: tenantId.nullish(), secret: secretInput.nullish() })
   .meta({ id: 'NewEndpoint', example: { url: 'https://example.com/webhooks', event_types: ['invoice.*'] } });
 
 export const endpointChanges = settings

@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { durationMs } from '../../../core/domain/duration';
 import { duration, identifier, text } from '../../../core/domain/input';
 import { notFound } from '../../../core/domain/problem';
+import { tenantId } from '../../../core/domain/tenant-id';
 import { formatTime } from '../../../core/domain/time';
-import { createPortalLink } from '../../../core/operations/accounts/portal-links';
+import { createPortalLink, revokePortalLinks } from '../../../core/operations/accounts/portal-links';
 import { changeTenant, createTenant, deleteTenant } from '../../../core/operations/accounts/tenants';
 import { findTenant, listTenants, type Tenant } from '../../../core/store/queries/accounts/tenants';
 import { timestamp } from '../fields';
@@ -48,7 +49,7 @@ export const tenantRoutes = [
     summary: 'Create a tenant',
     action: 'tenant.created',
     body: tenantChanges
-      .extend({ id: identifier.optional() })
+      .extend({ id: tenantId.optional() })
       .meta({ example: { id: 'acme', contacts: { technical: ['ops@example.com'] } } }),
     status: 201,
     response: tenantSchema,
@@ -124,5 +125,14 @@ export const tenantRoutes = [
       const url = `${site.publicUrl ?? `http://${headers.host}`}/portal#${key}`;
       return { id: record.id, url, expires_at: formatTime(record.expires_at!) };
     },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/v1/tenants/{id}/portal-links',
+    name: 'revokePortalLinks',
+    action: 'portal_link.revoked_all',
+    summary: "Revoke all of a tenant's portal links",
+    description: '`DELETE /v1/api-keys/{id}` revokes one.',
+    handle: ({ principal, params }, { store }) => revokePortalLinks(store, principal, params.id),
   }),
 ];

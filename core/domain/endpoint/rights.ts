@@ -3,12 +3,24 @@ import type { Actor } from '../actor';
 import { forbidden } from '../principal';
 import { DEFAULT_MAX_IN_FLIGHT, type Endpoint, reachOf } from './endpoint';
 import { covers, intersect } from '../event/scopes';
+import { stringifyExactJson } from '../json/exact-json';
 
 /** Whether all that can arrive at the endpoint, pending deliveries included, is within the caller's scopes. */
 function staysInScopes({ scopes }: Actor, before: Endpoint, after: Endpoint): boolean {
   // An owner's scopes are checked before each attempt, while `event_types` counts only at publishing.
   if (after.owner && covers(scopes, after.owner.scopes)) return true;
   return covers(scopes, reachOf(before)) && covers(scopes, reachOf(after));
+}
+
+/** A scoped key has no say over an endpoint that also receives other events, and may not read its secrets. */
+export const coversEndpoint = ({ scopes }: Actor, endpoint: Endpoint) => covers(scopes, reachOf(endpoint));
+
+export function requireCoversEndpoint(actor: Actor, endpoint: Endpoint, field?: string): void {
+  if (coversEndpoint(actor, endpoint)) return;
+  throw forbidden(
+    "The endpoint receives events outside this key's scopes, so this needs a key with wider ones.",
+    field,
+  );
 }
 
 /** Throws a Problem unless the caller may make this change. For a new endpoint, `before` holds its defaults. */
@@ -28,7 +40,7 @@ export function checkRights(actor: Actor, before: Endpoint, after: Endpoint): vo
     url: after.receiver.url !== before.receiver.url,
     event_types: String(after.settings.event_types) !== String(before.settings.event_types),
     // Which events pass a filter tells what their data holds.
-    filter: JSON.stringify(after.settings.filter) !== JSON.stringify(before.settings.filter),
+    filter: stringifyExactJson(after.settings.filter) !== stringifyExactJson(before.settings.filter),
   };
   const field = Object.entries(aims).find(([, isChanged]) => isChanged)?.[0];
   if (field && !staysInScopes(actor, before, after)) {

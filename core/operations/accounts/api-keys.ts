@@ -6,7 +6,8 @@ import { newId } from '../../domain/ids';
 import { DEFAULT_TENANT, tenantNamedBy, tenantNotFound } from '../../domain/principal';
 import { invalid, notFound, Problem } from '../../domain/problem';
 import { formatTime } from '../../domain/time';
-import { type ApiKey, findKey, hashKey, lockKey, saveKey } from '../../store/queries/accounts/api-keys';
+import { type ApiKey, findKeyOrLink, hashKey, lockKey, saveKey } from '../../store/queries/accounts/api-keys';
+import { alertIfEnded } from '../../store/queries/accounts/owner-keys';
 import { lockTenant, reviseTenant } from '../../store/queries/accounts/tenants';
 import type { Store } from '../../store/store';
 import { change } from '../change';
@@ -59,21 +60,23 @@ export function createKey(
 function editKey(
   store: Store,
   actor: Actor,
-  action: 'api_key.updated' | 'api_key.rotated' | 'api_key.revoked',
+  action: 'api_key.updated' | 'api_key.rotated' | 'api_key.revoked' | 'portal_link.revoked',
   id: string,
   edit: (before: ApiKey, now: number) => Partial<ApiKey>,
 ): Promise<ApiKey> {
   return change(store, actor, action, async (tx, now) => {
-    const tenant_id = (await findKey(tx, id))?.tenant_id ?? null;
+    const tenant_id = (await findKeyOrLink(tx, id))?.tenant_id ?? null;
     // Its scopes are part of what its endpoints match.
     if (tenant_id) reviseTenant(tx, tenant_id);
     const before = await lockKey(tx, id);
-    if (!before) throw notFound('API key', id);
-    if (before.revoked_at !== null && action !== 'api_key.revoked')
+    const isRevoking = action.endsWith('.revoked');
+    if (!before || (before.portal && !isRevoking)) throw notFound('API key', id);
+    if (before.revoked_at !== null && !isRevoking)
       throw new Problem('read_only', 'This key was revoked, which is final. Make a new one.');
     const key = { ...before, ...edit(before, now) };
     checkRole(key);
     saveKey(tx, key);
+    await alertIfEnded(tx, id, now);
     return { result: key, target_id: id, tenant_id, before: auditedValues(before), after: auditedValues(key) };
   });
 }
@@ -82,8 +85,11 @@ export function changeKey(store: Store, actor: Actor, id: string, changes: KeyCh
   return editKey(store, actor, 'api_key.updated', id, () => changes);
 }
 
+/** Also revokes a portal link or a session. */
 export async function revokeKey(store: Store, actor: Actor, id: string): Promise<void> {
-  await editKey(store, actor, 'api_key.revoked', id, (key, now) => ({ revoked_at: key.revoked_at ?? now }));
+  const seen = await findKeyOrLink(store.db, id);
+  const action = seen?.portal && seen.tenant_id ? 'portal_link.revoked' : 'api_key.revoked';
+  await editKey(store, actor, action, id, (key, now) => ({ revoked_at: key.revoked_at ?? now }));
 }
 
 /** The old text stops working at once. */

@@ -8,6 +8,8 @@ import type { Store } from '../../store/store';
 /** Gives the principal that a key's text stands for, or throws a Problem. */
 export type Authenticate = (key: string) => Promise<Principal>;
 
+const NOUNS = { api_key: 'API key', portal_link: 'link', user: 'session' };
+
 /** No key is cached, so a revocation holds from the next call on. Calls that arrive together share one query. */
 export function createAuthenticate({ db, clock }: Store, adminKey: string): Authenticate {
   // Hashes are compared, so the time that it takes tells nothing of the key.
@@ -25,12 +27,12 @@ export function createAuthenticate({ db, clock }: Store, adminKey: string): Auth
     if (hash === adminHash) return ADMIN_KEY;
     const key = await find(hash);
     if (!key) throw new Problem('unauthorized', 'This API key is not known.');
+    const type = !key.portal ? 'api_key' : key.tenant_id === null ? 'user' : 'portal_link';
     if (!isLive(key, clock.now())) {
       const fate = key.revoked_at === null ? 'has expired' : 'was revoked';
-      throw new Problem('unauthorized', `This ${key.portal ? 'link' : 'API key'} ${fate}.`);
+      throw new Problem('unauthorized', `This ${NOUNS[type]} ${fate}.`);
     }
     const { id, name, role, tenant_id, scopes, expires_at } = key;
-    const type = key.portal ? 'portal_link' : 'api_key';
     return { type, name, key_id: id, role, tenant_id, scopes, read_only: key.read_only === 1, expires_at };
   };
 }

@@ -1,7 +1,7 @@
 import type { Actor } from '../../domain/actor';
 import { notFound } from '../../domain/problem';
 import { formatTime } from '../../domain/time';
-import { saveKey } from '../../store/queries/accounts/api-keys';
+import { revokePortalLinksOf, saveKey } from '../../store/queries/accounts/api-keys';
 import { lockTenant } from '../../store/queries/accounts/tenants';
 import type { Store } from '../../store/store';
 import { change } from '../change';
@@ -29,5 +29,13 @@ export function createPortalLink(
     saveKey(tx, issued.record);
     const after = { actor: user, read_only, expires_at: formatTime(expires_at) };
     return { result: issued, target_id: issued.record.id, tenant_id, after };
+  });
+}
+
+export function revokePortalLinks(store: Store, actor: Actor, tenant_id: string): Promise<void> {
+  return change(store, actor, 'portal_link.revoked_all', async (tx, now) => {
+    if (!(await lockTenant(tx, tenant_id))) throw notFound('tenant', tenant_id);
+    const after = { revoked: await revokePortalLinksOf(tx, tenant_id, now) };
+    return { result: undefined, target_id: tenant_id, tenant_id, after };
   });
 }

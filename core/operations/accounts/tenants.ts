@@ -10,6 +10,7 @@ import type { Store } from '../../store/store';
 import { insertTenant, lockTenant, type Tenant, updateTenant } from '../../store/queries/accounts/tenants';
 import { change } from '../change';
 import type { Nudge } from '../ports';
+import { forgetDeletedTenants } from './upkeep';
 
 type Changes = Partial<Pick<Tenant, 'name' | 'endpoint_quota' | 'default_policy'>> & {
   contacts?: Partial<Tenant['contacts']>;
@@ -74,12 +75,15 @@ export async function deleteTenant(
   if (id === DEFAULT_TENANT || id === OPERATOR_TENANT)
     throw new Problem('read_only', `The tenant "${id}" always exists.`);
   const endpointIds = await change(store, actor, 'tenant.deleted', async (tx, now) => {
-    if (!(await lockTenant(tx, id))) throw notFound('tenant', id);
-    return { result: await closeTenant(tx, id, now), target_id: id, tenant_id: id };
+    const tenant = await lockTenant(tx, id);
+    if (!tenant) throw notFound('tenant', id);
+    return { result: await closeTenant(tx, id, now), target_id: id, tenant_id: id, before: auditedValues(tenant) };
   });
   // One at a time, and after the response: each signal lets an endpoint's workflow see that it may end.
   void endpointIds.reduce((before, endpointId) => before.then(() => nudge.endpoint(endpointId)), Promise.resolve());
   // Counts that were still in the log would otherwise come back, under an id that a new tenant may take.
   await foldCounts(store.db);
-  for (const giveUpAt = Date.now() + ERASE_WITHIN_MS; Date.now() < giveUpAt && (await purgeTenant(store.db, id)););
+  const giveUpAt = performance.now() + ERASE_WITHIN_MS;
+  for await (const _ of forgetDeletedTenants(store)) if (performance.now() > giveUpAt) return;
+  while (performance.now() < giveUpAt && (await purgeTenant(store.db, id)));
 }

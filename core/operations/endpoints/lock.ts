@@ -1,6 +1,8 @@
 import { maskUrl } from '../../destinations/http/receiver-url';
 import type { Action } from '../../domain/actions';
 import type { Actor } from '../../domain/actor';
+import { differenceOf } from '../../domain/audit';
+import { requireCoversEndpoint } from '../../domain/endpoint/rights';
 import { newId } from '../../domain/ids';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
 import { notFound, Problem } from '../../domain/problem';
@@ -15,6 +17,9 @@ import { change } from '../change';
 import { auditedValues } from './audited-values';
 
 export type EndpointRef = Pick<Endpoint, 'id' | 'tenant_id'>;
+
+/** These change nothing about what an endpoint is sent, so any key of its tenant may edit them. */
+const LABELS = ['description', 'metadata'];
 
 type Edit<Result> = (work: QueueWork, view: QueueView, tenant: Tenant) => Result | Promise<Result>;
 
@@ -50,9 +55,13 @@ export async function editEndpoint(
   const { endpoint } = await endpointFor(store, actor, id);
   return change(store, actor, action, (tx) =>
     withEndpointLocked(store, tx, endpoint, async (work, view, tenant) => {
-      const before = auditedValues(view.endpoint);
+      const found = view.endpoint;
+      if (action !== 'endpoint.updated') requireCoversEndpoint(actor, found);
+      const before = auditedValues(found);
       await edit(work, view, tenant);
       const after = view.endpoint.status === 'deleted' ? null : auditedValues(view.endpoint);
+      const field = Object.keys(differenceOf(before, after)?.new ?? {}).find((name) => !LABELS.includes(name));
+      if (field) requireCoversEndpoint(actor, found, field);
       return { result: view, target_id: id, tenant_id: tenant.id, before, after };
     }),
   );

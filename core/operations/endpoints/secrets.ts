@@ -1,6 +1,7 @@
 import type { Actor } from '../../domain/actor';
 import { DAY } from '../../domain/duration';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
+import { requireCoversEndpoint } from '../../domain/endpoint/rights';
 import type { Store } from '../../store/store';
 import { endpointFor } from '../accounts/access';
 import { change } from '../change';
@@ -14,6 +15,7 @@ export const newestSecretOf = ({ receiver }: Endpoint) => receiver.secrets[0]!.s
 /** The reading is in the audit log before the secret is given. */
 export async function revealSecret(store: Store, actor: Actor, id: string): Promise<string> {
   const { endpoint } = await endpointFor(store, actor, id);
+  requireCoversEndpoint(actor, endpoint);
   const read = { result: newestSecretOf(endpoint), target_id: id, tenant_id: endpoint.tenant_id };
   return change(store, actor, 'endpoint.secret_read', async () => read);
 }

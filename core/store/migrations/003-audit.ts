@@ -12,6 +12,10 @@ export const audit: Migration = {
     sql`create index audit_entries_by_age on audit_entries (at, id)`,
     sql`create index audit_entries_by_tenant on audit_entries (tenant_id, at, id)`,
     sql`create index audit_entries_by_target on audit_entries (target_id, at, id)`,
+    sql`create index audit_entries_by_action on audit_entries (action, at, id)`,
+    sql`create index audit_entries_by_tenant_action on audit_entries (tenant_id, action, at, id)`,
+    sql`create index audit_entries_to_forget on audit_entries (action, at)
+      where action in ('tenant.deleted', 'endpoint.deleted') and old_values is not null`,
 
     sql`create table idempotency_keys (
       id ${SORTED_TEXT} primary key, request_id text not null, target_id text, tenant_id ${SORTED_TEXT},
@@ -19,5 +23,12 @@ export const audit: Migration = {
     )`,
     sql`create index idempotency_keys_by_expiry on idempotency_keys (expires_at)`,
     sql`create index idempotency_keys_by_tenant on idempotency_keys (tenant_id)`,
+
+    sql`alter table api_keys add column alert_at bigint`,
+    sql`update api_keys set alert_at = coalesce(revoked_at, expires_at) where portal = 0`,
+    sql`create index api_keys_to_alert on api_keys (alert_at) where alert_at is not null`,
+
+    sql`alter table alerts add column mailed_at bigint`,
+    sql`create index alerts_mailed on alerts (tenant_id, mailed_at) where mailed_at is not null`,
   ],
 };

@@ -3,6 +3,7 @@ const { useCheckedScenarios } = require('../checked-scenarios');
 const { RETRY_IN_AN_HOUR } = require('../short-policies');
 
 const ADMIN = ['admin'];
+const NO_KEY = [];
 const PUBLISHERS = ['admin', 'publisher'];
 const TENANTS = ['admin', 'tenant'];
 const ENDPOINT = '/v1/webhook-endpoints/{id}';
@@ -15,9 +16,13 @@ const event = { type: 'invoice.paid', data: {} };
 const ACCESS = {
   'GET /v1/me': [TENANTS],
   'GET /v1/stats': [TENANTS],
-  'GET /metrics': [ADMIN],
+  'GET /metrics': [['admin', 'monitor']],
+  'GET /v1/audit': [TENANTS],
+  'PUT /v1/branding': [ADMIN, (s) => ({ name: s.tenantId })],
+  'GET /v1/branding': [TENANTS],
+  'DELETE /v1/session': [NO_KEY],
   'GET /v1/policies': [TENANTS],
-  'PUT /v1/policies/{name}': [ADMIN, RETRY_IN_AN_HOUR],
+  'PUT /v1/policies/{name}': [ADMIN, { ...RETRY_IN_AN_HOUR, timeout: '14s' }],
   'GET /v1/policies/{name}': [TENANTS],
   'PUT /v1/event-types/{name}': [ADMIN],
   'GET /v1/event-types': [TENANTS],
@@ -54,18 +59,19 @@ const ACCESS = {
   [`DELETE ${ENDPOINT}`]: [TENANTS],
   'POST /v1/api-keys': [ADMIN, { role: 'publisher' }],
   'GET /v1/api-keys': [ADMIN],
-  'PATCH /v1/api-keys/{id}': [ADMIN],
+  'PATCH /v1/api-keys/{id}': [ADMIN, { name: 'Changed' }],
   'POST /v1/api-keys/{id}/rotate': [ADMIN],
   'DELETE /v1/api-keys/{id}': [ADMIN],
   'POST /v1/tenants': [ADMIN],
   'GET /v1/tenants': [ADMIN],
   'GET /v1/tenants/{id}': [ADMIN],
-  'PATCH /v1/tenants/{id}': [ADMIN],
+  'PATCH /v1/tenants/{id}': [ADMIN, { name: 'Changed' }],
   'POST /v1/tenants/{id}/portal-links': [ADMIN],
+  'DELETE /v1/tenants/{id}/portal-links': [ADMIN],
   'DELETE /v1/tenants/{id}': [ADMIN],
 };
 
-const SHARED_BY_ALL_TENANTS = /^\/v1\/(me|policies|event-types)/;
+const SHARED_BY_ALL_TENANTS = /^\/v1\/(me|branding|policies|event-types)/;
 
 const scenario = useCheckedScenarios();
 
@@ -113,7 +119,7 @@ test.concurrent('every route needs a key', async () => {
 
 test.concurrent('an admin may make every call, with endpoint paths spelt webhook_endpoints too', async () => {
   const { calls, api } = await furnishedTenant();
-  const respelt = calls.map((call) => ({
+  const respelt = calls.filter(openTo('admin')).map((call) => ({
     ...call,
     path: call.path.replace('webhook-endpoints', 'webhook_endpoints'),
   }));
@@ -123,6 +129,7 @@ test.concurrent('an admin may make every call, with endpoint paths spelt webhook
 test.concurrent.each([
   ['a publisher key', 'publisher', (s) => s.addKey({ role: 'publisher' }), null],
   ['a tenant key', 'tenant', (s) => s.addKey(), null],
+  ['a monitor key', 'monitor', (s) => s.addKey({ role: 'monitor', tenant_id: null }), null],
   ['a portal link', 'tenant', (s) => s.addPortal(), 'DELETE /v1/events/{id}/content'],
 ])('%s may make the calls of its role, and no other', async (_, role, issue, closed) => {
   const s = await furnishedTenant();
@@ -137,17 +144,37 @@ test.concurrent.each([
   await expectEach(s.calls.filter(isOpen), api, /^20\d$/);
 });
 
-test.concurrent('a read-only link may read all but the secret, and change nothing', async () => {
+test.concurrent.each([
+  ['a read-only link', 'tenant', (s) => s.addPortal({ read_only: true })],
+  ['a viewer', 'admin', (s) => s.addKey({ role: 'viewer', tenant_id: null })],
+])('%s may read all that a %s may but the secret, and change nothing', async (_, role, issue) => {
   const s = await furnishedTenant();
   await s.api.put(`/v1/event-types/${s.tenantId}`, {});
-  const { api } = await s.addPortal({ read_only: true });
-  const isRead = (call) => openTo('tenant')(call) && call.method === 'GET' && !call.path.endsWith('/secret');
+  const { api } = await issue(s);
+  const isRead = (call) => openTo(role)(call) && call.method === 'GET' && !call.path.endsWith('/secret');
   await expectEach(
     s.calls.filter((call) => !isRead(call)),
     api,
     /^403 forbidden$/,
   );
   await expectEach(s.calls.filter(isRead), api, /^200$/);
+});
+
+test.concurrent('every call that changes something or reveals a secret leaves one audit entry', async () => {
+  const s = await furnishedTenant();
+  const admin = await s.addKey({ role: 'admin', tenant_id: null });
+  // Events are the record of publishing, and a test send stores nothing.
+  const unaudited = ['POST /v1/events', 'POST /v1/events/batch', `POST ${ENDPOINT}/test`];
+  const seen = new Set();
+  for (const { name, method, path, body } of s.calls.filter(openTo('admin'))) {
+    const { action } = routes.find((route) => `${route.method} ${route.path}` === name);
+    const isAudited = (method !== 'GET' || path.endsWith('/secret')) && !unaudited.includes(name);
+    expect([name, await admin.api.outcome(method, path, body)]).toEqual([name, expect.stringMatching(/^20/)]);
+    const { data } = await s.api.get('/v1/audit?limit=250');
+    const added = data.filter(({ id, actor }) => actor.id === admin.id && !seen.has(id));
+    for (const { id } of added) seen.add(id);
+    expect([name, added.map((entry) => entry.action)]).toEqual([name, isAudited ? [action] : []]);
+  }
 });
 
 test.concurrent("another tenant's things are 404 on every route, and in no list", async () => {

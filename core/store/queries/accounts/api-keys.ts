@@ -12,6 +12,7 @@ export interface ApiKey {
   tenant_id: string | null;
   scopes: string[];
   hash: string;
+  /** A portal link or, with no tenant, a session: it expires, owns no endpoint, and is not listed. */
   portal: 0 | 1;
   read_only: 0 | 1;
   expires_at: number | null;
@@ -33,13 +34,27 @@ export async function findKeysByHash(reader: Reader, hashes: string[]): Promise<
   return (await reader.all<Row>(sql`${SELECT} where hash ${isOneOf(hashes)}`)).map(fromRow);
 }
 
-/** Portal links are not found: they are not managed as keys. */
-export async function findKey(reader: Reader, id: string, lock = sql``): Promise<ApiKey | undefined> {
-  const row = await first<Row>(reader, sql`${SELECT} where id = ${id} and portal = 0 ${lock}`);
+async function findAnyKey(reader: Reader, id: string, lock = sql``): Promise<ApiKey | undefined> {
+  const row = await first<Row>(reader, sql`${SELECT} where id = ${id} ${lock}`);
   return row && fromRow(row);
 }
 
-export const lockKey = (tx: Transaction, id: string) => findKey(tx, id, FOR_UPDATE);
+/** Does not find a portal link or a session. */
+export async function findKey(reader: Reader, id: string): Promise<ApiKey | undefined> {
+  const key = await findAnyKey(reader, id);
+  return key?.portal ? undefined : key;
+}
+
+export const findKeyOrLink = (reader: Reader, id: string) => findAnyKey(reader, id);
+export const lockKey = (tx: Transaction, id: string) => findAnyKey(tx, id, FOR_UPDATE);
+
+/** Returns how many links still worked. */
+export async function revokePortalLinksOf(tx: Transaction, tenantId: string, now: number): Promise<number> {
+  const revoked = await tx.all(sql`
+    update api_keys set revoked_at = ${now}
+    where tenant_id = ${tenantId} and portal = 1 and revoked_at is null and expires_at > ${now} returning id`);
+  return revoked.length;
+}
 
 export async function listKeys(reader: Reader, tenantId: string | null, page: PageRequest): Promise<Page<ApiKey>> {
   const rows = await reader.all<Row>(sql`
@@ -48,14 +63,21 @@ export async function listKeys(reader: Reader, tenantId: string | null, page: Pa
   return pageOf(rows.map(fromRow), page, byId);
 }
 
-/** The endpoints that the key owns carry its life and scopes in every process's cache, so they are revised too. */
+/**
+ * The endpoints that the key owns carry its life and scopes in every process's cache, so they are revised too.
+ * `alert_at` is when the key ends, until its endpoints have been alerted of that.
+ */
 export function saveKey(tx: Transaction, key: ApiKey): void {
   tx.run(sql`
     insert into api_keys values (
       ${key.id}, ${key.name}, ${key.role}, ${key.tenant_id}, ${JSON.stringify(key.scopes)}, ${key.hash},
-      ${key.portal}, ${key.read_only}, ${key.expires_at}, ${key.revoked_at}
+      ${key.portal}, ${key.read_only}, ${key.expires_at}, ${key.revoked_at},
+      ${key.portal ? null : (key.revoked_at ?? key.expires_at)}
     ) on conflict (id) do update set display_name = excluded.display_name, scopes = excluded.scopes,
-      hash = excluded.hash, expires_at = excluded.expires_at, revoked_at = excluded.revoked_at`);
+      hash = excluded.hash, expires_at = excluded.expires_at, revoked_at = excluded.revoked_at,
+      alert_at = case
+        when coalesce(api_keys.revoked_at, api_keys.expires_at, -1) = coalesce(excluded.alert_at, -1) then api_keys.alert_at
+        else excluded.alert_at end`);
   tx.run(sql`
     update endpoint_queues set revision = ${newId('rev')}
     where endpoint_id in (select id from endpoints where owner_key_id = ${key.id})`);

@@ -2,6 +2,7 @@ import type { Action } from '../../../domain/actions';
 import type { Actor } from '../../../domain/actor';
 import type { Reader, Table, Transaction } from '../../database';
 import { allOf, equals, sql } from '../../sql';
+import { fittingPage } from '../fitting-page';
 import { limitOf, type Page, pageOf, type PageRequest, splitKey } from '../page';
 
 export interface AuditEntry {
@@ -41,25 +42,27 @@ export const insertAuditEntry = (tx: Transaction, entry: AuditEntry) => tx.inser
 export interface AuditFilter {
   tenant_id: string | null;
   target_id?: string | undefined;
+  action?: Action | undefined;
   since?: number | undefined;
   until?: number | undefined;
 }
 
 export async function listAuditEntries(
   reader: Reader,
-  { tenant_id, target_id, since, until }: AuditFilter,
+  { tenant_id, target_id, action, since, until }: AuditFilter,
   page: PageRequest,
 ): Promise<Page<AuditEntry>> {
   const after = page.after === undefined ? null : splitKey(page.after);
   const conditions = allOf(
     equals('tenant_id', tenant_id),
     equals('target_id', target_id),
+    equals('action', action),
     since !== undefined && sql`at >= ${since}`,
     until !== undefined && sql`at <= ${until}`,
     after && sql`(at, id) < (${after[0]}, ${after[1]})`,
   );
-  const rows = await reader.all<AuditEntry>(
-    sql`select * from audit_entries where ${conditions} order by at desc, id desc ${limitOf(page)}`,
-  );
-  return pageOf(rows, page, ({ at, id }) => `${at} ${id}`);
+  const source = sql`from audit_entries where ${conditions} order by at desc, id desc`;
+  const fitting = await fittingPage(reader, page, ['old_values', 'new_values'], source);
+  const rows = await reader.all<AuditEntry>(sql`select * ${source} ${limitOf(fitting)}`);
+  return pageOf(rows, fitting, ({ at, id }) => `${at} ${id}`);
 }

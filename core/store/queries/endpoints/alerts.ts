@@ -4,13 +4,14 @@ import { first, type Reader, type Transaction } from '../../database';
 import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
 import { allOf, equals, sql } from '../../sql';
 
-export const ALERT_KINDS = ['delivery_exhausted', 'endpoint_disabled'] as const;
+export const ALERT_KINDS = ['delivery_exhausted', 'endpoint_disabled', 'owner_key_ended'] as const;
 
 export interface MailState {
   /** Null for a kind of alert that is not mailed. */
   mail_status: 'pending' | 'sent' | 'not_sent' | null;
   mail_detail: string | null;
   mail_due_at: number | null;
+  mailed_at?: number | null;
 }
 
 export interface Alert extends MailState {
@@ -40,6 +41,23 @@ export function raiseDisabled(tx: Transaction, { id, tenant_id }: Endpoint, mess
     values (${newId('alr')}, 'endpoint_disabled', ${tenant_id}, ${id}, 1, ${message}, ${now}, 'pending', ${now})`);
 }
 
+export function raiseOwnerKeyEnded(
+  tx: Transaction,
+  { id, tenant_id }: Pick<Endpoint, 'id' | 'tenant_id'>,
+  message: string,
+  now: number,
+): void {
+  tx.run(sql`
+    insert into alerts (id, kind, tenant_id, endpoint_id, count, message, updated_at)
+    values (${newId('alr')}, 'owner_key_ended', ${tenant_id}, ${id}, 1, ${message}, ${now})`);
+}
+
+/** The tenant's mails since then, oldest first. */
+export function mailsSince(reader: Reader, tenantId: string, since: number) {
+  return reader.all<{ endpoint_id: string; mailed_at: number }>(sql`
+    select endpoint_id, mailed_at from alerts where tenant_id = ${tenantId} and mailed_at > ${since} order by mailed_at`);
+}
+
 export function findAlert(reader: Reader, id: string): Promise<Alert | undefined> {
   return first(reader, sql`select * from alerts where id = ${id}`);
 }
@@ -53,7 +71,8 @@ export function nextAlertToMail(reader: Reader, endpointId: string): Promise<Ale
 
 export function saveMailState(tx: Transaction, id: string, state: MailState): void {
   tx.run(sql`
-    update alerts set mail_status = ${state.mail_status}, mail_detail = ${state.mail_detail}, mail_due_at = ${state.mail_due_at}
+    update alerts set mail_status = ${state.mail_status}, mail_detail = ${state.mail_detail},
+      mail_due_at = ${state.mail_due_at}, mailed_at = ${state.mailed_at ?? null}
     where id = ${id}`);
 }
 

@@ -1,4 +1,5 @@
 import { first, type Reader, type Transaction } from '../../database';
+import { fittingPage } from '../fitting-page';
 import { byId, limitOf, type Page, pageOf, type PageRequest } from '../page';
 import { sql } from '../../sql';
 
@@ -16,8 +17,9 @@ export function findEventType(reader: Reader, name: string): Promise<EventType |
 
 /** By name. */
 export async function listEventTypes(reader: Reader, page: PageRequest): Promise<Page<EventType>> {
-  const query = sql`select * from event_types where id > ${page.after ?? ''} order by id ${limitOf(page)}`;
-  return pageOf(await reader.all<EventType>(query), page, byId);
+  const source = sql`from event_types where id > ${page.after ?? ''} order by id`;
+  const fitting = await fittingPage(reader, page, ['description', 'json_schema', 'example'], source);
+  return pageOf(await reader.all<EventType>(sql`select * ${source} ${limitOf(fitting)}`), fitting, byId);
 }
 
 export function saveEventType(tx: Transaction, { id, description, json_schema, example }: EventType): void {

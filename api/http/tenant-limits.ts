@@ -1,0 +1,129 @@
+// Keeps one tenant's requests from slowing everybody else's, or filling the memory. The counts are for this process.
+import type { ServerResponse } from 'node:http';
+import { LRUCache } from 'lru-cache';
+import { SECOND } from '../../core/domain/duration';
+import type { Principal } from '../../core/domain/principal';
+import { Problem } from '../../core/domain/problem';
+
+export interface RequestLimits {
+  /** Requests that are being read, waiting, running or being sent. */
+  atOnce: number;
+  perSecond: number;
+  /** Whether they also hold for publisher keys that belong to a tenant. */
+  limitPublishers: boolean;
+}
+
+/** A tenant that has been quiet may send this many seconds' worth of requests in a burst. */
+const BURST_SECONDS = 10;
+/** A request counts as one more for each this many bytes of its body and its response. */
+const BYTES_AS_A_REQUEST = 64 * 1024;
+/** Of a tenant's open requests, this many work with the store at a time, and the others wait their turn. */
+const RUNNING_AT_ONCE = 2;
+/** A response is dropped when its reader has taken nothing for this long. */
+const STALLED_MS = 30 * SECOND;
+const MOST_TENANTS = 100_000;
+
+export class TooManyRequests extends Problem {
+  constructor(
+    detail: string,
+    readonly retryAfterSeconds = 1,
+  ) {
+    super('too_many_requests', detail);
+  }
+}
+
+interface Usage {
+  open: number;
+  /** Of responses that their readers have not taken yet. */
+  unsentBytes: number;
+  running: number;
+  waiting: (() => void)[];
+  /** A token bucket, which a large response can overdraw. */
+  tokens: number;
+  filledAt: number;
+}
+
+/** One admitted request. */
+export interface Admission {
+  /** Runs `work` in the tenant's turn. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Call with the size of the response as it is written. */
+  sending(bytes: number): void;
+}
+
+const UNLIMITED: Admission = { inTurn: (work) => work(), sending() {} };
+
+/** Counts the request until its response closes. Throws `TooManyRequests` past a limit. */
+export type Admit = (principal: Principal, response: ServerResponse) => Admission;
+
+export function createTenantLimits({ atOnce, perSecond, limitPublishers }: RequestLimits): Admit {
+  const burst = perSecond * BURST_SECONDS;
+  const tenants = new LRUCache<string, Usage>({
+    max: MOST_TENANTS,
+    memoMethod: () => ({
+      open: 0,
+      unsentBytes: 0,
+      running: 0,
+      waiting: [],
+      tokens: burst,
+      filledAt: performance.now(),
+    }),
+  });
+
+  function requireTokens(usage: Usage): void {
+    const now = performance.now();
+    usage.tokens = Math.min(burst, usage.tokens + ((now - usage.filledAt) / SECOND) * perSecond);
+    usage.filledAt = now;
+    if (usage.tokens >= 1) return;
+    const seconds = Math.ceil((1 - usage.tokens) / perSecond);
+    throw new TooManyRequests(`This tenant is over its limit of ${perSecond} requests a second.`, seconds);
+  }
+
+  /** A response that is not being read counts as more requests, and the larger it is the more. */
+  function requireRoom(usage: Usage, others: number): void {
+    if (others + usage.unsentBytes / (8 * BYTES_AS_A_REQUEST) < atOnce) return;
+    throw new TooManyRequests(`This tenant is over its limit of ${atOnce} requests at once.`);
+  }
+
+  return function admit({ role, tenant_id }, response) {
+    const isPublisher = role === 'publisher';
+    if (tenant_id === null || (isPublisher && !limitPublishers)) return UNLIMITED;
+    if (response.closed) throw new Problem('malformed_request', 'The connection has closed.');
+    // Publishers count apart, so that a busy portal never holds up its own tenant's events.
+    const usage = tenants.memo(`${role} ${tenant_id}`);
+    requireRoom(usage, usage.open);
+    requireTokens(usage);
+    usage.tokens -= 1 + (Number(response.req.headers['content-length']) || 0) / BYTES_AS_A_REQUEST;
+    usage.open++;
+    let unsentBytes = 0;
+    response.once('close', () => {
+      usage.open--;
+      usage.unsentBytes -= unsentBytes;
+    });
+
+    async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+      if (usage.running < RUNNING_AT_ONCE) usage.running++;
+      else await new Promise<void>((resolve) => usage.waiting.push(resolve));
+      try {
+        if (response.closed) throw new Problem('malformed_request', 'The connection has closed.');
+        requireRoom(usage, 0);
+        return await work();
+      } finally {
+        const next = usage.waiting.shift();
+        if (next) next();
+        else usage.running--;
+      }
+    }
+
+    return {
+      // Publishes are cheap only because many share one commit.
+      inTurn: isPublisher ? UNLIMITED.inTurn : inTurn,
+      sending(bytes) {
+        usage.tokens -= bytes / BYTES_AS_A_REQUEST;
+        if (response.closed) return;
+        usage.unsentBytes += unsentBytes = bytes;
+        response.setTimeout(STALLED_MS);
+      },
+    };
+  };
+}
