@@ -1,5 +1,6 @@
 // The CLI's commands and their help. Each loads its code only when it runs, so that none pays for another's libraries.
 import { Command } from 'commander';
+import { addAuditCommand } from './audit-command';
 import { addDeliveryCommands } from './deliveries/delivery-commands';
 import { addEndpointCommands } from './endpoints/endpoint-commands';
 import { addEventCommands } from './events/event-commands';
@@ -26,6 +27,7 @@ export function createProgram(): Command {
   addEventCommands(program.commandsGroup('Send and inspect:'));
   addEndpointCommands(program);
   addDeliveryCommands(program);
+  addAuditCommand(program);
   addDataCommands(program);
   return program;
 }

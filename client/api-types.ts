@@ -586,7 +586,13 @@ export interface paths {
      *     Roles: admin.
      */
     post: operations['createPortalLink'];
-    delete?: never;
+    /**
+     * Revoke all of a tenant's portal links
+     * @description `DELETE /v1/api-keys/{id}` revokes one.
+     *
+     *     Roles: admin.
+     */
+    delete: operations['revokePortalLinks'];
     options?: never;
     head?: never;
     patch?: never;
@@ -629,7 +635,7 @@ export interface paths {
     put?: never;
     post?: never;
     /**
-     * Revoke a key
+     * Revoke a key, a portal link or a session
      * @description Deliveries to the endpoints that it owns fail until those are moved to another key.
      *
      *     Roles: admin.
@@ -665,6 +671,28 @@ export interface paths {
      */
     post: operations['rotateApiKey'];
     delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/session': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /**
+     * Sign out
+     * @description Ends the session that makes this call, which a sign-in through OpenID Connect began.
+     *
+     *     Roles: admin, viewer.
+     */
+    delete: operations['endSession'];
     options?: never;
     head?: never;
     patch?: never;
@@ -769,6 +797,52 @@ export interface paths {
      *     Roles: admin.
      */
     delete: operations['deleteEventType'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/audit': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List who changed what, and who read a secret
+     * @description Roles: admin, tenant, viewer.
+     */
+    get: operations['listAuditEntries'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/branding': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get the operator's branding
+     * @description Roles: admin, tenant, viewer.
+     */
+    get: operations['getBranding'];
+    /**
+     * Set the branding of the portal, the mail and the catalogue
+     * @description Replaces it whole: a field that is left out is cleared.
+     *
+     *     Roles: admin.
+     */
+    put: operations['putBranding'];
+    post?: never;
+    delete?: never;
     options?: never;
     head?: never;
     patch?: never;
@@ -1310,6 +1384,7 @@ export interface components {
         | 'policy_not_found'
         | 'url_not_allowed'
         | 'schema_violation'
+        | 'too_many_requests'
         | 'internal_error'
         | 'unavailable';
       /** @description The cause, in words. */
@@ -2040,7 +2115,7 @@ export interface components {
     Alert: {
       id: string;
       /** @enum {string} */
-      kind: 'delivery_exhausted' | 'endpoint_disabled';
+      kind: 'delivery_exhausted' | 'endpoint_disabled' | 'owner_key_ended';
       tenant_id: string;
       endpoint_id: string;
       /** @description How many deliveries have run out of retries while it was open. */
@@ -2333,6 +2408,89 @@ export interface components {
         reason: string;
       }[];
     };
+    AuditEntry: {
+      id: string;
+      /**
+       * Format: date-time
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      at: string;
+      actor: {
+        /**
+         * @description A tenant sees the operator's keys, people and signals as `operator`, with no id or name.
+         * @enum {string}
+         */
+        type: 'admin_key' | 'api_key' | 'portal_link' | 'user' | 'signal' | 'rule' | 'system' | 'operator';
+        /** @description Of the API key, portal link or session. */
+        id: string | null;
+        /** @description Of the key, the person or the rule. */
+        name: string | null;
+      };
+      /** @enum {string} */
+      action:
+        | 'alert.acknowledged'
+        | 'api_key.created'
+        | 'api_key.revoked'
+        | 'api_key.rotated'
+        | 'api_key.updated'
+        | 'branding.updated'
+        | 'delivery.cancelled'
+        | 'delivery.replayed'
+        | 'delivery.retried'
+        | 'endpoint.created'
+        | 'endpoint.deleted'
+        | 'endpoint.disabled'
+        | 'endpoint.paused'
+        | 'endpoint.resumed'
+        | 'endpoint.secret_read'
+        | 'endpoint.secret_rotated'
+        | 'endpoint.updated'
+        | 'event.erased'
+        | 'event_type.deleted'
+        | 'event_type.stored'
+        | 'policy.stored'
+        | 'portal_link.created'
+        | 'portal_link.revoked'
+        | 'portal_link.revoked_all'
+        | 'recovery.cancelled'
+        | 'recovery.started'
+        | 'session.ended'
+        | 'session.started'
+        | 'tenant.created'
+        | 'tenant.deleted'
+        | 'tenant.updated';
+      target_id: string;
+      tenant_id: string | null;
+      /** @description The fields that changed, as they were, with secrets masked. */
+      old: {
+        [key: string]: unknown;
+      } | null;
+      new: {
+        [key: string]: unknown;
+      } | null;
+    };
+    Branding: {
+      name: string | null;
+      logo: string | null;
+      accent_color: string | null;
+      portal_url: string | null;
+      public_catalog: boolean;
+    };
+    /**
+     * @example {
+     *       "name": "Acme",
+     *       "accent_color": "#0a66c2"
+     *     }
+     */
+    NewBranding: {
+      name: string | null;
+      logo?: string | null;
+      accent_color?: string | null;
+      /** @description Your own page where a customer manages its webhooks. Mail links to it. */
+      portal_url?: string | null;
+      /** @description Shows `/catalog` to anybody, with no key. */
+      public_catalog?: boolean | null;
+    };
     Caller: {
       /** @enum {string} */
       type: 'admin_key' | 'api_key' | 'portal_link' | 'user' | 'signal' | 'rule' | 'system';
@@ -2582,6 +2740,24 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
+    /** @description `too_many_requests` */
+    Error429: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        /**
+         * @example {
+         *       "type": "about:blank",
+         *       "title": "Too Many Requests",
+         *       "status": 429,
+         *       "code": "too_many_requests",
+         *       "detail": "The cause, in words."
+         *     }
+         */
+        'application/problem+json': components['schemas']['Problem'];
+      };
+    };
     /** @description `internal_error` */
     Error500: {
       headers: {
@@ -2672,6 +2848,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -2716,6 +2893,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -2768,6 +2946,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -2800,6 +2979,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -2833,6 +3013,7 @@ export interface operations {
       404: components['responses']['Error404'];
       410: components['responses']['Error410'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -2865,6 +3046,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -2906,6 +3088,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -2946,6 +3129,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -2978,6 +3162,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3010,6 +3195,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3049,6 +3235,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3087,6 +3274,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3125,6 +3313,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3163,6 +3352,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3197,6 +3387,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3249,6 +3440,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3292,6 +3484,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3356,6 +3549,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3422,6 +3616,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3454,6 +3649,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3492,6 +3688,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3530,6 +3727,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3570,6 +3768,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3609,6 +3808,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3664,6 +3864,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3696,6 +3897,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3730,6 +3932,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3742,7 +3945,7 @@ export interface operations {
         /** @description The `next_cursor` of the page before. */
         cursor?: string;
         status?: 'open' | 'acknowledged';
-        kind?: 'delivery_exhausted' | 'endpoint_disabled';
+        kind?: 'delivery_exhausted' | 'endpoint_disabled' | 'owner_key_ended';
         endpoint_id?: string;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
@@ -3769,6 +3972,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3807,6 +4011,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3840,6 +4045,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3887,6 +4093,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3916,6 +4123,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3946,6 +4154,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -3991,6 +4200,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4039,6 +4249,37 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  revokePortalLinks: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4075,6 +4316,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4129,6 +4371,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4158,6 +4401,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4205,6 +4449,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4240,6 +4485,34 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  endSession: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4273,6 +4546,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4302,6 +4576,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4338,6 +4613,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4371,6 +4647,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4400,6 +4677,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4446,6 +4724,7 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4475,6 +4754,140 @@ export interface operations {
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  listAuditEntries: {
+    parameters: {
+      query?: {
+        /** @description 50 unless given. */
+        limit?: number;
+        /** @description The `next_cursor` of the page before. */
+        cursor?: string;
+        target_id?: string;
+        action?:
+          | 'alert.acknowledged'
+          | 'api_key.created'
+          | 'api_key.revoked'
+          | 'api_key.rotated'
+          | 'api_key.updated'
+          | 'branding.updated'
+          | 'delivery.cancelled'
+          | 'delivery.replayed'
+          | 'delivery.retried'
+          | 'endpoint.created'
+          | 'endpoint.deleted'
+          | 'endpoint.disabled'
+          | 'endpoint.paused'
+          | 'endpoint.resumed'
+          | 'endpoint.secret_read'
+          | 'endpoint.secret_rotated'
+          | 'endpoint.updated'
+          | 'event.erased'
+          | 'event_type.deleted'
+          | 'event_type.stored'
+          | 'policy.stored'
+          | 'portal_link.created'
+          | 'portal_link.revoked'
+          | 'portal_link.revoked_all'
+          | 'recovery.cancelled'
+          | 'recovery.started'
+          | 'session.ended'
+          | 'session.started'
+          | 'tenant.created'
+          | 'tenant.deleted'
+          | 'tenant.updated';
+        /** @description On `at`, inclusive. */
+        since?: string;
+        /** @description On `at`, inclusive. */
+        until?: string;
+        /** @description Keeps the call to this tenant. */
+        tenant_id?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['AuditEntry'][];
+            next_cursor: string | null;
+          };
+        };
+      };
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  getBranding: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Branding'];
+        };
+      };
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  putBranding: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['NewBranding'];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Branding'];
+        };
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4500,6 +4913,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4534,6 +4948,7 @@ export interface operations {
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };
@@ -4559,6 +4974,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
       431: components['responses']['Error431'];
       503: components['responses']['Error503'];
     };

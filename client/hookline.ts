@@ -23,6 +23,8 @@ export class Hookline {
   readonly apiKeys;
   readonly policies;
   readonly eventTypes;
+  readonly audit;
+  readonly branding;
   /** The role, tenant and scopes of this client's key. */
   readonly me;
   readonly stats;
@@ -84,6 +86,7 @@ export class Hookline {
       update: repeatable('patch', '/v1/tenants/{id}'),
       delete: once('delete', '/v1/tenants/{id}'),
       createPortalLink: repeatable('post', '/v1/tenants/{id}/portal-links'),
+      revokePortalLinks: repeatable('delete', '/v1/tenants/{id}/portal-links'),
     };
     this.apiKeys = {
       create: once('post', '/v1/api-keys'),
@@ -91,6 +94,8 @@ export class Hookline {
       update: repeatable('patch', '/v1/api-keys/{id}'),
       revoke: once('delete', '/v1/api-keys/{id}'),
       rotate: once('post', '/v1/api-keys/{id}/rotate'),
+      /** For a key that a sign-in through OpenID Connect gave. */
+      endSession: once('delete', '/v1/session'),
     };
     this.policies = {
       list: list('/v1/policies'),
@@ -103,6 +108,8 @@ export class Hookline {
       put: repeatable('put', '/v1/event-types/{name}'),
       delete: once('delete', '/v1/event-types/{name}'),
     };
+    this.audit = { list: list('/v1/audit') };
+    this.branding = { get: repeatable('get', '/v1/branding'), put: repeatable('put', '/v1/branding') };
     this.me = repeatable('get', '/v1/me');
     this.stats = repeatable('get', '/v1/stats');
   }

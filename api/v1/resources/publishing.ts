@@ -10,6 +10,7 @@ import { eventType } from '../fields';
 import { problemDocument, problemSchema } from '../../http/problem-document';
 import { idsInBatch, idOfKey, traceContextOf } from './publishing-headers';
 import { type Request, route } from '../../http/route';
+import { tenantId } from '../../../core/domain/tenant-id';
 
 const newEvent = z
   .strictObject({
@@ -18,7 +19,7 @@ const newEvent = z
       .unknown()
       .meta({ description: 'Any JSON. Receivers get these very bytes.', example: { invoice: 'in_1', amount: 4200 } }),
     id: identifier.nullish().meta({ description: 'Unique in its tenant, and the idempotency key. Made if not given.' }),
-    tenant_id: identifier.nullish().meta({ description: '`default` unless given.' }),
+    tenant_id: tenantId.nullish().meta({ description: '`default` unless given.' }),
     occurred_at: time.nullish(),
     contains_pii: z.boolean().nullish().meta({ description: 'Only endpoints with `pii_enabled` get such an event.' }),
     ordering_key: text(255)
@@ -43,7 +44,7 @@ const refusal = z.object({ error: problemSchema }).meta({ id: 'Refusal' });
 const batch = z.strictObject({
   // The handler parses each event, since with `"atomic": false` one that is bad must not refuse the others.
   events: z.array(z.unknown().meta({ $ref: '#/components/schemas/NewEvent' })).max(MAX_BATCH_EVENTS),
-  tenant_id: identifier.nullish().meta({ description: 'For the events that name none.' }),
+  tenant_id: tenantId.nullish().meta({ description: 'For the events that name none.' }),
   atomic: z
     .boolean()
     .nullish()
