@@ -4,6 +4,7 @@ const { startPostgres } = require('../support/postgres');
 const { startService } = require('../support/service');
 const { temporalFaults } = require('../support/temporal-server');
 const { fillPostgres, fillSqlite } = require('./full-store');
+const { startRelays } = require('./relays');
 
 async function deployEmbedded(env) {
   const service = await startService({ env });
@@ -33,12 +34,14 @@ async function deployCluster(env) {
 async function deploy(store) {
   const mailServer = await startMailServer();
   const parts = await (store === 'sqlite' ? deployEmbedded : deployCluster)(mailServer.env);
+  const relays = await startRelays(parts.apis);
   return {
     ...parts,
+    relays,
     mailServer,
     api: parts.apis[0].api,
     temporal: parts.apis[0].temporal,
-    stop: () => parts.stop().finally(mailServer.stop),
+    stop: () => relays.stop().finally(parts.stop).finally(mailServer.stop),
   };
 }
 

@@ -1,6 +1,7 @@
 // Each fault breaks something and resolves once that is back. Hookline has to do the rest by itself.
 const { setTimeout: sleep } = require('node:timers/promises');
 const { until } = require('../support/until');
+const { WAVE_MS } = require('./load');
 const { races } = require('./races');
 
 const outage = (random) => sleep(random.between(500, 3000));
@@ -107,6 +108,15 @@ async function stopMailServer({ deployment: { api, mailServer }, receivers, rand
   awaited.push({ name: `the mail about ${id}`, hasCome: () => mailServer.mailsTo(address).length > 0 });
 }
 
+/** Kills each relay while the outbox has rows, if it has any within the wave. */
+async function killRelays({ deployment: { relays } }) {
+  for (let at = 0; at < relays.count; at++) {
+    const giveUpAt = Date.now() + WAVE_MS / relays.count;
+    while (Date.now() < giveUpAt && (await relays.outbox.isDrained()));
+    await relays.killAndRestart(at);
+  }
+}
+
 const briefly = (fault) => (run) => fault(run, () => outage(run.random));
 const atLength = (fault) => (run) => fault(run, () => sleep(LONG_OUTAGE_MS));
 const racing =
@@ -142,6 +152,7 @@ const FAULTS = [
   { name: 'PostgreSQL crashed and restarted', store: 'postgres', strike: (run) => crashPostgres(run, () => {}) },
   { name: 'PostgreSQL down', store: 'postgres', strike: briefly(crashPostgres) },
   { name: 'PostgreSQL down for long', store: 'postgres', slow: true, strike: atLength(crashPostgres) },
+  { name: 'relays killed', strike: killRelays },
   { name: 'mail server down', strike: stopMailServer },
 
   ...races.map((race) => ({ name: `race: ${race.name}`, isRace: true, strike: racing(race) })),

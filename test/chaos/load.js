@@ -12,6 +12,8 @@ const BULK_PUBLISHERS = 4;
 const ORDERING_KEYS = ['a', 'b', 'c'];
 /** A wave's deliveries for each endpoint with a limit: more at once than the limit lets through. */
 const LIMITED_SHARE = 6;
+/** A wave's transactions on the application's outbox, of which every third is rolled back. */
+const RELAYED_TRANSACTIONS = 9;
 const FLAKY_SHARE = 0.03;
 
 /** Each mode's endpoints. The two that take `steady` never fail, and one failure charged to them would disable them. */
@@ -85,6 +87,31 @@ async function createLoad({ deployment, receivers, ledger, random }) {
     }
   }
 
+  /** Publishes through the relays, to the ordered endpoint. The audit finds any event of a row but the first. */
+  async function publishThroughOutbox() {
+    const { outbox } = deployment.relays;
+    const committed = [];
+    const client = await outbox.pool.connect();
+    for (let at = 1; at <= RELAYED_TRANSACTIONS; at++) {
+      const { id: tag, ...event } = eventFor('direct', 'ordered', { key: 'relayed' });
+      await sleep(WAVE_MS / RELAYED_TRANSACTIONS);
+      await client.query('begin');
+      await outbox.insert([{ ...event, tags: [tag] }], client);
+      await client.query(at % 3 === 0 ? 'rollback' : 'commit');
+      if (at % 3 !== 0) committed.push(tag);
+    }
+    client.release();
+    const patiently = (probe) => until(probe, { timeoutMs: 300_000, everyMs: 200 });
+    const list = async (path) => (await patiently(() => deployment.api.get(`${path}&tenant_id=direct`))).data;
+    await patiently(outbox.isDrained);
+    for (const tag of committed) {
+      const [event] = await list(`/v1/events?tag=${tag}`);
+      const [delivery] = event ? await list(`/v1/deliveries?event_id=${event.id}`) : [];
+      if (delivery) ledger.deliveries.set(delivery.id, { ...delivery, failures: 0 });
+      else ledger.complaints.push(`The outbox's row for ${tag} was committed, and has no delivery.`);
+    }
+  }
+
   function inBatches(events) {
     const batches = [];
     while (events.length > 0) batches.push(events.splice(0, random.pick([1, 1, LARGEST_BATCH])));
@@ -111,7 +138,11 @@ async function createLoad({ deployment, receivers, ledger, random }) {
 
   return {
     /** Publishes at least this many deliveries in each mode, and resolves once all are accepted. */
-    wave: (deliveries) => Promise.all(MODES.flatMap((mode) => planWave(mode, deliveries[mode])).map(publishInTurn)),
+    wave: (deliveries) =>
+      Promise.all([
+        publishThroughOutbox(),
+        ...MODES.flatMap((mode) => planWave(mode, deliveries[mode])).map(publishInTurn),
+      ]),
     publishWideBatch: () => publish(Array.from({ length: WIDE.events }, () => eventFor('direct', 'wide'))),
     /** Publishes a delivery in each mode that will sleep in a workflow. */
     publishSleepers: () => publish(MODES.map((mode) => eventFor(mode, 'flaky', { failures: MOST_ATTEMPTS - 1 }))),
