@@ -21,7 +21,7 @@ export interface Destination<Sent = Message> {
 }
 
 /** What each kind of destination is given to send. It needs to know nothing of wires or secrets. */
-export interface SignedMessage extends Omit<Message, 'wire' | 'body'> {
+export interface SignedMessage extends Omit<Message, 'wire' | 'body' | 'deliveryId' | 'attemptNumber' | 'retryReason'> {
   /** The bytes that are signed. */
   body: Buffer;
   /** The signature's headers, dated now. Call it at the moment of sending, and again if the message is sent again. */

@@ -42,7 +42,21 @@ export function fieldAt(path: readonly PropertyKey[]): string {
   return path.map((key, at) => (typeof key === 'number' ? `[${key}]` : `${at ? '.' : ''}${String(key)}`)).join('');
 }
 
+/** A misspelt field comes first, as it explains a missing one. */
+const mostTelling = (issues: z.core.$ZodIssue[]) =>
+  issues.find((issue) => issue.code === 'unrecognized_keys') ?? issues[0]!;
+
+/** Whether the value is not even of the kind that a schema wants, such as a string in place of an object. */
+const isWrongKind = ({ code, path }: z.core.$ZodIssue) =>
+  path.length === 0 && (code === 'invalid_type' || code === 'invalid_value');
+
 function problemOf(issue: z.core.$ZodIssue, input: unknown, place: PropertyKey[]): Problem {
+  // Of a union's alternatives, the one of the value's own kind says what is wrong inside it.
+  const meant = issue.code === 'invalid_union' && issue.errors.find((issues) => !issues.some(isWrongKind));
+  if (meant) {
+    const inner = mostTelling(meant);
+    return problemOf({ ...inner, path: [...issue.path, ...inner.path] }, input, place);
+  }
   if (issue.code === 'unrecognized_keys') {
     return invalid(fieldAt([...place, ...issue.path, issue.keys[0]!]), 'is not a known field; check its spelling');
   }
@@ -52,7 +66,7 @@ function problemOf(issue: z.core.$ZodIssue, input: unknown, place: PropertyKey[]
 }
 
 /**
- * Throws a Problem that names the field at fault. A misspelt field comes first, as it explains a missing one.
+ * Throws a Problem that names the field at fault.
  * `place` is the path of `input` in the request, when it is only a part of it.
  */
 export function parseInput<Schema extends z.ZodType>(
@@ -62,6 +76,5 @@ export function parseInput<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(input, { error: plainMessage });
   if (result.success) return result.data;
-  const { issues } = result.error;
-  throw problemOf(issues.find((issue) => issue.code === 'unrecognized_keys') ?? issues[0]!, input, place);
+  throw problemOf(mostTelling(result.error.issues), input, place);
 }

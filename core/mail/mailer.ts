@@ -1,6 +1,8 @@
+import { Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import type { Transporter } from 'nodemailer';
 import { Deadline } from '../destinations/network/deadline';
+import { parseSmtpUrl } from './smtp-url';
 
 export interface Mail {
   to: string[];
@@ -10,62 +12,96 @@ export interface Mail {
   messageId: string;
 }
 
-/** Both calls end within 20 seconds, and throw an error that gives the cause and never the password. */
+/** What came of one try. */
+export interface MailOutcome {
+  /** `sent`: at least one recipient may have it, so it must not be sent again. `refused`: for good. `failed`: try again. */
+  kind: 'sent' | 'refused' | 'failed';
+  /** In sentences, with any refusal in the server's own words. It never holds the password. */
+  detail: string;
+}
+
+/** Both calls end within 30 seconds. */
 export interface Mailer {
-  /** Sends plain text. It succeeds if the server takes the mail for at least one recipient. */
-  send(mail: Mail): Promise<void>;
-  /** Connects and signs in, and sends nothing. */
+  /** Sends plain text. */
+  send(mail: Mail): Promise<MailOutcome>;
+  /** Connects and signs in, and sends nothing. Throws an error that gives the cause, and never the password. */
   verify(): Promise<void>;
 }
 
-const LIMIT_MS = 20_000;
-/** nodemailer's own limits run to minutes. It reads options from the URL's query, where the operator's win. */
-const STEP_LIMITS_MS = { dnsTimeout: 5000, connectionTimeout: 10_000, greetingTimeout: 10_000, socketTimeout: 15_000 };
+/** What nodemailer adds to its errors. */
+interface SmtpError extends Error {
+  code?: string;
+  response?: string;
+  responseCode?: number;
+  recipient?: string;
+}
+
+const LIMIT_MS = 30_000;
+const MAX_CAUSE_LENGTH = 500;
 
 export function createMailer({ smtpUrl, from }: { smtpUrl: string; from: string }): Mailer {
   const url = parseSmtpUrl(smtpUrl);
-  let transporter: Transporter | undefined;
+  const quoted = (text: string) => withoutPassword(text, url).replaceAll('\0', '').slice(0, MAX_CAUSE_LENGTH);
 
-  async function withServer(action: string, use: (transporter: Transporter) => Promise<unknown>): Promise<void> {
+  /** The socket is ours so that it can be closed: a mail that was given up on must not go out afterwards. */
+  async function withServer<Result>(use: (server: Transporter) => Promise<Result>): Promise<Result> {
     // Loaded at first use: most runs of the server send no mail, and every start would pay for it.
-    transporter ??= (require('nodemailer') as typeof import('nodemailer')).createTransport(url.href);
+    const { createTransport } = require('nodemailer') as typeof import('nodemailer');
+    const socket = new Socket();
     const deadline = new Deadline(LIMIT_MS);
+    const timeout = () => Object.assign(new Error(`it took over ${LIMIT_MS / 1000} seconds`), { code: 'ETIMEDOUT' });
     try {
-      await deadline.race(use(transporter), () => new Error(`it took over ${LIMIT_MS / 1000} seconds`));
-    } catch (error) {
-      // The original is not kept as `cause`: a server's refusal may repeat what it was sent.
-      throw new Error(`Could not ${action} ${url.host}: ${withoutPassword((error as Error).message, url)}`);
+      return await deadline.race(use(createTransport({ url: url.href, socket })), timeout);
     } finally {
       deadline.cancel();
+      if (deadline.expired) socket.destroy();
     }
   }
 
-  return {
-    send: ({ to, subject, text, messageId }) =>
-      withServer('send mail through', (server) =>
-        server.sendMail({
-          from,
-          // As objects, so that each is one recipient whatever punctuation it holds.
-          to: to.map((address) => ({ name: '', address })),
-          subject,
-          text,
-          messageId,
-          headers: { 'Auto-Submitted': 'auto-generated' },
-        }),
-      ),
-    verify: () => withServer('use the mail server', (server) => server.verify()),
-  };
-}
+  function causeOf({ code, message, responseCode }: SmtpError): string {
+    const lacksTls = code === 'ETLS' && responseCode !== undefined;
+    const advice = 'It offers no STARTTLS. Use smtps://, or add ?requireTLS=false to HOOKLINE_SMTP_URL to do without.';
+    return lacksTls ? `${quoted(message)}. ${advice}` : quoted(message);
+  }
 
-function parseSmtpUrl(text: string): URL {
-  if (!/^\s*smtps?:\/\/[^/\s]/i.test(text) || !URL.canParse(text)) {
-    throw new Error('HOOKLINE_SMTP_URL must look like smtp://user:password@host:587, its password percent-encoded');
+  async function send({ to, subject, text, messageId }: Mail): Promise<MailOutcome> {
+    let isHandedOver = false;
+    try {
+      const { accepted = [], rejectedErrors = [] } = await withServer((server) => {
+        // The message is read only once the server has asked for it.
+        server.use('stream', ({ message }, done) => {
+          message.processFunc((stream) => stream.once('end', () => (isHandedOver = true)));
+          done();
+        });
+        // As objects, so that each is one recipient whatever punctuation it holds.
+        const recipients = to.map((address) => ({ name: '', address }));
+        const headers = { 'Auto-Submitted': 'auto-generated' };
+        return server.sendMail({ from, to: recipients, subject, text, messageId, headers });
+      });
+      const refusals = (rejectedErrors as SmtpError[]).map(
+        ({ recipient, response = '' }) => ` The mail server refused ${recipient}: ${quoted(response)}`,
+      );
+      return { kind: 'sent', detail: `Sent to ${accepted.join(', ')}.${refusals.join('')}` };
+    } catch (error) {
+      const { code, responseCode = 0 } = error as SmtpError;
+      if (isHandedOver && code === 'ETIMEDOUT') {
+        const detail = 'The mail server took the whole mail, but did not confirm it in time. It is not sent again.';
+        return { kind: 'sent', detail };
+      }
+      const detail = `Could not send mail through ${url.host}: ${causeOf(error as SmtpError)}`;
+      // RFC 5321, section 4.2.1: after a 5xx the same request is not to be repeated.
+      return { kind: responseCode >= 500 ? 'refused' : 'failed', detail };
+    }
   }
-  const url = new URL(text);
-  for (const [name, limitMs] of Object.entries(STEP_LIMITS_MS)) {
-    if (!url.searchParams.has(name)) url.searchParams.set(name, String(limitMs));
+
+  async function verify(): Promise<void> {
+    await withServer((server) => server.verify()).catch((error: SmtpError) => {
+      // The original is not kept as `cause`: a server's refusal may repeat what it was sent.
+      throw new Error(`Could not use the mail server ${url.host}: ${causeOf(error)}`);
+    });
   }
-  return url;
+
+  return { send, verify };
 }
 
 /** In each form in which it is written or sent: in the URL, as text, and for AUTH PLAIN and AUTH LOGIN. */

@@ -41,7 +41,7 @@ describe('the mail about a disabling', () => {
     await api.patch('/v1/tenants/default', { contacts: { technical: ['ops@customer.example'] } });
     const { id } = await api.post('/v1/webhook-endpoints', { url: 'http://127.0.0.1:9/T0KEN' });
     const mails = [];
-    const mailer = { send: async (mail) => (mails.push(mail), { accepted: mail.to, refused: [] }) };
+    const mailer = { send: async (mail) => (mails.push(mail), { kind: 'sent', detail: 'Sent.' }) };
     const mailNext = createAlertMail({ store, mailer, publicUrl: 'https://hooks.acme.example' });
     async function mailWhatIsDue() {
       while ((await nextAlertToMail(store.db, id))?.mail_due_at <= store.clock.now()) await mailNext(id);

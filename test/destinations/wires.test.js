@@ -111,7 +111,7 @@ test('a definition is followed in every part, and values are sent as they are', 
     url,
     undefined,
   ]);
-  expect(exchange.requestHeaders.url).toBe(`${new URL(url).origin}/***`);
+  expect(exchange.requestHeaders.url).toBe('***');
 });
 
 test.each([

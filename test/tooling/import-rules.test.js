@@ -59,7 +59,7 @@ test('the exceptions go no further than they say', () => {
     ['core/domain', "import { z } from 'zod';"],
     ['workflows', "import type { Activities } from '../activities/send';"],
     ['activities', "import type { Answer } from '../core/domain/thing';"],
-    ['api', "import { maskUrl } from '../core/destinations/receiver-url';"],
+    ['api', "import { normalizeUrl } from '../core/destinations/http/receiver-url';"],
     ['api', "import { secretRefusal } from '../core/destinations/secrets';"],
     ['console/alerts', "import { useList } from '../api/use-list';"],
   ];

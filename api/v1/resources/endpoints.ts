@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { durationMs } from '../../../core/domain/duration';
 import { ENDPOINT_STATUSES, type EndpointStatus } from '../../../core/domain/endpoint/endpoint';
+import { mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
 import { MAX_EVENT_BYTES } from '../../../core/domain/event/event';
 import { duration, text } from '../../../core/domain/input';
 import { endpointFor } from '../../../core/operations/accounts/access';
@@ -159,7 +160,7 @@ export const endpointRoutes = [
       const view = await endpointFor(services.store, principal, params.id);
       return attemptView(
         await sendTest(services, view, { type: body.type ?? undefined, data: dataTexts[0] }),
-        view.endpoint.receiver,
+        mayReadSecretsOf(principal, view.endpoint) ? view.endpoint.receiver : null,
       );
     },
   }),

@@ -45,7 +45,7 @@ interface Prepared {
   credentials: string[];
 }
 
-type Trace = Progress & Pick<Exchange, 'requestHeaders'> & { accessTokens: string[] };
+type Trace = Progress & Pick<Exchange, 'requestHeaders'> & Pick<Prepared, 'credentials'>;
 
 export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptions): HttpClient {
   const transport = createTransport({ guard, route: routeThrough(proxyUrl) });
@@ -88,7 +88,7 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
     async function postWithToken({ cached, get, discard }: AccessTokens): Promise<RawResponse> {
       for (let known = cached(); ; known = null) {
         const token = known ?? (await get(deadline, connectTimeoutMs));
-        trace.accessTokens.push(token);
+        trace.credentials = [...trace.credentials, ...spellingsOf(token)];
         const response = await post(token);
         if (response.status !== 401) return response;
         discard(token);
@@ -103,14 +103,14 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
     const prepared = preparedReceivers.get(receiver) ?? prepare(receiver);
     const startedAt = Date.now();
     const startTick = performance.now();
-    const trace: Trace = { remoteIp: null, sentAt: null, requestHeaders: {}, accessTokens: [] };
+    const trace: Trace = { remoteIp: null, sentAt: null, requestHeaders: {}, credentials: prepared.credentials };
     const deadline = new Deadline(message.timeoutMs);
 
     let result: HttpResult;
     try {
       const response = loggedResponse(await send(prepared, message, deadline, trace));
-      const credentials = prepared.credentials.concat(trace.accessTokens.flatMap(spellingsOf));
-      result = { kind: 'response', ...withoutEchoes(response, credentials) };
+      const { headers, body } = withoutEchoes(response, trace.credentials);
+      result = { kind: 'response', status: response.status, headers, body };
     } catch (error) {
       if (!(error instanceof CallFailure)) throw error;
       result = { kind: 'failure', errorClass: error.errorClass, message: error.message };
@@ -120,8 +120,8 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
 
     const { remoteIp, sentAt, requestHeaders } = trace;
     const durationMs = Math.round(performance.now() - startTick);
-    const where = { url: prepared.maskedUrl, urlVersion: urlVersionOf(receiver), remoteIp };
-    return { result, ...where, requestHeaders, startedAt, sentAt, durationMs };
+    const urlVersion = urlVersionOf(receiver);
+    return { result, url: prepared.maskedUrl, urlVersion, remoteIp, requestHeaders, startedAt, sentAt, durationMs };
   }
 
   return { call, close: async () => transport.close() };

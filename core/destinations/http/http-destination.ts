@@ -41,9 +41,13 @@ export function createHttpDestination(options: HttpClientOptions): Destination<S
   const client = createHttpClient(options);
   return {
     async send(receiver, message) {
-      const { result, ...trace } = await client.call(receiver, message);
-      const outcome = outcomeOf(result, trace.startedAt + trace.durationMs);
-      return { ...trace, outcome, response: result.kind === 'response' ? result : null };
+      const { result, url, urlVersion, remoteIp, requestHeaders, startedAt, sentAt, durationMs } = await client.call(
+        receiver,
+        message,
+      );
+      const outcome = outcomeOf(result, startedAt + durationMs);
+      const response = result.kind === 'response' ? result : null;
+      return { outcome, response, url, urlVersion, remoteIp, requestHeaders, startedAt, sentAt, durationMs };
     },
     reach: ({ url }, timeoutMs) => reach(options.guard, routeThrough(options.proxyUrl), parseTarget(url), timeoutMs),
     close: client.close,

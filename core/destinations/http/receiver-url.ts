@@ -1,7 +1,5 @@
 import { unescape } from 'node:querystring';
 
-export { maskUrl } from '../../domain/endpoint/url-masks';
-
 /** A URL taken apart for calling. */
 export interface Target {
   origin: string;

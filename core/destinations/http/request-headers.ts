@@ -1,5 +1,5 @@
 import type { Receiver } from '../../domain/endpoint/receiver';
-import { MASK, maskUrl } from '../../domain/endpoint/url-masks';
+import { MASK } from '../../domain/endpoint/url-masks';
 import type { SignedMessage } from '../destination';
 import { signedUrlOf } from '../signing/signer';
 
@@ -14,8 +14,6 @@ export interface RequestHeaders {
 /** Gives all the headers for a message that is about to be sent. */
 export type HeaderWriter = (message: SignedMessage, accessToken: string | null) => RequestHeaders;
 
-type Header = [name: string, value: string, loggedValue?: string];
-
 const TRACEPARENT = /^[\da-f]{2}-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
 const PRINTABLE_ASCII = /^[ -~]+$/;
 
@@ -24,27 +22,26 @@ export function createHeaderWriter(
   receiver: Receiver,
   { userAgent, basicAuthorization }: { userAgent: string; basicAuthorization: string | null },
 ): HeaderWriter {
-  const fixed: Header[] = [
-    ['Content-Type', 'application/json'],
-    // Some web application firewalls refuse a request that has no Accept.
-    ['Accept', '*/*'],
-    ['User-Agent', userAgent],
-  ];
-  if (basicAuthorization) fixed.push(['Authorization', basicAuthorization, `Basic ${MASK}`]);
-  for (const [name, value] of Object.entries(receiver.headers)) fixed.push([name, value, MASK]);
+  const fixed: RequestHeaders = { sent: [], logged: {} };
+  set(fixed, 'Content-Type', 'application/json');
+  // Some web application firewalls refuse a request that has no Accept.
+  set(fixed, 'Accept', '*/*');
+  set(fixed, 'User-Agent', userAgent);
+  if (basicAuthorization) set(fixed, 'Authorization', basicAuthorization, `Basic ${MASK}`);
+  for (const [name, value] of Object.entries(receiver.headers)) set(fixed, name, value, MASK);
   const url = signedUrlOf(receiver);
 
   return ({ signatureHeaders, traceparent, tracestate }, accessToken) => {
-    const headers = [...fixed];
-    if (accessToken !== null) headers.push(['Authorization', `Bearer ${accessToken}`, `Bearer ${MASK}`]);
+    const headers = { sent: fixed.sent.slice(), logged: Object.assign({}, fixed.logged) };
+    if (accessToken !== null) set(headers, 'Authorization', `Bearer ${accessToken}`, `Bearer ${MASK}`);
     for (const [name, value] of Object.entries(signatureHeaders())) {
-      headers.push([name, asUtf8Bytes(value), value.replaceAll(url, () => maskUrl(url))]);
+      set(headers, name, asUtf8Bytes(value), value.includes(url) ? MASK : value);
     }
     if (traceparent && TRACEPARENT.test(traceparent)) {
-      headers.push(['traceparent', traceparent]);
-      if (tracestate && PRINTABLE_ASCII.test(tracestate)) headers.push(['tracestate', tracestate]);
+      set(headers, 'traceparent', traceparent);
+      if (tracestate && PRINTABLE_ASCII.test(tracestate)) set(headers, 'tracestate', tracestate);
     }
-    return lastOfEachName(headers);
+    return headers;
   };
 }
 
@@ -53,12 +50,13 @@ function asUtf8Bytes(value: string): string {
   return PRINTABLE_ASCII.test(value) ? value : Buffer.from(value).toString('latin1');
 }
 
-function lastOfEachName(headers: Header[]): RequestHeaders {
-  const byName = new Map(headers.map((header) => [header[0].toLowerCase(), header]));
-  const written: RequestHeaders = { sent: [], logged: {} };
-  for (const [lowerName, [name, value, loggedValue = value]] of byName) {
-    written.sent.push(name, value);
-    written.logged[lowerName] = loggedValue;
+/** Adds a header, in place of any earlier one of that name. */
+function set({ sent, logged }: RequestHeaders, name: string, value: string, loggedValue = value): void {
+  const lowerName = name.toLowerCase();
+  if (Object.hasOwn(logged, lowerName)) {
+    const earlier = sent.findIndex((text, at) => at % 2 === 0 && text.toLowerCase() === lowerName);
+    sent.splice(earlier, 2);
   }
-  return written;
+  sent.push(name, value);
+  logged[lowerName] = loggedValue;
 }

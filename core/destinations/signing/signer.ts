@@ -1,19 +1,33 @@
 // The one signer: it follows a wire's definition, whether that is built in or comes from a policy.
 import { createHmac, sign } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { Message, Receiver } from '../../domain/endpoint/receiver';
 import { urlParts } from '../../domain/endpoint/url-masks';
-import { definitionsOf, type Placeholder, splitTemplate, type WireDefinition } from '../../domain/signing/wire';
+import { definitionsOf, PLACEHOLDER, type Placeholder, type WireDefinition } from '../../domain/signing/wire';
 import type { SignedMessage } from '../destination';
 import { type SigningKey, signingKeyOf } from './secrets';
 
 /** Gives a placeholder's value. */
 type Values = (name: string) => string;
 
+const splitTemplates = new LRUCache<string, string[]>({ max: 10_000 });
 const decodedKeys = new WeakMap<Receiver, SigningKey[]>();
 
 export function signedMessage(receiver: Receiver, message: Message): SignedMessage {
   const body = Buffer.from(message.body);
-  return { ...message, body, signatureHeaders: () => signatureHeaders(receiver, message, body, Date.now()) };
+  const { eventId, eventType, traceparent, tracestate, connectTimeoutMs, timeoutMs, onSent } = message;
+  const signNow = () => signatureHeaders(receiver, message, body, Date.now());
+  return {
+    eventId,
+    eventType,
+    traceparent,
+    tracestate,
+    connectTimeoutMs,
+    timeoutMs,
+    onSent,
+    body,
+    signatureHeaders: signNow,
+  };
 }
 
 /** The headers of the message's wires, signed at `nowMs` by the secrets that are live then, newest first. */
@@ -27,10 +41,7 @@ export function signatureHeaders(
   const values: Values = (name) => placeholderValue(name as Placeholder, receiver, message, nowMs);
   const headers: Record<string, string> = {};
   for (const wire of definitionsOf(message.wire)) {
-    const signed = splitTemplate(wire.signed).map((part, at) => {
-      if (at % 2 === 0) return part;
-      return part === 'body' ? body : values(part);
-    });
+    const signed = signedParts(wire, body, values);
     const signers = wire.separator === undefined ? keys.slice(0, 1) : keys;
     const signatures = signers.map((key) => signatureOf(wire, key, signed, values)).join(wire.separator);
     for (const [header, template] of Object.entries(wire.headers)) {
@@ -77,6 +88,21 @@ function placeholderValue(name: Placeholder, receiver: Receiver, message: Messag
   }
 }
 
+/** The signed text in pieces, so that the body is not copied. */
+function signedParts({ signed }: WireDefinition, body: Buffer, values: Values): (string | Buffer)[] {
+  const pieces: (string | Buffer)[] = [];
+  let text = '';
+  for (const [at, part] of partsOf(signed).entries()) {
+    if (at % 2 === 0) text += part;
+    else if (part !== 'body') text += values(part);
+    else {
+      pieces.push(text, body);
+      text = '';
+    }
+  }
+  return [...pieces, text];
+}
+
 function signatureOf(wire: WireDefinition, key: SigningKey, signed: (string | Buffer)[], values: Values): string {
   const written = (template: string, digest: string) =>
     fill(template, (name) => (name === 'digest' ? digest : values(name)));
@@ -92,7 +118,12 @@ function signatureOf(wire: WireDefinition, key: SigningKey, signed: (string | Bu
 
 /** A value is never read as a template, whatever braces it holds. */
 function fill(template: string, values: Values): string {
-  return splitTemplate(template)
-    .map((part, at) => (at % 2 === 0 ? part : values(part)))
-    .join('');
+  return partsOf(template).reduce((text, part, at) => text + (at % 2 === 0 ? part : values(part)), '');
+}
+
+/** Literal text at the even indexes, and placeholders' names at the odd ones. */
+function partsOf(template: string): string[] {
+  let parts = splitTemplates.get(template);
+  if (!parts) splitTemplates.set(template, (parts = template.split(PLACEHOLDER)));
+  return parts;
 }

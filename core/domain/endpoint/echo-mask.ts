@@ -79,15 +79,19 @@ function maskEchoes(text: string, credentials: string[]): string {
   return masked;
 }
 
-export function withoutEchoes<Response extends Pick<LoggedResponse, 'headers' | 'body'>>(
-  response: Response,
-  credentials: string[],
-): Response {
+type ResponseText = Pick<LoggedResponse, 'headers' | 'body'>;
+
+export function withoutEchoes(response: ResponseText, credentials: string[]): ResponseText {
   // All the headers are searched at once. Neither a header's value nor a credential holds a line feed.
-  const values = maskEchoes(Object.values(response.headers).join('\n'), credentials).split('\n');
+  const headerText = Object.values(response.headers).join('\n');
+  const maskedText = maskEchoes(headerText, credentials);
+  const body = maskEchoes(response.body, credentials);
+  if (maskedText === headerText) return { headers: response.headers, body };
+
+  const values = maskedText.split('\n');
   const headers = Object.fromEntries(Object.keys(response.headers).map((name, at) => [name, values[at] ?? '']));
   // The retry rules read this one, and a number of seconds may equal some header of ours by chance.
   const retryAfter = response.headers['retry-after'];
   if (retryAfter !== undefined && /^\d{1,7}$/.test(retryAfter)) headers['retry-after'] = retryAfter;
-  return { ...response, headers, body: maskEchoes(response.body, credentials) };
+  return { headers, body };
 }

@@ -1,6 +1,6 @@
 // What a tenant's own key may do to an endpoint. An admin may do anything.
 import type { Actor } from '../actor';
-import { forbidden } from '../principal';
+import { forbidden, mayReadSecrets } from '../principal';
 import { DEFAULT_MAX_IN_FLIGHT, type Endpoint, reachOf } from './endpoint';
 import { covers, intersect } from '../event/scopes';
 import { stringifyExactJson } from '../json/exact-json';
@@ -14,6 +14,10 @@ function staysInScopes({ scopes }: Actor, before: Endpoint, after: Endpoint): bo
 
 /** A scoped key has no say over an endpoint that also receives other events, and may not read its secrets. */
 export const coversEndpoint = ({ scopes }: Actor, endpoint: Endpoint) => covers(scopes, reachOf(endpoint));
+
+/** Whether the caller may see the endpoint's signing secret, and so also the path and query of its URLs. */
+export const mayReadSecretsOf = (actor: Actor, endpoint: Endpoint) =>
+  mayReadSecrets(actor) && coversEndpoint(actor, endpoint);
 
 export function requireCoversEndpoint(actor: Actor, endpoint: Endpoint, field?: string): void {
   if (coversEndpoint(actor, endpoint)) return;

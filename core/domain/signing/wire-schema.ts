@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { headerNameRefusal } from '../endpoint/header-names';
 import { text } from '../input';
-import { ALGORITHMS, headersOf, PLACEHOLDERS, splitTemplate, type Wire, WIRE_NAMES, type WireDefinition } from './wire';
+import { ALGORITHMS, headersOf, PLACEHOLDER, PLACEHOLDERS, type Wire, WIRE_NAMES, type WireDefinition } from './wire';
 
 const MAX_TEMPLATE_LENGTH = 500;
 const MAX_HEADERS = 20;
@@ -12,10 +12,10 @@ const MAX_WIRES = 5;
 function onlyKnownPlaceholders(own: string) {
   const known = [own, ...PLACEHOLDERS];
   return (template: string, context: z.RefinementCtx) => {
-    const unknown = splitTemplate(template).find((part, at) => at % 2 === 1 && !known.includes(part));
+    const unknown = [...template.matchAll(PLACEHOLDER)].find(([, name]) => !known.includes(name!))?.[0];
     if (unknown === undefined) return;
     const choices = known.map((name) => `{${name}}`).join(', ');
-    context.addIssue({ code: 'custom', message: `cannot hold {${unknown}}; its placeholders are ${choices}` });
+    context.addIssue({ code: 'custom', message: `cannot hold ${unknown}; its placeholders are ${choices}` });
   };
 }
 

@@ -42,8 +42,8 @@ export const PLACEHOLDERS = [
 ] as const;
 export type Placeholder = (typeof PLACEHOLDERS)[number];
 
-/** Splits a template into literal text, at the even indexes, and placeholders' names, at the odd ones. */
-export const splitTemplate = (template: string) => template.split(/\{(\w+)\}/);
+/** Finds a template's placeholders, and captures their names. Any other brace is literal text. */
+export const PLACEHOLDER = /\{(\w+)\}/g;
 
 const standardWebhooks = (prefix: string): WireDefinition => ({
   signed: '{id}.{timestamp}.{body}',

@@ -73,17 +73,12 @@ export function createAlertMail({ store, mailer, publicUrl }: AlertMailOptions) 
       branding: await readBranding(store.db),
       publicUrl,
     });
-    const mail = { to, ...content, messageId: `<${alert.id}@hookline.invalid>` };
-    try {
-      await mailer.send(mail);
-      return settled('sent', `Sent to ${to.join(', ')}.`);
-    } catch (error) {
-      const cause = (error as Error).message.replaceAll('\0', '').slice(0, 500);
-      const ageMs = store.clock.now() - timeOfId(alert.id);
-      if (ageMs > GIVE_UP_AFTER_MS) return settled('not_sent', `Given up after 3 days. ${cause}`);
-      const waitMs = Math.min(10 * MINUTE, SECOND + Math.round(ageMs / 5));
-      return { mail_status: 'pending', mail_detail: cause, mail_due_at: store.clock.now() + waitMs };
-    }
+    const { kind, detail } = await mailer.send({ to, ...content, messageId: `<${alert.id}@hookline.invalid>` });
+    if (kind !== 'failed') return settled(kind === 'sent' ? 'sent' : 'not_sent', detail);
+    const ageMs = store.clock.now() - timeOfId(alert.id);
+    if (ageMs > GIVE_UP_AFTER_MS) return settled('not_sent', `Given up after 3 days. ${detail}`);
+    const waitMs = Math.min(10 * MINUTE, SECOND + Math.round(ageMs / 5));
+    return { mail_status: 'pending', mail_detail: detail, mail_due_at: store.clock.now() + waitMs };
   }
 
   return async function mailNextAlert(endpointId: string): Promise<MailState['mail_status']> {

@@ -1,4 +1,4 @@
-import { maskUrl } from '../../destinations/http/receiver-url';
+import { maskUrl } from '../../domain/endpoint/url-masks';
 import type { Action } from '../../domain/actions';
 import type { Actor } from '../../domain/actor';
 import { differenceOf } from '../../domain/audit';
