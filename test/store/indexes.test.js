@@ -55,8 +55,12 @@ const QUERIES = [
   ["an endpoint's pending", (db) => deliveries.stopOrdering(db, 'ep_1'), 'deliveries_by_endpoint_status'],
   ['attempts', (db) => attempts.attemptsOf(db, 'd'), 'attempts_pkey'],
   ['all events', eventList({}), 'events_by_age'],
-  ["a tenant's events", eventList({ tenantId: 't1', since: 1 }), 'events_pkey'],
-  ["a tenant's events of a rare type", eventList({ tenantId: 't1', type: 'rare', since: 1 }), 'events_by_type_tenant'],
+  ["a tenant's events", eventList({ tenantId: 't1', since: 1 }), 'events_pkey events_redated_by_seq'],
+  [
+    "a tenant's events of a rare type",
+    eventList({ tenantId: 't1', type: 'rare', since: 1 }),
+    'events_by_type_tenant events_redated_by_seq',
+  ],
   ["a tenant's log of a rare type", log({ ...at, event_type: 'rare' }), 'deliveries_by_type_tenant'],
   ['events by type', eventList({ type: 'type.1' }), 'events_by_type'],
   ['events by id', (db) => events.findEventHeads(db, 't1', ['a', 'b']), 'events_by_id'],
@@ -102,9 +106,9 @@ const QUERIES = [
   [
     'expired events',
     (db) => removal.removeUnusedEvents(db, Date.now()),
-    'deliveries_by_event events_by_age fan_outs_by_tenant',
+    'deliveries_by_event events_by_age fan_outs_in_order',
   ],
-  ['promised deliveries', (db) => fanOuts.promisedTo(db, 't1'), 'fan_outs_by_tenant'],
+  ['promised deliveries', (db) => fanOuts.promisedTo(db, 't1'), 'fan_outs_in_order'],
   ['abandoned fan-outs', (db) => fanOuts.oldestFanOut(db, 5), 'fan_outs_pkey'],
 ];
 

@@ -1,5 +1,5 @@
 // Asks each database how it would run the statements that a function makes, without running them.
-const { compile, Sql } = require('../../dist/core/store/sql');
+const { compile, raw, Sql } = require('../../dist/core/store/sql');
 
 async function sqlitePlans(tx, query) {
   const steps = await tx.all(new Sql((...args) => `explain query plan ${query.render(...args)}`));
@@ -19,6 +19,8 @@ function indexesIn(node) {
 }
 
 async function postgresPlans(tx, query) {
+  // These joins suit the small tables of a test, and would hide how a large one is read.
+  await tx.all(raw('set local enable_hashjoin = off; set local enable_mergejoin = off'));
   const [row] = await tx.all(new Sql((...args) => `explain (format json) ${query.render(...args)}`));
   return [indexesIn(row['QUERY PLAN'][0].Plan)];
 }

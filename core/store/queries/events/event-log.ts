@@ -1,7 +1,7 @@
 import { firstSeqAt } from '../../../domain/event/event';
 import type { Reader } from '../../database';
-import { filteredBy, leading } from '../../index-choice';
-import { allOf, equals, raw, sql } from '../../sql';
+import { filteredBy, leading, unindexed } from '../../index-choice';
+import { allOf, equals, isOneOf, raw, sql } from '../../sql';
 import { limitOf, type Page, pageOf, type PageRequest, splitKey } from '../page';
 import { withinScopes } from '../within-scopes';
 import { CREATED_AT, lastRedatedSeq, seqAfterEventsBefore } from './event-times';
@@ -16,6 +16,10 @@ export interface EventFilter {
   until?: number | undefined;
   scopes: string[];
 }
+
+type EventRef = Pick<EventHead, 'tenant_id' | 'seq'>;
+
+const keyOf = ({ tenant_id, seq }: EventRef) => eventKey(tenant_id, seq);
 
 /** The table to read, and the conditions that lead to one index of it. `event_tags` has the filtered columns too. */
 function sourceOf({ tenantId, type, tag }: EventFilter) {
@@ -58,12 +62,13 @@ export async function listEventHeads(reader: Reader, filter: EventFilter, page: 
   );
   const order = isOneTenant ? sql`seq ${direction}` : sql`seq ${direction}, tenant_id ${direction}`;
   const found = sql`from ${table} where ${conditions} order by ${lead.order(direction)} ${order} ${limitOf(page)}`;
-  const rows = await reader.all<EventHead>(
-    filter.tag === undefined
-      ? sql`select ${EVENT_HEAD} ${found}`
-      : sql`
-        select ${EVENT_HEAD} from (select tenant_id, seq ${found}) tagged join events using (tenant_id, seq)
-        order by ${order}`,
-  );
-  return pageOf(rows, page, (event) => eventKey(event.tenant_id, event.seq));
+  if (filter.tag === undefined)
+    return pageOf(await reader.all<EventHead>(sql`select ${EVENT_HEAD} ${found}`), page, keyOf);
+
+  const { rows, last } = pageOf(await reader.all<EventRef>(sql`select tenant_id, seq ${found}`), page, keyOf);
+  const heads = await reader.all<EventHead>(sql`
+    select ${EVENT_HEAD} from events
+    where seq ${isOneOf(rows.map(({ seq }) => seq))} and ${unindexed('tenant_id')} ${isOneOf(rows.map((row) => row.tenant_id))}`);
+  const byKey = new Map(heads.map((head) => [keyOf(head), head]));
+  return { rows: rows.flatMap((row) => byKey.get(keyOf(row)) ?? []), last };
 }

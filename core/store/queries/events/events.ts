@@ -41,9 +41,12 @@ export function findEventHeads(reader: Reader, tenantId: string, ids: string[]):
   return reader.all(sql`select ${EVENT_HEAD} from events where id ${isOneOf(ids)} and ${sameTenant(tenantId)}`);
 }
 
-/** With no statistics yet, PostgreSQL may walk all of a tenant's events by the primary key in search of one id. */
+/** For a tenant that its statistics lack, PostgreSQL would read all of the tenant's events in search of a few. */
 const sameTenant = (tenantId: string) =>
   sql`${perDialect({ sqlite: sql`tenant_id`, postgres: unindexed('tenant_id') })} = ${tenantId}`;
+
+/** The condition for a tenant's events with these numbers. */
+export const withSeqs = (tenantId: string, seqs: number[]) => sql`seq ${isOneOf(seqs)} and ${sameTenant(tenantId)}`;
 
 /** Ids are unique within a tenant only, so without one there may be more than one. Two are enough to tell. */
 export function findEventsById(reader: Reader, tenantId: string | null, id: string): Promise<Event[]> {
@@ -70,7 +73,7 @@ export async function findEvents(
   }
   const lists = await Promise.all(
     [...seqsByTenant].map(([tenantId, seqs]) =>
-      reader.all<Event>(sql`select * from events where tenant_id = ${tenantId} and seq ${isOneOf(seqs)}`),
+      reader.all<Event>(sql`select * from events where ${withSeqs(tenantId, seqs)}`),
     ),
   );
   return new Map(lists.flat().map((event) => [eventKey(event.tenant_id, event.seq), event]));

@@ -6,6 +6,7 @@ import { FOR_UPDATE, isOneOf, raw, type Sql, sql } from '../../sql';
 import { lockTenantHeads } from '../accounts/tenants';
 import { unindexed } from '../../index-choice';
 import { deleteStaleEventTags } from '../events/event-tags';
+import { withSeqs } from '../events/events';
 
 /** Keeps each transaction short, so that sending never waits long for it. */
 const AT_ONCE = 500;
@@ -47,7 +48,7 @@ export async function removeUnusedEvents(db: Database, cutoff: number, after: Ev
       await lockTenantHeads(tx, tenantIds);
       for (const tenantId of tenantIds) {
         const seqs = unused.filter((row) => row.tenant_id === tenantId).map((row) => row.seq);
-        tx.run(sql`delete from events where tenant_id = ${tenantId} and seq ${isOneOf(seqs)} and ${HAS_NO_DELIVERY}`);
+        tx.run(sql`delete from events where ${withSeqs(tenantId, seqs)} and ${HAS_NO_DELIVERY}`);
         deleteStaleEventTags(tx, tenantId, seqs);
       }
     });
@@ -102,7 +103,7 @@ export function purgeTenant(db: Database, id: string): Promise<boolean> {
     deleteDeliveries(tx, deliveryIds);
     const events = await tx.all<EventRef>(sql`select seq from events where tenant_id = ${id} limit ${AT_ONCE}`);
     const seqs = events.map(({ seq }) => seq);
-    tx.run(sql`delete from events where tenant_id = ${id} and seq ${isOneOf(seqs)}`);
+    tx.run(sql`delete from events where ${withSeqs(id, seqs)}`);
     deleteStaleEventTags(tx, id, seqs);
     if (deliveryIds.length === AT_ONCE || events.length === AT_ONCE) return true;
     deleteRollups(tx, scopes.tenant(id));
