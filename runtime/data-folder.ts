@@ -21,8 +21,9 @@ export interface Installation {
   release(): void;
 }
 
-export function storeLocation({ databaseUrl, dataDir }: Settings): StoreLocation {
-  return databaseUrl ? { databaseUrl } : { sqlitePath: path.join(dataDir, STORE_FILE) };
+export function storeLocation({ databaseUrl, databaseConnections, dataDir }: Settings): StoreLocation {
+  const place = databaseUrl ? { databaseUrl } : { sqlitePath: path.join(dataDir, STORE_FILE) };
+  return databaseConnections === null ? place : { ...place, connections: databaseConnections };
 }
 
 /** The key to the store. Null only where there is no store yet, so that a new key can harm nothing. */

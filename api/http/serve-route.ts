@@ -6,6 +6,7 @@ import { Problem } from '../../core/domain/problem';
 import { tenantId } from '../../core/domain/tenant-id';
 import { tenantFor } from '../../core/operations/accounts/access';
 import { once } from '../../core/operations/idempotency';
+import { type Store, storeForRequest } from '../../core/store/store';
 import { bodyReader, readIdempotencyKey, readQuery } from './read-request';
 import { Prepared, writeResponse } from './response';
 import { type Route, type Services, takesIdempotencyKey } from './route';
@@ -43,27 +44,28 @@ function send(response: ServerResponse, { status, text, mediaType }: Rendered): 
 export function serveRoute(
   api: { signIn(request: IncomingMessage): Promise<Principal> },
   route: Route,
-  services: Services,
+  shared: Services,
 ) {
   const querySchema = queryOf(route);
   const readBody = route.method === 'GET' ? null : bodyReader(route.maxBodyBytes ?? MAX_BODY_BYTES);
 
-  async function keptTo(named: string | undefined, principal: Principal): Promise<Principal> {
+  async function keptTo(named: string | undefined, principal: Principal, store: Store): Promise<Principal> {
     if (!named) return principal;
     const tenant_id =
-      route.byTenant === true ? await tenantFor(services.store, principal, named) : tenantNamedBy(principal, named);
+      route.byTenant === true ? await tenantFor(store, principal, named) : tenantNamedBy(principal, named);
     return { ...principal, tenant_id };
   }
 
   return async (request: IncomingMessage, response: ServerResponse, params: Record<string, unknown>): Promise<void> => {
     const signedIn = await api.signIn(request);
+    const services = { ...shared, store: storeForRequest(shared.store, signedIn.tenant_id) };
     const admission = services.admit(signedIn, response);
     requireRole(signedIn, route.roles);
     if (route.method !== 'GET' || route.action) requireWritable(signedIn);
     if (Object.values(params).some((value) => String(value).includes('\0')))
       throw new Problem('not_found', 'No id holds a NUL.');
     const query = parseInput(querySchema, readQuery(request.url!));
-    const principal = await keptTo(query.tenant_id as string | undefined, signedIn);
+    const principal = await keptTo(query.tenant_id as string | undefined, signedIn, services.store);
     const { value, dataTexts } = (await readBody?.(request, response)) ?? { value: {}, dataTexts: [] };
     const body = parseInput(route.body ?? NO_BODY, value);
 

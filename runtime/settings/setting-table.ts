@@ -1,5 +1,6 @@
 // Every setting of the service. docs/settings.md is generated from this table.
 import { parseNetwork } from '../../core/destinations/network/ip-address';
+import { LEAST_CONNECTIONS } from '../../core/store/connection-shares';
 import { SMALLEST_LIMIT_BYTES } from '../embedded-temporal/disk-share';
 import {
   asBaseUrl,
@@ -65,6 +66,11 @@ function asPeople(text: string): string[] {
 function asSender(text: string): string {
   if (/^([^\s<>@]+@[^\s<>@]+|[^<>\r\n]*<[^\s<>@]+@[^\s<>@]+>)$/.test(text)) return text;
   throw new Error(`must look like hooks@example.com or Acme <hooks@example.com>, not ${JSON.stringify(text)}`);
+}
+
+function asConnections(text: string): number {
+  if (asCount(text) >= LEAST_CONNECTIONS) return Number(text);
+  throw new Error(`must be ${LEAST_CONNECTIONS} or more, not ${text}`);
 }
 
 export const SETTING_TABLE = {
@@ -167,7 +173,14 @@ export const SETTING_TABLE = {
   DATABASE_URL: {
     read: asUrlLike('postgres://user:password@host:5432/hookline', 'postgresql'),
     unset: 'SQLite, in the data folder',
-    meaning: 'A PostgreSQL database: `postgres://user:password@host:5432/hookline`',
+    meaning:
+      'A PostgreSQL database: `postgres://user:password@host:5432/hookline`, with `sslmode`, `sslrootcert` or `schema` in its query if need be',
+  },
+  HOOKLINE_DATABASE_CONNECTIONS: {
+    read: asConnections,
+    unset: '4 for each core, from 8 to 20',
+    meaning:
+      "Each process's pool of database connections. The API's reads may take half of it, and one tenant's an eighth",
   },
   HOOKLINE_TEMPORAL_PORT: { read: asPort, fallback: '7233', meaning: 'The embedded Temporal server, on loopback only' },
   HOOKLINE_TEMPORAL_MAX_SIZE: {

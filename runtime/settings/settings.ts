@@ -31,6 +31,8 @@ export interface Settings {
   frameAncestors: string[];
   logLevel: string;
   databaseUrl: string | null;
+  /** Null for as many as suit the machine. */
+  databaseConnections: number | null;
   temporal: {
     /** `host:port`; null for the embedded server, which takes no key and no TLS. */
     address: string | null;
@@ -128,6 +130,7 @@ export function readSettings(env: Environment): Settings {
     frameAncestors: readSetting(env, 'HOOKLINE_FRAME_ANCESTORS'),
     logLevel: readSetting(env, 'HOOKLINE_LOG_LEVEL'),
     databaseUrl: readSetting(env, 'DATABASE_URL'),
+    databaseConnections: readSetting(env, 'HOOKLINE_DATABASE_CONNECTIONS'),
     temporal: readTemporal(env),
     warnings: warningsAbout(env, adminKey),
   };
