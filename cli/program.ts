@@ -4,6 +4,8 @@ import { addAuditCommand } from './audit-command';
 import { addDeliveryCommands } from './deliveries/delivery-commands';
 import { addEndpointCommands } from './endpoints/endpoint-commands';
 import { addEventCommands } from './events/event-commands';
+import { addEventLogCommands } from './events/event-log-commands';
+import { addTenantCommands } from './tenants/tenant-commands';
 import { addDataCommands } from './data/data-commands';
 import { MANIFEST } from '../runtime/manifest';
 import { addServiceCommands } from './service-commands';
@@ -25,6 +27,8 @@ export function createProgram(): Command {
   program.addHelpText('after', FOOTER);
   addServiceCommands(program.commandsGroup('Run the service:'));
   addEventCommands(program.commandsGroup('Send and inspect:'));
+  addEventLogCommands(program);
+  addTenantCommands(program);
   addEndpointCommands(program);
   addDeliveryCommands(program);
   addAuditCommand(program);

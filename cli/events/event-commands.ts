@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { declareCall, lazily } from '../declare';
-import { id, items, milliseconds, pastTime, wholeNumber } from '../terminal/option-values';
+import { id, items, milliseconds, pastTime, tags, wholeNumber } from '../terminal/option-values';
 
 export function addEventCommands(program: Command): void {
   declareCall(
@@ -20,6 +20,7 @@ export function addEventCommands(program: Command): void {
       new Option('--id <id>', "one event's id, which makes a repeat harmless").argParser(id).conflicts('idPrefix'),
     )
     .option('--id-prefix <text>', 'name events that have no id <text>-1, <text>-2 and so on', id)
+    .option('--tag <tag>', 'add a tag to find the events by, such as invoice:in_123; may be repeated', tags)
     .option('--ordering-key <key>', 'keep the order of events with this key, at ordered endpoints')
     .option('--occurred-at <time>', 'when it happened, if not now', pastTime)
     .option('--contains-pii', 'send only to endpoints that may receive personal data')

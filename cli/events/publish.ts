@@ -15,6 +15,7 @@ interface PublishOptions extends ApiOptions, InputOptions {
   tenant?: string;
   id?: string;
   idPrefix?: string;
+  tag?: string[];
   orderingKey?: string;
   occurredAt?: string;
   containsPii?: boolean;
@@ -38,8 +39,11 @@ async function* batchesOf(events: AsyncGenerator<InputEvent>, isLive: boolean): 
   }
 }
 
+/** Tags that are not a list are left for the service to refuse. */
+const withTags = (own: unknown, added: string[]) => (Array.isArray(own) ? [...own, ...added] : (own ?? added));
+
 function completed({ event }: InputEvent, number: number, options: PublishOptions): NewEvent {
-  const { tenant, id, idPrefix, orderingKey, occurredAt, containsPii } = options;
+  const { tenant, id, idPrefix, tag, orderingKey, occurredAt, containsPii } = options;
   if (id && number > 1) throw new CommandError('--id names one event: for several, use --id-prefix.', EXIT.usage);
   return {
     id: idPrefix ? `${idPrefix}-${number}` : id,
@@ -47,6 +51,7 @@ function completed({ event }: InputEvent, number: number, options: PublishOption
     ordering_key: orderingKey,
     occurred_at: occurredAt,
     ...event,
+    ...(tag && { tags: withTags(event.tags, tag) }),
     ...(containsPii && { contains_pii: true }),
   } as NewEvent;
 }

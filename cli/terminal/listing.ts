@@ -5,7 +5,7 @@ export interface ListOptions extends OutputOptions {
   limit: number;
 }
 
-const LARGEST_PAGE = 250;
+export const LARGEST_PAGE = 250;
 
 /** Prints up to `limit` rows, and says so if there are more. `list` gets the size of page to ask for. */
 export async function printList<Row>(

@@ -51,3 +51,13 @@ export function header(text: string, earlier: Record<string, string> = {}): Reco
 export function id(text: string): string {
   return /^[\s.]*$/.test(text) ? refuse('an id') : text.trim();
 }
+
+/** A tag may hold commas and spaces, so one option gives one tag. */
+export function tags(text: string, earlier: string[] = []): string[] {
+  return text.trim() ? [...earlier, text.trim()] : refuse('a tag');
+}
+
+/** For a filter, where a second value would silently replace the first. */
+export function oneTag(text: string, earlier?: string): string {
+  return earlier === undefined ? tags(text)[0]! : refuse('given once');
+}
