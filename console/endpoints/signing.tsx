@@ -39,20 +39,22 @@ export function Signing({ endpoint }: { endpoint: Endpoint }) {
   );
   return (
     <Card title="Signing" actions={mayWrite && actions}>
-      <Facts
-        facts={{
-          Scheme: wireName(endpoint.wire, endpoint.signing),
-          Secret: shared && (revealed ? <Secret endpointId={endpoint.id} /> : <span className="muted">Hidden</span>),
-          [shared ? 'Previous secret' : 'Previous key']: endpoint.previous_secret_expires_at &&
-            hasOverlap(endpoint) && (
-              <>
-                Also signs until <Time at={endpoint.previous_secret_expires_at} />
-              </>
-            ),
-          'Public key': endpoint.public_key && <Copyable text={endpoint.public_key} name="public key" />,
-        }}
-      />
-      <VerifyHelp endpoint={endpoint} />
+      <div className="stack">
+        <Facts
+          facts={{
+            Scheme: wireName(endpoint.wire, endpoint.signing),
+            Secret: shared && (revealed ? <Secret endpointId={endpoint.id} /> : <span className="muted">Hidden</span>),
+            [shared ? 'Previous secret' : 'Previous key']: endpoint.previous_secret_expires_at &&
+              hasOverlap(endpoint) && (
+                <>
+                  Also signs until <Time at={endpoint.previous_secret_expires_at} />
+                </>
+              ),
+            'Public key': endpoint.public_key && <Copyable text={endpoint.public_key} name="public key" />,
+          }}
+        />
+        <VerifyHelp endpoint={endpoint} />
+      </div>
     </Card>
   );
 }

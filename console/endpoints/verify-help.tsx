@@ -25,15 +25,17 @@ const LIBRARIES: Partial<Record<ResolvedWire['name'], string>> = {
 };
 
 /** The steps by which a receiver checks a request, written out from the definition of the endpoint's wire. */
-export function VerifyHelp({ endpoint }: { endpoint: Endpoint }) {
+export function VerifyHelp({ endpoint }: { endpoint: Pick<Endpoint, 'wire' | 'signing'> }) {
   const wires = resolveWires(endpoint.wire);
   return (
     <details>
       <summary>How to verify a request</summary>
-      {wires.length > 1 && <p>Each request is signed in {wires.length} ways. Checking one of them is enough.</p>}
-      {wires.map((wire) => (
-        <Steps key={wire.signatureHeader} wire={wire} hasKeyPair={endpoint.signing === 'ed25519'} />
-      ))}
+      <div className="stack">
+        {wires.length > 1 && <p>Each request is signed in {wires.length} ways. Checking one of them is enough.</p>}
+        {wires.map((wire) => (
+          <Steps key={wire.signatureHeader} wire={wire} hasKeyPair={endpoint.signing === 'ed25519'} />
+        ))}
+      </div>
     </details>
   );
 }
@@ -46,32 +48,40 @@ function Steps({ wire, hasKeyPair }: { wire: ResolvedWire; hasKeyPair: boolean }
   return (
     <>
       <Code label="Headers" text={headers.join('\n')} />
-      <ol>
+      <ol className="steps">
         <li>
-          Build the text <code>{JSON.stringify(wire.signed)}</code>, where {meanings.join('; ')}.
+          <p>
+            Build the text <code>{JSON.stringify(wire.signed)}</code>, where {meanings.join('; ')}.
+          </p>
         </li>
         <li>
-          A signature is written <code>{ed25519 ?? wire.signature ?? '{digest}'}</code>, with the digest in{' '}
-          {wire.encoding}.{' '}
-          {wire.separator !== undefined && (
-            <>
-              After a rotation there are several, separated by <code>{JSON.stringify(wire.separator)}</code>, and any
-              one may match.
-            </>
-          )}
+          <p>
+            A signature is written <code>{ed25519 ?? wire.signature ?? '{digest}'}</code>, with the digest in{' '}
+            {wire.encoding}.{' '}
+            {wire.separator !== undefined && (
+              <>
+                After a rotation there are several, separated by <code>{JSON.stringify(wire.separator)}</code>, and any
+                one may match.
+              </>
+            )}
+          </p>
         </li>
         <li>
-          {ed25519
-            ? 'Verify the digest as an ed25519 signature of that text. The public key is the base64 after whpk_.'
-            : `Compute the ${wire.algorithm.toUpperCase()} of that text, and compare it with the digest in constant time. ` +
-              (wire.key === 'text'
-                ? 'The key is the whole secret, as text.'
-                : 'The key is the secret, after any whsec_, decoded from base64.')}
+          <p>
+            {ed25519
+              ? 'Verify the digest as an ed25519 signature of that text. The public key is the base64 after whpk_.'
+              : `Compute the ${wire.algorithm.toUpperCase()} of that text, and compare it with the digest in constant time. ` +
+                (wire.key === 'text'
+                  ? 'The key is the whole secret, as text.'
+                  : 'The key is the secret, after any whsec_, decoded from base64.')}
+          </p>
         </li>
         <li>
-          {wire.signedTime
-            ? 'Refuse a request whose time is more than five minutes from now.'
-            : 'No time is signed, so a copy of an old request still verifies: skip events that you have handled.'}
+          <p>
+            {wire.signedTime
+              ? 'Refuse a request whose time is more than five minutes from now.'
+              : 'No time is signed, so a copy of an old request still verifies: skip events that you have handled.'}
+          </p>
         </li>
       </ol>
       {library && <p>{library} can check the signature for you.</p>}

@@ -85,7 +85,6 @@ test('a proxy that is down, or refuses our credentials, is our own trouble', asy
 
 test('doctor tells a working proxy from one that is down or refuses the login, and shows no password', async () => {
   const urls = [proxy.url, proxy.url.replace('word', 'wrong'), `http://a:word@127.0.0.1:${await freePort()}`, null];
-  proxy.answerWith(403);
 
   const findings = await Promise.all(urls.map((proxyUrl) => checkProxy({ proxyUrl })));
 
