@@ -35,7 +35,7 @@ export function addServiceCommands(program: Command): void {
   declare(
     program,
     'doctor',
-    'Check the settings and all that they name. Covers the store, Temporal, the ports, mail and the clock, says how ' +
+    'Check the settings and all that they name. Covers the store, Temporal, the ports, the egress proxy, mail and the clock, says how ' +
       'to fix each, and changes nothing.',
     'hookline doctor --clock-url https://example.com',
   )
