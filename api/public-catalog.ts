@@ -1,15 +1,13 @@
 import type express from 'express';
 import { LRUCache } from 'lru-cache';
+import { RESERVED_TYPE_PREFIX } from '../core/domain/event/scopes';
 import { Problem } from '../core/domain/problem';
 import { readBranding } from '../core/store/queries/accounts/branding';
 import { type EventType, listEventTypes } from '../core/store/queries/events/event-types';
 import type { Page } from '../core/store/queries/page';
 import { withRawMember, writeResponse } from './http/response';
 import type { Services } from './http/route';
-
-/** The schema and the example are written as they are stored, so that long numbers stay exact. */
-const typeText = ({ id, description, json_schema, example }: EventType) =>
-  `${withRawMember({ name: id, description }, 'schema', json_schema ?? 'null').slice(0, -1)},"example":${example}}`;
+import { eventTypeText } from './v1/resources/event-types';
 
 /** Serves what the page `/catalog` shows. Anybody may ask, so it is built once for each revision of the catalogue. */
 export function publicCatalog({ store, site }: Services): express.RequestHandler {
@@ -20,7 +18,7 @@ export function publicCatalog({ store, site }: Services): express.RequestHandler
     for (let page: Page<EventType> | undefined; page?.last !== null; types.push(...page.rows))
       page = await listEventTypes(store.db, { limit: 100, after: page?.last });
     const { wire } = (await store.catalogs.current(store.db)).policies.get(site.defaultPolicy)!.policy;
-    const shown = types.filter(({ id }) => !id.startsWith('hookline.')).map(typeText);
+    const shown = types.filter(({ id }) => !id.startsWith(RESERVED_TYPE_PREFIX)).map((type) => eventTypeText(type));
     return { body: Buffer.from(withRawMember({ branding, wire }, 'event_types', `[${shown.join(',')}]`)) };
   }
   const byRevision = new LRUCache<string, { body: Buffer | null }>({

@@ -9,7 +9,7 @@ export interface paths {
     };
     /**
      * List events
-     * @description Newest first; with `since`, oldest first, for reconciling. A page also ends at 16 MiB of data.
+     * @description Newest first; with `since`, oldest first, for reconciling. A page also ends once it has 1 MiB of data.
      *
      *     Roles: admin, tenant, viewer.
      */
@@ -742,7 +742,13 @@ export interface paths {
      */
     put: operations['putPolicy'];
     post?: never;
-    delete?: never;
+    /**
+     * Delete a policy that no endpoint, tenant or other policy uses
+     * @description Roles: admin.
+     *
+     *     Errors of its own: `in_use`, `read_only`.
+     */
+    delete: operations['deletePolicy'];
     options?: never;
     head?: never;
     patch?: never;
@@ -1375,6 +1381,7 @@ export interface components {
         | 'endpoint_quota_exceeded'
         | 'endpoint_not_active'
         | 'delivery_not_pending'
+        | 'in_use'
         | 'read_only'
         | 'event_erased'
         | 'too_large'
@@ -2379,6 +2386,95 @@ export interface components {
       /** @description The policy to start from; `standard` unless given. */
       extends?: string;
     };
+    /**
+     * @description A definition, or a policy as `GET` gives it.
+     * @example {
+     *       "extends": "standard",
+     *       "first_attempt": "direct"
+     *     }
+     */
+    NewPolicy: {
+      wire?: components['schemas']['Wire'];
+      envelope?: boolean;
+      /**
+       * @description A duration from 1ms to 2m.
+       * @example 2m
+       */
+      connect_timeout?: string;
+      /**
+       * @description A duration from 1ms to 2m.
+       * @example 2m
+       */
+      timeout?: string;
+      retry?: {
+        delays?: string[];
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        window?: string | null;
+        jitter?: number | null;
+      } | null;
+      /** @enum {string} */
+      final_status?: 'dead' | 'exhausted';
+      on_429?: {
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        default_wait?: string;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        max_wait?: string;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        give_up_after?: string;
+      } | null;
+      /** @enum {string} */
+      on_410?: 'retry' | 'stop';
+      /** @enum {string} */
+      while_inactive?: 'fail' | 'hold';
+      disable?: {
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        no_success_for?: string | null;
+        consecutive_failures?: number | null;
+        gone?: {
+          count?: number;
+          /**
+           * @description A duration from 1ms to 365d.
+           * @example 365d
+           */
+          within?: string;
+        } | null;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        all_dead_within?: string | null;
+      } | null;
+      /** @enum {string|null} */
+      notify?: 'technical' | 'admins' | null;
+      /** @enum {string} */
+      first_attempt?: 'workflow' | 'direct';
+      /** @description The policy to start from; `standard` unless given. */
+      extends?: string | null;
+      definition?: components['schemas']['PolicyDefinition'] | null;
+      /** @description Ignored. */
+      name?: unknown;
+      /** @description Ignored. */
+      built_in?: unknown;
+      /** @description Ignored. */
+      schedule?: unknown;
+      /** @description Ignored. */
+      last_attempt?: unknown;
+    };
     EventType: {
       name: string;
       description: string;
@@ -2448,6 +2544,7 @@ export interface components {
         | 'event.erased'
         | 'event_type.deleted'
         | 'event_type.stored'
+        | 'policy.deleted'
         | 'policy.stored'
         | 'portal_link.created'
         | 'portal_link.revoked'
@@ -2650,7 +2747,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description `already_exists`, `idempotency_conflict`, `endpoint_quota_exceeded`, `endpoint_not_active`, `delivery_not_pending`, `read_only` */
+    /** @description `already_exists`, `idempotency_conflict`, `endpoint_quota_exceeded`, `endpoint_not_active`, `delivery_not_pending`, `in_use`, `read_only` */
     Error409: {
       headers: {
         [name: string]: unknown;
@@ -4592,7 +4689,7 @@ export interface operations {
     };
     requestBody?: {
       content: {
-        'application/json': components['schemas']['PolicyDefinition'];
+        'application/json': components['schemas']['NewPolicy'];
       };
     };
     responses: {
@@ -4604,6 +4701,37 @@ export interface operations {
         content: {
           'application/json': components['schemas']['Policy'];
         };
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  deletePolicy: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      204: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
       };
       400: components['responses']['Error400'];
       401: components['responses']['Error401'];
@@ -4704,6 +4832,10 @@ export interface operations {
             | boolean
             | null;
           example?: unknown;
+          /** @description Ignored, so that what `GET` gives can be sent back. */
+          name?: unknown;
+          /** @description Ignored, so that what `GET` gives can be sent back. */
+          not_enforced?: unknown;
         };
       };
     };
@@ -4788,6 +4920,7 @@ export interface operations {
           | 'event.erased'
           | 'event_type.deleted'
           | 'event_type.stored'
+          | 'policy.deleted'
           | 'policy.stored'
           | 'portal_link.created'
           | 'portal_link.revoked'

@@ -101,6 +101,7 @@ export class Hookline {
       list: list('/v1/policies'),
       get: repeatable('get', '/v1/policies/{name}'),
       put: repeatable('put', '/v1/policies/{name}'),
+      delete: once('delete', '/v1/policies/{name}'),
     };
     this.eventTypes = {
       list: list('/v1/event-types'),

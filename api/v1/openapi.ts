@@ -111,7 +111,7 @@ export function describeApi() {
         title: 'Hookline',
         version: require('../../../package.json').version,
         description: INTRODUCTION,
-        license: { name: 'MIT' },
+        license: { name: 'MIT', identifier: 'MIT' },
       },
       security: [{ key: [] }],
       tags: Object.keys(routesByTopic).map((name) => ({ name })),

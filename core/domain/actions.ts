@@ -26,6 +26,7 @@ export const ACTION_ROLES = {
   'event.erased': OWNER,
   'event_type.deleted': OPERATOR,
   'event_type.stored': OPERATOR,
+  'policy.deleted': OPERATOR,
   'policy.stored': OPERATOR,
   'portal_link.created': OPERATOR,
   'portal_link.revoked': OPERATOR,

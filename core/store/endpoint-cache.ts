@@ -7,6 +7,8 @@ import { loadEndpoints, loadSubscriptions } from './queries/endpoints/endpoints'
 import type { TenantHead } from './queries/accounts/tenants';
 
 const MOST_ENDPOINTS = 20_000;
+/** A larger endpoint counts as several. */
+const USUAL_ENDPOINT_BYTES = 2048;
 const MOST_SUBSCRIPTIONS = 100_000;
 
 /**
@@ -14,7 +16,10 @@ const MOST_SUBSCRIPTIONS = 100_000;
  * read, in the row that it locks anyway, so a change made by any process is seen before the next attempt.
  */
 export class EndpointCache {
-  private readonly endpoints = new LRUCache<string, { revision: string; endpoint: Endpoint }>({ max: MOST_ENDPOINTS });
+  private readonly endpoints = new LRUCache<string, { revision: string; endpoint: Endpoint }>({
+    maxSize: MOST_ENDPOINTS,
+    sizeCalculation: ({ endpoint }) => Math.ceil(JSON.stringify(endpoint).length / USUAL_ENDPOINT_BYTES),
+  });
   private readonly tenants = new LRUCache<string, { revision: string; subscriptions: Subscription[] }>({
     maxSize: MOST_SUBSCRIPTIONS,
     sizeCalculation: ({ subscriptions }) => subscriptions.length + 1,

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { parseInput, text } from '../../../core/domain/input';
-import { parseExactJson, stringifyExactJson } from '../../../core/domain/json/exact-json';
+import { stringifyExactJson } from '../../../core/domain/json/exact-json';
 import { notFound } from '../../../core/domain/problem';
 import { putEventType, removeEventType } from '../../../core/operations/publishing/catalog';
 import { type EventType, findEventType, listEventTypes } from '../../../core/store/queries/events/event-types';
 import { eventType } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
 import { ADMIN_OR_TENANT, route } from '../../http/route';
+import { Prepared, withRawMember } from '../../http/response';
 
 const jsonSchema = z
   .union([z.record(z.string(), z.unknown()), z.boolean()], 'must be a JSON Schema')
@@ -28,14 +29,13 @@ const declaredType = z
 /** Published schemas are large: that of GitHub's webhooks has 630 KB. */
 const MAX_DECLARATION_BYTES = 1024 * 1024;
 
-function eventTypeView({ id, description, json_schema, example }: EventType): z.input<typeof eventTypeSchema> {
-  return {
-    name: id,
-    description,
-    schema: parseExactJson(json_schema ?? 'null') as z.input<typeof jsonSchema> | null,
-    example: parseExactJson(example ?? 'null'),
-  };
+/** The schema and the example are written as they are stored, which is exact and costs no parsing. */
+export function eventTypeText({ id, description, json_schema, example }: EventType, more?: object): string {
+  const withSchema = withRawMember({ name: id, description, ...more }, 'schema', json_schema ?? 'null');
+  return `${withSchema.slice(0, -1)},"example":${example ?? 'null'}}`;
 }
+
+const ignored = z.unknown().optional().meta({ description: 'Ignored, so that what `GET` gives can be sent back.' });
 
 const asJson = (value: unknown) => (value == null ? null : stringifyExactJson(value));
 
@@ -48,7 +48,10 @@ export const eventTypeRoutes = [
     roles: ADMIN_OR_TENANT,
     query: pageQuery,
     response: listOf(eventTypeSchema),
-    handle: async ({ query }, { store }) => listed(await listEventTypes(store.db, pageRequest(query)), eventTypeView),
+    async handle({ query }, { store }) {
+      const { data, next_cursor } = listed(await listEventTypes(store.db, pageRequest(query)), eventTypeText);
+      return new Prepared(withRawMember({ next_cursor }, 'data', `[${data.join(',')}]`));
+    },
   }),
   route({
     method: 'GET',
@@ -60,7 +63,7 @@ export const eventTypeRoutes = [
     async handle({ params }, { store }) {
       const type = await findEventType(store.db, params.name);
       if (!type) throw notFound('event type', params.name);
-      return eventTypeView(type);
+      return new Prepared(eventTypeText(type));
     },
   }),
   route({
@@ -75,6 +78,8 @@ export const eventTypeRoutes = [
         description: text(10_000).default(''),
         schema: jsonSchema.nullish(),
         example: z.unknown().optional(),
+        name: ignored,
+        not_enforced: ignored,
       })
       .meta({
         example: {
@@ -94,7 +99,7 @@ export const eventTypeRoutes = [
         json_schema: asJson(body.schema),
         example: asJson(body.example),
       };
-      return { ...eventTypeView(type), not_enforced: await putEventType(store, principal, type) };
+      return new Prepared(eventTypeText(type, { not_enforced: await putEventType(store, principal, type) }));
     },
   }),
   route({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { forbidden } from '../../../core/domain/principal';
-import { createdAt, MAX_BATCH_BYTES, tagsOf } from '../../../core/domain/event/event';
+import { createdAt, tagsOf } from '../../../core/domain/event/event';
 import { tag } from '../../../core/domain/event/tags';
 import { time } from '../../../core/domain/input';
 import { formatTime } from '../../../core/domain/time';
@@ -9,6 +9,7 @@ import { eraseEvent } from '../../../core/operations/publishing/erase-event';
 import { eventErased } from '../../../core/operations/delivery/replay';
 import { type EventHead, eventKey, findEvents } from '../../../core/store/queries/events/events';
 import { listEventHeads } from '../../../core/store/queries/events/event-log';
+import { countThatFits } from '../../../core/store/queries/fitting-page';
 import { Prepared, withRawMember } from '../../http/response';
 import { flag, soughtId, timestamp } from '../fields';
 import { cursorAfter, listOf, pageQuery, pageRequest } from '../paging';
@@ -56,11 +57,7 @@ function eventText(event: Omit<EventHead, 'data_bytes'>, { isErased, isWithheld,
   return withRawMember(fields, 'data', (content === 'present' && data) || 'null');
 }
 
-/** The first events, whose data together is no larger than a batch may be. */
-function fittingOnePage(heads: EventHead[]): EventHead[] {
-  let bytes = 0;
-  return heads.filter((head) => (bytes += head.data_bytes ?? 0) <= MAX_BATCH_BYTES);
-}
+const fittingOnePage = (heads: EventHead[]) => heads.slice(0, countThatFits(heads.map((head) => head.data_bytes ?? 0)));
 
 export const eventRoutes = [
   route({
@@ -69,7 +66,8 @@ export const eventRoutes = [
     path: '/v1/events',
     name: 'listEvents',
     summary: 'List events',
-    description: 'Newest first; with `since`, oldest first, for reconciling. A page also ends at 16 MiB of data.',
+    description:
+      'Newest first; with `since`, oldest first, for reconciling. A page also ends once it has 1 MiB of data.',
     query: pageQuery.extend({
       since: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
       until: time.optional().meta({ description: 'On `created_at`, inclusive.' }),

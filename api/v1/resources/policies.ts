@@ -1,21 +1,18 @@
 import { z } from 'zod';
 import type { Actor } from '../../../core/domain/actor';
 import { identifier, parseInput } from '../../../core/domain/input';
-import { definitionSchema, policySchema } from '../../../core/domain/policy/definition';
+import { policySchema } from '../../../core/domain/policy/definition';
 import { isStaff } from '../../../core/domain/principal';
 import { notFound } from '../../../core/domain/problem';
 import { lastAttemptOf, scheduleOf } from '../../../core/domain/policy/schedule';
 import { visiblePolicies } from '../../../core/operations/accounts/visible-policies';
 import { putPolicy } from '../../../core/operations/publishing/catalog';
+import { deletePolicy } from '../../../core/operations/publishing/delete-policy';
 import type { NamedPolicy } from '../../../core/store/queries/events/catalog';
 import { pageOf } from '../../../core/store/queries/page';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
 import { ADMIN_OR_TENANT, route } from '../../http/route';
-
-const definition = definitionSchema.meta({
-  id: 'PolicyDefinition',
-  example: { extends: 'standard', first_attempt: 'direct' },
-});
+import { definition, definitionFrom, policyInput } from './policy-input';
 
 const scheduledAttempt = z.object({ number: z.int(), after_ms: z.int() });
 
@@ -93,12 +90,22 @@ export const policyRoutes = [
     description:
       'Objects merge key by key, and null switches a rule off. Pending deliveries keep their timeouts and retry rules.',
     action: 'policy.stored',
-    body: definition,
+    body: policyInput,
     response: mergedSchema,
     problems: ['read_only', 'policy_not_found'],
     async handle({ principal, params, body }, { store }) {
       const { name } = parseInput(z.object({ name: identifier }), params);
-      return policyView(principal, await putPolicy(store, principal, name, body));
+      const stored = (await store.catalogs.current(store.db)).policies.get(name);
+      return policyView(principal, await putPolicy(store, principal, name, definitionFrom(body, stored)));
     },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/v1/policies/{name}',
+    name: 'deletePolicy',
+    summary: 'Delete a policy that no endpoint, tenant or other policy uses',
+    action: 'policy.deleted',
+    problems: ['in_use', 'read_only'],
+    handle: ({ principal, params }, services) => deletePolicy(services, principal, params.name),
   }),
 ];

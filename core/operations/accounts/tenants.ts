@@ -4,6 +4,7 @@ import { newId } from '../../domain/ids';
 import { policyNotFound } from '../../domain/policy/definition';
 import { notFound, Problem } from '../../domain/problem';
 import type { Transaction } from '../../store/database';
+import { holdPolicy } from '../../store/queries/events/policies';
 import { closeTenant, purgeTenant } from '../../store/queries/upkeep/removal';
 import { foldCounts } from '../../store/queries/upkeep/rollups';
 import type { Store } from '../../store/store';
@@ -24,6 +25,7 @@ const auditedValues = ({ id: _id, created_at: _createdAt, ...values }: Tenant) =
 
 async function changed(store: Store, tx: Transaction, tenant: Tenant, changes: Changes): Promise<Tenant> {
   const policy = changes.default_policy;
+  if (policy) await holdPolicy(tx, policy);
   if (policy && !(await store.catalogs.current(tx)).policies.has(policy))
     throw policyNotFound(policy, 'default_policy');
   return { ...tenant, ...changes, contacts: { ...tenant.contacts, ...changes.contacts } };

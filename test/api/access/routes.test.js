@@ -24,6 +24,7 @@ const ACCESS = {
   'GET /v1/policies': [TENANTS],
   'PUT /v1/policies/{name}': [ADMIN, { ...RETRY_IN_AN_HOUR, timeout: '14s' }],
   'GET /v1/policies/{name}': [TENANTS],
+  'DELETE /v1/policies/{name}': [ADMIN],
   'PUT /v1/event-types/{name}': [ADMIN],
   'GET /v1/event-types': [TENANTS],
   'GET /v1/event-types/{name}': [TENANTS],
@@ -92,9 +93,11 @@ async function furnishedTenant() {
     recoveries: (await s.owner.post(`${s.path}/recoveries`, { since: '2020-01-01' })).id,
     alerts: (await s.owner.ids('/v1/alerts'))[0],
   };
+  const { name: unusedPolicy } = await s.api.put(`/v1/policies/${s.tenantId}-unused`, {});
   const calls = Object.entries(ACCESS).map(([name, [roles, body]]) => {
     const [method, template] = name.split(' ');
-    const path = template.replace('{eventId}', ids.events).replace(/\{\w+\}/, ids[template.split('/')[2]]);
+    const id = name === 'DELETE /v1/policies/{name}' ? unusedPolicy : ids[template.split('/')[2]];
+    const path = template.replace('{eventId}', ids.events).replace(/\{\w+\}/, id);
     return { name, roles, method, path, body: typeof body === 'function' ? body(s) : body };
   });
   return { ...s, ids, calls };
