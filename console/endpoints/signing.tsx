@@ -71,7 +71,9 @@ function Secret({ endpointId }: { endpointId: string }) {
 function RotateForm({ endpoint, onRotated }: { endpoint: Endpoint; onRotated: () => void }) {
   async function submit(values: FormValues) {
     const body = { overlap: values.optional('overlap') ?? '0s', secret: values.optional('secret') };
-    await answerOf(api.POST('/v1/webhook-endpoints/{id}/secret/rotate', { ...byId(endpoint.id), body }));
+    await answerOf(
+      api.POST('/v1/webhook-endpoints/{id}/secret/rotate', { ...byId(endpoint.id), body, headers: values.once }),
+    );
     onRotated();
   }
   const single = resolveWires(endpoint.wire).filter(({ separator }) => separator === undefined);

@@ -28,7 +28,7 @@ const LIBRARIES: Partial<Record<ResolvedWire['name'], string>> = {
 export function VerifyHelp({ endpoint }: { endpoint: Pick<Endpoint, 'wire' | 'signing'> }) {
   const wires = resolveWires(endpoint.wire);
   return (
-    <details>
+    <details className="help">
       <summary>How to verify a request</summary>
       <div className="stack">
         {wires.length > 1 && <p>Each request is signed in {wires.length} ways. Checking one of them is enough.</p>}
@@ -48,40 +48,32 @@ function Steps({ wire, hasKeyPair }: { wire: ResolvedWire; hasKeyPair: boolean }
   return (
     <>
       <Code label="Headers" text={headers.join('\n')} />
-      <ol className="steps">
+      <ol>
         <li>
-          <p>
-            Build the text <code>{JSON.stringify(wire.signed)}</code>, where {meanings.join('; ')}.
-          </p>
+          Build the text <code>{JSON.stringify(wire.signed)}</code>, where {meanings.join('; ')}.
         </li>
         <li>
-          <p>
-            A signature is written <code>{ed25519 ?? wire.signature ?? '{digest}'}</code>, with the digest in{' '}
-            {wire.encoding}.{' '}
-            {wire.separator !== undefined && (
-              <>
-                After a rotation there are several, separated by <code>{JSON.stringify(wire.separator)}</code>, and any
-                one may match.
-              </>
-            )}
-          </p>
+          A signature is written <code>{ed25519 ?? wire.signature ?? '{digest}'}</code>, with the digest in{' '}
+          {wire.encoding}.{' '}
+          {wire.separator !== undefined && (
+            <>
+              After a rotation there are several, separated by <code>{JSON.stringify(wire.separator)}</code>, and any
+              one may match.
+            </>
+          )}
         </li>
         <li>
-          <p>
-            {ed25519
-              ? 'Verify the digest as an ed25519 signature of that text. The public key is the base64 after whpk_.'
-              : `Compute the ${wire.algorithm.toUpperCase()} of that text, and compare it with the digest in constant time. ` +
-                (wire.key === 'text'
-                  ? 'The key is the whole secret, as text.'
-                  : 'The key is the secret, after any whsec_, decoded from base64.')}
-          </p>
+          {ed25519
+            ? 'Verify the digest as an ed25519 signature of that text. The public key is the base64 after whpk_.'
+            : `Compute the ${wire.algorithm.toUpperCase()} of that text, and compare it with the digest in constant time. ` +
+              (wire.key === 'text'
+                ? 'The key is the whole secret, as text.'
+                : 'The key is the secret, after any whsec_, decoded from base64.')}
         </li>
         <li>
-          <p>
-            {wire.signedTime
-              ? 'Refuse a request whose time is more than five minutes from now.'
-              : 'No time is signed, so a copy of an old request still verifies: skip events that you have handled.'}
-          </p>
+          {wire.signedTime
+            ? 'Refuse a request whose time is more than five minutes from now.'
+            : 'No time is signed, so a copy of an old request still verifies: skip events that you have handled.'}
         </li>
       </ol>
       {library && <p>{library} can check the signature for you.</p>}

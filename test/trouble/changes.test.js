@@ -7,12 +7,11 @@ const base64Of = (bytes) => Buffer.alloc(bytes, 7).toString('base64');
 const scenario = useCheckedScenarios();
 
 test.concurrent.each([
-  ['whsec_', /24 to 64 bytes/],
-  ['whsec_!!!!', /base64/],
-  [`whsec_${base64Of(4)}`, /this one has 4/],
-  [`whsec_${base64Of(65)}`, /this one has 65/],
-  [base64Of(32), /whsec_/],
-  ['', /whsec_/],
+  ['whsec_', /at least 8 characters/],
+  ['whsec_!!!!!!!!', /must be base64/],
+  [`whsec_${base64Of(3)}`, /this one has 4/],
+  ['a passphrase', /must be base64/],
+  ['', /at least 8 characters/],
 ])('the secret "%s" is refused with the reason, at creation and at rotation', async (secret, reason) => {
   const s = await scenario();
   const created = await s.api.request('POST', '/v1/webhook-endpoints', { url: s.receiver.url, secret });
