@@ -1126,6 +1126,229 @@ export interface webhooks {
     patch?: never;
     trace?: never;
   };
+  'hookline.endpoint.down': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** For the tenant operator: an endpoint's circuit has opened */
+    post: {
+      parameters: {
+        query?: never;
+        header?: {
+          /** @description On the `standard` wire: `{id}`. */
+          'webhook-id'?: string;
+          /** @description On the `standard` wire: `{timestamp}`. */
+          'webhook-timestamp'?: string;
+          /** @description On the `standard` wire: `{signatures}`. */
+          'webhook-signature'?: string;
+          /** @description On the `omi` wire: `{id}`. */
+          'Omi-Event-Id'?: string;
+          /** @description On the `omi` wire: `{timestamp}`. */
+          'Omi-Signature-Timestamp'?: string;
+          /** @description On the `omi` wire: `{signatures}`. */
+          'Omi-Signature'?: string;
+          /** @description On the `omi` wire: `{retry_count}`. */
+          'Omi-Retry-Count'?: string;
+          /** @description On the `omi` wire: `{retry_reason}`. */
+          'Omi-Retry-Reason'?: string;
+          /** @description On the `officehero` wire: `{id}`. */
+          'OH-Event-Id'?: string;
+          /** @description On the `officehero` wire: `{id}`. */
+          'Idempotency-Key'?: string;
+          /** @description On the `officehero` wire: `{attempt}`. */
+          'OH-Event-Attempt'?: string;
+          /** @description On the `officehero` wire: `t={timestamp},{signatures}`. */
+          'OH-Signature'?: string;
+          /** @description On the `svix` wire: `{id}`. */
+          'svix-id'?: string;
+          /** @description On the `svix` wire: `{timestamp}`. */
+          'svix-timestamp'?: string;
+          /** @description On the `svix` wire: `{signatures}`. */
+          'svix-signature'?: string;
+          /** @description On the `github` wire: `{id}`. */
+          'X-GitHub-Delivery'?: string;
+          /** @description On the `github` wire: `{type}`. */
+          'X-GitHub-Event'?: string;
+          /** @description On the `github` wire: `{signatures}`. */
+          'X-Hub-Signature-256'?: string;
+          /** @description On the `stripe` wire: `t={timestamp},{signatures}`. */
+          'Stripe-Signature'?: string;
+          /** @description On the `shopify` wire: `{id}`. */
+          'X-Shopify-Event-Id'?: string;
+          /** @description On the `shopify` wire: `{delivery_id}`. */
+          'X-Shopify-Webhook-Id'?: string;
+          /** @description On the `shopify` wire: `{type}`. */
+          'X-Shopify-Topic'?: string;
+          /** @description On the `shopify` wire: `{signatures}`. */
+          'X-Shopify-Hmac-Sha256'?: string;
+        };
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': {
+            id: string;
+            /** @enum {string} */
+            type: 'hookline.endpoint.down';
+            /**
+             * Format: date-time
+             * @example 2027-01-31T09:30:00.000Z
+             */
+            occurred_at: string;
+            data: {
+              tenant_id: string;
+              endpoint_id: string;
+              /**
+               * Format: date-time
+               * @example 2027-01-31T09:30:00.000Z
+               */
+              failing_since: string;
+              cause: string;
+            };
+          };
+        };
+      };
+      responses: {
+        /** @description Delivered. */
+        '2XX': {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+        /** @description Retried, as the endpoint's policy says. */
+        default: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  'hookline.endpoint.up': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** For the tenant operator: an endpoint's circuit has closed */
+    post: {
+      parameters: {
+        query?: never;
+        header?: {
+          /** @description On the `standard` wire: `{id}`. */
+          'webhook-id'?: string;
+          /** @description On the `standard` wire: `{timestamp}`. */
+          'webhook-timestamp'?: string;
+          /** @description On the `standard` wire: `{signatures}`. */
+          'webhook-signature'?: string;
+          /** @description On the `omi` wire: `{id}`. */
+          'Omi-Event-Id'?: string;
+          /** @description On the `omi` wire: `{timestamp}`. */
+          'Omi-Signature-Timestamp'?: string;
+          /** @description On the `omi` wire: `{signatures}`. */
+          'Omi-Signature'?: string;
+          /** @description On the `omi` wire: `{retry_count}`. */
+          'Omi-Retry-Count'?: string;
+          /** @description On the `omi` wire: `{retry_reason}`. */
+          'Omi-Retry-Reason'?: string;
+          /** @description On the `officehero` wire: `{id}`. */
+          'OH-Event-Id'?: string;
+          /** @description On the `officehero` wire: `{id}`. */
+          'Idempotency-Key'?: string;
+          /** @description On the `officehero` wire: `{attempt}`. */
+          'OH-Event-Attempt'?: string;
+          /** @description On the `officehero` wire: `t={timestamp},{signatures}`. */
+          'OH-Signature'?: string;
+          /** @description On the `svix` wire: `{id}`. */
+          'svix-id'?: string;
+          /** @description On the `svix` wire: `{timestamp}`. */
+          'svix-timestamp'?: string;
+          /** @description On the `svix` wire: `{signatures}`. */
+          'svix-signature'?: string;
+          /** @description On the `github` wire: `{id}`. */
+          'X-GitHub-Delivery'?: string;
+          /** @description On the `github` wire: `{type}`. */
+          'X-GitHub-Event'?: string;
+          /** @description On the `github` wire: `{signatures}`. */
+          'X-Hub-Signature-256'?: string;
+          /** @description On the `stripe` wire: `t={timestamp},{signatures}`. */
+          'Stripe-Signature'?: string;
+          /** @description On the `shopify` wire: `{id}`. */
+          'X-Shopify-Event-Id'?: string;
+          /** @description On the `shopify` wire: `{delivery_id}`. */
+          'X-Shopify-Webhook-Id'?: string;
+          /** @description On the `shopify` wire: `{type}`. */
+          'X-Shopify-Topic'?: string;
+          /** @description On the `shopify` wire: `{signatures}`. */
+          'X-Shopify-Hmac-Sha256'?: string;
+        };
+        path?: never;
+        cookie?: never;
+      };
+      requestBody: {
+        content: {
+          'application/json': {
+            id: string;
+            /** @enum {string} */
+            type: 'hookline.endpoint.up';
+            /**
+             * Format: date-time
+             * @example 2027-01-31T09:30:00.000Z
+             */
+            occurred_at: string;
+            data: {
+              tenant_id: string;
+              endpoint_id: string;
+              /**
+               * Format: date-time
+               * @example 2027-01-31T09:30:00.000Z
+               */
+              failing_since: string;
+              /** @description The retries that were held, and now go out. */
+              held: number;
+            };
+          };
+        };
+      };
+      responses: {
+        /** @description Delivered. */
+        '2XX': {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+        /** @description Retried, as the endpoint's policy says. */
+        default: {
+          headers: {
+            [name: string]: unknown;
+          };
+          content?: never;
+        };
+      };
+    };
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   'hookline.delivery.exhausted': {
     parameters: {
       query?: never;
@@ -1497,6 +1720,30 @@ export interface components {
         failing_since: string | null;
         recent_gone: number;
       };
+      circuit: {
+        /** @enum {string} */
+        state: 'closed' | 'open';
+        /**
+         * Format: date-time
+         * @description When it opened or closed; null if it has never been open.
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        since: string | null;
+        /**
+         * Format: date-time
+         * @description Null unless it is open and holds a retry.
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        next_probe_at: string | null;
+        /** @description While it is open, the latest failure in words. */
+        cause: string | null;
+      };
+      /**
+       * Format: date-time
+       * @description After a 429, no call is made before this time.
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      throttled_until: string | null;
       disable_rules: {
         /**
          * @description A duration from 1ms to 365d.
@@ -1724,6 +1971,30 @@ export interface components {
         failing_since: string | null;
         recent_gone: number;
       };
+      circuit: {
+        /** @enum {string} */
+        state: 'closed' | 'open';
+        /**
+         * Format: date-time
+         * @description When it opened or closed; null if it has never been open.
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        since: string | null;
+        /**
+         * Format: date-time
+         * @description Null unless it is open and holds a retry.
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        next_probe_at: string | null;
+        /** @description While it is open, the latest failure in words. */
+        cause: string | null;
+      };
+      /**
+       * Format: date-time
+       * @description After a 429, no call is made before this time.
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      throttled_until: string | null;
       disable_rules: {
         /**
          * @description A duration from 1ms to 365d.
@@ -1878,6 +2149,8 @@ export interface components {
     };
     TestAttempt: {
       number: number;
+      /** @description The call probed the endpoint's open circuit, and used no attempt. */
+      probe: boolean;
       /**
        * Format: date-time
        * @example 2027-01-31T09:30:00.000Z
@@ -1903,6 +2176,7 @@ export interface components {
         | 'api_key_inactive'
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
+        | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
@@ -1949,6 +2223,7 @@ export interface components {
         | 'api_key_inactive'
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
+        | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
@@ -1958,7 +2233,17 @@ export interface components {
        */
       next_attempt_at: string | null;
       /** @enum {string|null} */
-      waiting_for: 'retry' | 'turn' | 'max_in_flight' | 'rate_limit' | 'ordering' | 'endpoint' | null;
+      waiting_for:
+        | 'retry'
+        | 'turn'
+        | 'max_in_flight'
+        | 'rate_limit'
+        | 'ordering'
+        | 'endpoint'
+        | 'circuit'
+        | 'retry_after'
+        | 'sender'
+        | null;
       replay_of: string | null;
       workflow_id: string | null;
       /**
@@ -2001,6 +2286,7 @@ export interface components {
         | 'api_key_inactive'
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
+        | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
@@ -2010,7 +2296,17 @@ export interface components {
        */
       next_attempt_at: string | null;
       /** @enum {string|null} */
-      waiting_for: 'retry' | 'turn' | 'max_in_flight' | 'rate_limit' | 'ordering' | 'endpoint' | null;
+      waiting_for:
+        | 'retry'
+        | 'turn'
+        | 'max_in_flight'
+        | 'rate_limit'
+        | 'ordering'
+        | 'endpoint'
+        | 'circuit'
+        | 'retry_after'
+        | 'sender'
+        | null;
       replay_of: string | null;
       workflow_id: string | null;
       /**
@@ -2039,6 +2335,8 @@ export interface components {
     };
     Attempt: {
       number: number;
+      /** @description The call probed the endpoint's open circuit, and used no attempt. */
+      probe: boolean;
       /**
        * Format: date-time
        * @example 2027-01-31T09:30:00.000Z
@@ -2064,6 +2362,7 @@ export interface components {
         | 'api_key_inactive'
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
+        | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
@@ -2265,8 +2564,22 @@ export interface components {
          */
         give_up_after: string;
       } | null;
+      retry_after_on_503: boolean;
       /** @enum {string} */
       on_410: 'retry' | 'stop';
+      circuit_breaker: {
+        after: number;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        min_wait: string;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        max_wait: string;
+      } | null;
       /** @enum {string} */
       while_inactive: 'fail' | 'hold';
       disable: {
@@ -2354,8 +2667,22 @@ export interface components {
          */
         give_up_after?: string;
       } | null;
+      retry_after_on_503?: boolean;
       /** @enum {string} */
       on_410?: 'retry' | 'stop';
+      circuit_breaker?: {
+        after?: number;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        min_wait?: string;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        max_wait?: string;
+      } | null;
       /** @enum {string} */
       while_inactive?: 'fail' | 'hold';
       disable?: {
@@ -2434,8 +2761,22 @@ export interface components {
          */
         give_up_after?: string;
       } | null;
+      retry_after_on_503?: boolean;
       /** @enum {string} */
       on_410?: 'retry' | 'stop';
+      circuit_breaker?: {
+        after?: number;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        min_wait?: string;
+        /**
+         * @description A duration from 1ms to 365d.
+         * @example 365d
+         */
+        max_wait?: string;
+      } | null;
       /** @enum {string} */
       while_inactive?: 'fail' | 'hold';
       disable?: {
@@ -2652,8 +2993,20 @@ export interface components {
         paused: number;
         disabled: number;
         failing: number;
+        open_circuits: number;
       };
       open_alerts: number;
+      /** @description What keeps Hookline from sending now. Always null for a tenant. */
+      own_trouble: {
+        /** @enum {string} */
+        cause: 'stopped' | 'temporal' | 'network' | 'dns' | 'proxy' | 'resources';
+        message: string;
+        /**
+         * Format: date-time
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        since: string;
+      } | null;
     };
   };
   responses: {
@@ -3611,7 +3964,8 @@ export interface operations {
           | 'ssrf_rejected'
           | 'api_key_inactive'
           | 'api_key_scope_insufficient'
-          | 'pii_capability_blocked';
+          | 'pii_capability_blocked'
+          | 'sender_unavailable';
         event_type?: string;
         event_id?: string;
         /** @description One of the event's `tags`. The list then follows the events, newest first. */
@@ -3676,7 +4030,8 @@ export interface operations {
           | 'ssrf_rejected'
           | 'api_key_inactive'
           | 'api_key_scope_insufficient'
-          | 'pii_capability_blocked';
+          | 'pii_capability_blocked'
+          | 'sender_unavailable';
         event_type?: string;
         event_id?: string;
         /** @description One of the event's `tags`. The list then follows the events, newest first. */

@@ -1,13 +1,12 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
-import type { Handover } from '../core/operations/ports';
+import type { Launcher } from '../core/dispatch/released';
 import { createPublish } from '../core/operations/publishing/publish';
 import { createAddressGuard } from '../core/destinations/network/address-guard';
 import { createDestination } from '../core/destinations/create-destination';
 import { expireLeases } from '../core/store/queries/deliveries/deliveries';
 import { readMeta } from '../core/store/queries/meta';
 import { openStore, type Store } from '../core/store/store';
-import { keepSwitchedOff } from '../workers/async-contexts';
 import { SEARCH_ATTRIBUTES } from '../workflows/names';
 import type { Installation, Role } from './data-folder';
 import { startEmbeddedTemporal } from './embedded-temporal/embedded-temporal';
@@ -49,7 +48,6 @@ function connectLazily({ namespace, tls, apiKey }: Settings['temporal'], address
   const { Client, Connection } = require('@temporalio/client') as typeof import('@temporalio/client');
   const { WorkflowClient } = require('../workers/workflow-client') as typeof import('../workers/workflow-client');
   const connection = Connection.lazy({ address, tls, apiKey: apiKey ?? undefined, interceptors: [] });
-  keepSwitchedOff(connection.callContextStorage);
   return { workflows: new WorkflowClient(new Client({ connection, namespace })), close: () => connection.close() };
 }
 
@@ -91,14 +89,14 @@ export async function startService({ role, settings, installation, log }: Servic
       userAgent: `Hookline/${MANIFEST.version}`,
     });
     stops.push(destination.close);
-    let handover: Handover | null = null;
-    const publish = createPublish({ store, handover: () => handover });
+    let launcher: Launcher | null = null;
+    const publish = createPublish({ store, launcher: () => launcher });
 
     const { workflows, close } = connectLazily(settings.temporal, temporal.address);
     stops.push(close);
 
     async function whyNotReady(): Promise<string | null> {
-      if (role !== 'api' && !handover) return 'The worker has not yet reached Temporal.';
+      if (role !== 'api' && !launcher) return 'The worker has not yet reached Temporal.';
       return whoIsSilent({ 'The store': readMeta(store.db, 'format_version'), Temporal: workflows.ping() });
     }
 
@@ -131,7 +129,7 @@ export async function startService({ role, settings, installation, log }: Servic
 
     if (role !== 'api') {
       const { startWorkerRole } = require('./worker-role') as typeof import('./worker-role');
-      const onRunning = (running: Handover) => void (handover = running);
+      const onRunning = (running: Launcher) => void (launcher = running);
       stops.push(
         await startWorkerRole({
           settings,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { Handover } from '../core/operations/ports';
 import { keepUpAccounts } from '../core/operations/accounts/upkeep';
+import type { Launcher } from '../core/dispatch/released';
 import { createMailer } from '../core/mail/mailer';
 import { type EngineOptions, startEngine } from '../workers/engine';
 import { startLoop } from '../workers/loop';
@@ -13,7 +13,7 @@ interface WorkerRoleOptions extends Pick<EngineOptions, 'store' | 'destination' 
   temporalAddress: string;
   log: Logger;
   /** Called once the worker runs. */
-  onRunning(handover: Handover): void;
+  onRunning(launcher: Launcher): void;
 }
 
 /** A server that is down holds up the start only this long. Publishing works meanwhile. */
@@ -34,8 +34,9 @@ export async function startWorkerRole({ settings, temporalAddress, onRunning, ..
       mailer,
       publicUrl,
       retentionMs,
+      capacity: settings.capacity,
     });
-    onRunning(started.handover);
+    onRunning(started.launcher);
     return started;
   }
 

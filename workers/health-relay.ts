@@ -1,97 +1,93 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
 import { SECOND } from '../core/domain/duration';
-import { URGENT_NEWS } from '../core/domain/endpoint/queue';
+import { URGENT } from '../core/domain/endpoint/queue';
 import type { Log } from '../core/operations/ports';
-import type { Database } from '../core/store/database';
 import {
-  dueNews,
-  markAllAsNews,
-  markNews,
-  type News,
-  readWitness,
-  takeNews,
-  type Witness,
-  writeWitness,
+  dueHealthChanges,
+  type HealthChange,
+  markerEndpointId,
+  markHealthChanged,
+  markWorkflowsLost,
+  noteWorkflowsStarted,
+  takeHealthChanges,
 } from '../core/store/queries/endpoints/health-changes';
+import type { Store } from '../core/store/store';
 import { type Loop, startLoop } from './loop';
 import type { WorkflowClient } from './workflow-client';
 
-/** A signal costs Temporal as much as a delivery, so news that is not urgent gets only so many. */
-const BUDGET = { perSecond: 10, perIdleSecond: 40, burst: 100 };
 const AT_ONCE = 8;
+/** A signal costs Temporal as much as a delivery, so changes that are not urgent are signalled no faster than this. */
+const ROUTINE_SIGNALS_A_SECOND = 40;
 const SIGNAL_AGAIN_AFTER_MS = 10 * SECOND;
 const WATCH_EVERY_MS = 10 * SECOND;
 /** Temporal's lists lag behind its workflows. */
 const LIST_LAG_MS = 30 * SECOND;
 
 interface RelayOptions {
-  db: Database;
+  store: Store;
   workflows: WorkflowClient;
-  /** Whether this process has no deliveries that signals would delay. */
-  isIdle(): boolean;
   log: Log;
 }
 
-/** Signals each endpoint's workflow when its queue has news, and sees to it that every endpoint has a workflow. */
-export function startHealthRelay({ db, workflows, isIdle, log }: RelayOptions): Loop[] {
-  let budget = BUDGET.burst;
-  let budgetAt = Date.now();
+/** Signals each endpoint's workflow when its health has changed, and sees to it that every endpoint has a workflow. */
+export function startHealthRelay({ store: { db, clock }, workflows, log }: RelayOptions): Loop[] {
+  let routineAt = 0;
   let watchedUntil = 0;
 
-  /** True when there is a witness, and Temporal knows it. */
-  async function checkWitness(): Promise<boolean> {
-    const witness = await readWitness(db);
-    if (!witness) return false;
-    if (await workflows.knows(witness)) return true;
+  async function checkMarkerWorkflow(): Promise<void> {
+    const endpointId = await markerEndpointId(db);
+    if (!endpointId || (await workflows.knowsEndpoint(endpointId))) return;
     log.warn(
       {},
       "Temporal does not know a workflow that it once ran; the endpoints' workflows are being started again",
     );
-    await db.transaction(async (tx) => markAllAsNews(tx, Date.now()));
-    return false;
+    await db.transaction(async (tx) => markWorkflowsLost(tx, clock.now()));
   }
 
-  /** Gives the run if it should be the witness. An old run should not, as an old copy of Temporal's data has it too. */
-  async function tell({ endpoint_id: id, tenant_id }: News, hasWitness: boolean): Promise<Witness | null> {
+  async function isSignalled({ endpoint_id }: HealthChange): Promise<boolean> {
     try {
-      await workflows.signalEndpoint(id);
-      if (hasWitness) return null;
+      await workflows.signalEndpoint(endpoint_id);
+      return true;
     } catch (error) {
-      if (!(error instanceof WorkflowNotFoundError)) throw error;
+      if (error instanceof WorkflowNotFoundError) return false;
+      throw error;
     }
-    return workflows.startEndpoint({ id, tenant_id });
   }
 
-  async function relay(): Promise<boolean> {
-    const now = Date.now();
-    const perSecond = isIdle() ? BUDGET.perIdleSecond : BUDGET.perSecond;
-    budget = Math.min(BUDGET.burst, budget + ((now - budgetAt) * perSecond) / SECOND);
-    budgetAt = now;
-    const chosen = (await dueNews(db, now, AT_ONCE)).filter(
-      ({ news_at }, at) => news_at === URGENT_NEWS || at + 1 <= budget,
-    );
-    if (chosen.length === 0) return false;
-    // Before news is taken that a Temporal which is down could not be told.
-    const hasWitness = await checkWitness();
-    budget -= chosen.filter(({ news_at }) => news_at !== URGENT_NEWS).length;
-    const taken = await takeNews(db, chosen, now, now + SIGNAL_AGAIN_AFTER_MS);
-    const witness = (await Promise.all(taken.map((news) => tell(news, hasWitness)))).findLast(Boolean);
-    if (!witness) return true;
-    // A call to Temporal can outlast an outage, so this run may be the first on a server that has lost all others.
-    await checkWitness();
-    await db.transaction(async (tx) => writeWitness(tx, witness));
+  /** Starting a workflow makes it the marker, so Temporal is first checked for having lost the others. */
+  async function startWorkflows(changes: HealthChange[]): Promise<void> {
+    await checkMarkerWorkflow();
+    await Promise.all(changes.map(({ endpoint_id: id, tenant_id }) => workflows.startEndpoint({ id, tenant_id })));
+    // A call to Temporal can outlast an outage, so these may be the first workflows on a server that has lost all others.
+    await checkMarkerWorkflow();
+    const endpointIds = changes.map((change) => change.endpoint_id);
+    await db.transaction(async (tx) => noteWorkflowsStarted(tx, endpointIds, clock.now()));
+  }
+
+  async function relay(): Promise<boolean | number> {
+    const now = clock.now();
+    const due = await dueHealthChanges(db, now, AT_ONCE);
+    const restMs = routineAt - performance.now();
+    const chosen = restMs > 0 ? due.filter((change) => change.signal_at === URGENT) : due;
+    if (chosen.length === 0) return due.length > 0 && restMs;
+    if (restMs <= 0) routineAt = performance.now() + (chosen.length * SECOND) / ROUTINE_SIGNALS_A_SECOND;
+    // Before a change is taken that a Temporal which is down could not be told.
+    await workflows.ping();
+    const taken = await takeHealthChanges(db, chosen, now, now + SIGNAL_AGAIN_AFTER_MS);
+    const signalled = await Promise.all(taken.map(isSignalled));
+    if (signalled.includes(false)) await startWorkflows(taken.filter((_, at) => !signalled[at]));
     return true;
   }
 
   async function watch(): Promise<void> {
-    await checkWitness();
-    const now = Date.now();
-    const ended = await workflows.endpointsEndedSince(watchedUntil);
-    if (ended.length > 0) await db.transaction(async (tx) => markNews(tx, ended, now));
+    await checkMarkerWorkflow();
+    const now = clock.now();
+    const ended = await workflows.endpointsEndedSince(Math.min(watchedUntil, now));
+    if (ended.length > 0) await db.transaction(async (tx) => markHealthChanged(tx, ended, now));
     watchedUntil = now - LIST_LAG_MS;
   }
 
   const relaying = startLoop({ name: 'health relay', log, everyMs: 500, round: relay });
-  db.listen('news', relaying.wake);
+  db.listen('health_changes', relaying.wake);
   return [relaying, startLoop({ name: "watch on endpoints' workflows", log, everyMs: WATCH_EVERY_MS, round: watch })];
 }

@@ -1,6 +1,5 @@
 import { MINUTE, SECOND } from '../core/domain/duration';
 import { writeAbandoned } from '../core/operations/publishing/fan-out';
-import { createSweep } from '../core/dispatch/healing';
 import { publishOperatorEvents } from '../core/operations/publishing/operator-events';
 import type { Log } from '../core/operations/ports';
 import type { Publish } from '../core/operations/publishing/publish';
@@ -72,7 +71,6 @@ export function startHousekeeping({ store, publish, workflows, retentionMs, log 
   return [
     recoveries,
     operatorEvents,
-    loop('sweep', SECOND / 2, createSweep(store)),
     loop('writing of promised deliveries', 2 * SECOND, () => writeAbandoned(store)),
     loop('summing of counts', SECOND, () => foldCounts(db)),
     loop('retention', Math.min(5 * MINUTE, retentionMs / 4), retain),

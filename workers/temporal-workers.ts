@@ -1,102 +1,86 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type NativeConnection, Worker, type WorkerOptions } from '@temporalio/worker';
-import { MOST_OPEN_CALLS } from '../core/dispatch/allowance';
+import type { NativeConnection, WorkerOptions } from '@temporalio/worker';
+import { type CapacitySettings, startsFor } from '../core/dispatch/capacity';
 import type { Log } from '../core/operations/ports';
 import { TASK_QUEUES } from '../workflows/names';
-import { changingWorkers } from './eager-starts';
-import type { Pacer } from './pacer';
-import { createWorkflowSlots, WORKFLOW_SLOTS } from './workflow-slots';
+import { UntimedWorker } from './untimed-worker';
 
 const RESTART_AFTER_MS = 1000;
+const POLLS = 2;
 
-const slots = (numSlots: number) => ({ type: 'fixed-size', numSlots }) as const;
+/** Each workflow slot of the healthy task queue may be waiting for a receiver. Half are kept for other tasks. */
+export const mostLocalSends = ({ openCalls }: CapacitySettings) => Math.ceil(openCalls / 16);
 
 interface TemporalWorkersOptions {
   connection: NativeConnection;
   namespace: string;
   activities: { delivery: object; endpoint: object; recovery: object };
-  pacer: Pacer;
+  capacity: CapacitySettings;
   log: Log;
 }
 
-class HooklineWorker extends Worker {
-  /**
-   * The SDK runs workflow code under a 5 s timeout of Node's `vm`. That starts a thread for each of a delivery's dozen
-   * calls into the sandbox, and aborts the process if it fires while the machine is paused (nodejs/node#38503). Our
-   * workflows have no loop without an await, so they run with none.
-   */
-  protected static override createWorkflowCreator(
-    ...[bundle, options, logger]: Parameters<typeof Worker.createWorkflowCreator>
-  ) {
-    return super.createWorkflowCreator(bundle, { ...options, isolateExecutionTimeoutMs: undefined as never }, logger);
-  }
-
-  /** The SDK also calls this, when the worker has failed. */
-  override shutdown(): void {
-    void changingWorkers(() => this.getState() === 'RUNNING' && super.shutdown());
-  }
-}
-
-/** Keeps one worker running on each of the three task queues. Gives the function that stops them. */
-export async function startTemporalWorkers({ connection, namespace, activities, pacer, log }: TemporalWorkersOptions) {
-  const common = { connection, namespace, shutdownGraceTime: '3m' } as const;
-  const workflowBundle = { codePath: join(__dirname, '../workflow-bundle.js') };
-  const queues: WorkerOptions[] = [
+function taskQueues({ activities, capacity }: TemporalWorkersOptions): WorkerOptions[] {
+  const healthySlots = 2 * mostLocalSends(capacity) + POLLS;
+  return [
     {
-      taskQueue: TASK_QUEUES.deliveries,
-      workflowBundle,
+      taskQueue: TASK_QUEUES.healthy,
       activities: activities.delivery,
       enableNonLocalActivities: false,
-      tuner: {
-        workflowTaskSlotSupplier: createWorkflowSlots(() => pacer.limit('polled')),
-        localActivityTaskSlotSupplier: slots(WORKFLOW_SLOTS),
-        activityTaskSlotSupplier: slots(1),
-        nexusTaskSlotSupplier: slots(1),
-      },
-      // A poll holds its slot from before it has a task, so each further one can overdraw the limit on polled tasks.
-      maxConcurrentWorkflowTaskPolls: 2,
-      maxCachedWorkflows: WORKFLOW_SLOTS + 100,
+      maxConcurrentWorkflowTaskExecutions: healthySlots,
+      maxConcurrentLocalActivityExecutions: healthySlots,
+      maxCachedWorkflows: 2 * healthySlots,
     },
     {
-      taskQueue: TASK_QUEUES.sends,
+      // Few workflow slots bound the CPU that a storm of retries takes. A call that hangs holds only an activity slot.
+      taskQueue: TASK_QUEUES.slow,
       activities: activities.delivery,
-      maxConcurrentActivityTaskExecutions: MOST_OPEN_CALLS,
+      maxConcurrentWorkflowTaskExecutions: startsFor('slow', capacity) + POLLS,
+      maxConcurrentWorkflowTaskPolls: POLLS,
+      maxConcurrentActivityTaskExecutions: capacity.openCalls,
+      maxCachedWorkflows: healthySlots,
     },
     {
       taskQueue: TASK_QUEUES.endpoints,
-      workflowBundle,
       activities: { ...activities.endpoint, ...activities.recovery },
-      maxConcurrentWorkflowTaskPolls: 4,
-      maxConcurrentActivityTaskPolls: 2,
-      maxCachedWorkflows: 200,
+      maxConcurrentWorkflowTaskExecutions: capacity.workflowStarts + POLLS,
+      maxConcurrentWorkflowTaskPolls: POLLS,
+      maxConcurrentActivityTaskPolls: POLLS,
+      maxConcurrentActivityTaskExecutions: capacity.openCalls,
+      maxCachedWorkflows: healthySlots,
     },
   ];
-  const create = (options: WorkerOptions) => changingWorkers(() => HooklineWorker.create({ ...common, ...options }));
+}
+
+/** Keeps one worker running on each of the three task queues. Gives the function that stops them. */
+export async function startTemporalWorkers(options: TemporalWorkersOptions): Promise<() => Promise<void>> {
+  const { connection, namespace, log } = options;
+  const workflowBundle = { codePath: join(__dirname, '../workflow-bundle.js') };
+  const create = (queue: WorkerOptions) =>
+    UntimedWorker.create({ connection, namespace, workflowBundle, shutdownGraceTime: '3m', ...queue });
+  const queues = taskQueues(options);
   const workers = await Promise.all(queues.map(create));
-  let stopped = false;
+  let isStopped = false;
 
   /** A worker gives up when Temporal refuses its polls for long, as when its namespace is missing after a wipe. */
-  async function keepRunning(options: WorkerOptions, at: number): Promise<void> {
-    for (let isFirst = true; !stopped; isFirst = false) {
+  async function keepRunning(queue: WorkerOptions, at: number): Promise<void> {
+    for (let isFirst = true; !isStopped; isFirst = false) {
       try {
-        if (!isFirst) workers[at] = await create(options);
-        if (!stopped) await workers[at]!.run();
+        if (!isFirst) workers[at] = await create(queue);
+        if (!isStopped) await workers[at]!.run();
       } catch (error) {
-        if (stopped) return;
-        log.warn(
-          { queue: options.taskQueue, cause: (error as Error).message },
-          'A Temporal worker failed, and is being restarted',
-        );
+        if (isStopped) return;
+        const fields = { queue: queue.taskQueue, cause: (error as Error).message };
+        log.warn(fields, 'A Temporal worker failed, and is being restarted');
         await sleep(RESTART_AFTER_MS);
       }
     }
   }
 
   const running = Promise.all(queues.map(keepRunning));
-  return async function stop(): Promise<void> {
-    stopped = true;
-    for (const worker of workers) worker.shutdown();
+  return async function stop() {
+    isStopped = true;
+    for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
     await running;
   };
 }

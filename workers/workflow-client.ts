@@ -1,18 +1,13 @@
-import {
-  type Client,
-  isGrpcServiceError,
-  WorkflowExecutionAlreadyStartedError,
-  WorkflowNotFoundError,
-} from '@temporalio/client';
+import { type Client, isGrpcServiceError, WorkflowNotFoundError } from '@temporalio/client';
 import { defineSearchAttributeKey } from '@temporalio/common';
 import type { Delivery } from '../core/domain/delivery/delivery';
+import type { Step } from '../core/domain/delivery/step';
+import type { EndpointClass } from '../core/domain/endpoint/queue';
 import { workflowIdOf } from '../core/domain/workflow-id';
 import type { EndpointRef } from '../core/operations/endpoints/lock';
-import type { Witness } from '../core/store/queries/endpoints/health-changes';
 import type { Recovery } from '../core/store/queries/deliveries/recoveries';
 import type { DeliveryInput } from '../workflows/delivery';
 import { SEARCH_ATTRIBUTES, SIGNALS, TASK_QUEUES } from '../workflows/names';
-import { startingEagerly } from './eager-starts';
 
 const KEYS = SEARCH_ATTRIBUTES.map((name) => defineSearchAttributeKey(name, 'KEYWORD'));
 
@@ -29,49 +24,40 @@ export class WorkflowClient {
   constructor(private readonly client: Client) {}
 
   /**
-   * A delivery whose workflow is still running gets no second one: that one is woken. True when Temporal has
-   * handed the first task straight to this process.
+   * Starts a new run of the delivery's workflow. The row is the record, so a run that is still open, as one that is
+   * overdue may be, is replaced. True when Temporal has handed the first task straight to this process.
    */
-  async startDelivery(delivery: Delivery, timeoutMs: number, begin: DeliveryInput['begin']): Promise<boolean> {
+  async startDelivery(
+    delivery: Delivery,
+    endpointClass: EndpointClass,
+    timeoutMs: number,
+    step: Step,
+  ): Promise<boolean> {
     const { id, tenant_id, endpoint_id, event_id, event_type } = delivery;
-    const input: DeliveryInput = {
-      id,
-      endpoint_id,
-      event_type,
-      timeout_ms: timeoutMs,
-      attempts: delivery.attempt_count,
-      begin,
-    };
-    try {
-      const options = {
-        workflowId: workflowIdOf('delivery', id),
-        taskQueue: TASK_QUEUES.deliveries,
-        args: [input],
-        requestEagerStart: true,
-        typedSearchAttributes: searchableBy(tenant_id, endpoint_id, event_id, event_type),
-        staticSummary: `${delivery.replay_of ? 'Replay' : 'Deliver'} ${asCode(event_type)}`,
-      };
-      const handle = await startingEagerly(() => this.client.workflow.start('delivery', options));
-      return handle.eagerlyStarted;
-    } catch (error) {
-      if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-      await this.client.workflow.getHandle(workflowIdOf('delivery', id)).signal(SIGNALS.released);
-      return false;
-    }
+    const input: DeliveryInput = { id, endpoint_id, event_type, timeout_ms: timeoutMs, first_step: step };
+    const { eagerlyStarted } = await this.client.workflow.start('delivery', {
+      workflowId: workflowIdOf('delivery', id),
+      workflowIdConflictPolicy: 'TERMINATE_EXISTING',
+      taskQueue: endpointClass === 'slow' ? TASK_QUEUES.slow : TASK_QUEUES.healthy,
+      args: [input],
+      requestEagerStart: true,
+      typedSearchAttributes: searchableBy(tenant_id, endpoint_id, event_id, event_type),
+      staticSummary: `${delivery.replay_of ? 'Replay' : 'Deliver'} ${asCode(event_type)}`,
+    });
+    return eagerlyStarted;
   }
 
-  /** Throws a WorkflowNotFoundError unless the workflow is running. */
+  /** This and `signalEndpoint` throw a WorkflowNotFoundError unless the workflow is running. */
   recheckDelivery(id: string): Promise<void> {
     return this.client.workflow.getHandle(workflowIdOf('delivery', id)).signal(SIGNALS.recheck);
   }
 
   signalEndpoint(id: string): Promise<void> {
-    return this.client.workflow.getHandle(workflowIdOf('endpoint', id)).signal(SIGNALS.news);
+    return this.client.workflow.getHandle(workflowIdOf('endpoint', id)).signal(SIGNALS.healthChanged);
   }
 
-  /** Gives the endpoint's run, be it a new one or one that was there. A new one begins by reading the news. */
-  async startEndpoint({ id, tenant_id }: EndpointRef): Promise<Witness> {
-    const { workflowId, firstExecutionRunId } = await this.client.workflow.start('endpoint', {
+  async startEndpoint({ id, tenant_id }: EndpointRef): Promise<void> {
+    await this.client.workflow.start('endpoint', {
       workflowId: workflowIdOf('endpoint', id),
       workflowIdConflictPolicy: 'USE_EXISTING',
       taskQueue: TASK_QUEUES.endpoints,
@@ -80,7 +66,6 @@ export class WorkflowClient {
       typedSearchAttributes: searchableBy(tenant_id, id),
       staticSummary: "An endpoint's health. It takes the signals pause, resume and disable",
     });
-    return { workflowId, runId: firstExecutionRunId };
   }
 
   async startRecovery({ id, tenant_id, endpoint_id }: Recovery): Promise<void> {
@@ -94,9 +79,9 @@ export class WorkflowClient {
     });
   }
 
-  async knows({ workflowId, runId }: Witness): Promise<boolean> {
+  async knowsEndpoint(id: string): Promise<boolean> {
     try {
-      await this.client.workflow.getHandle(workflowId, runId).describe();
+      await this.client.workflow.getHandle(workflowIdOf('endpoint', id)).describe();
       return true;
     } catch (error) {
       if (error instanceof WorkflowNotFoundError || (isGrpcServiceError(error) && error.code === GRPC_NOT_FOUND))
@@ -107,16 +92,35 @@ export class WorkflowClient {
 
   /** The endpoints whose workflow somebody has ended since then. */
   async endpointsEndedSince(since: number): Promise<string[]> {
-    const ended = `ExecutionStatus IN ('Terminated', 'Canceled', 'Failed') AND CloseTime > '${new Date(since).toISOString()}'`;
     const prefix = workflowIdOf('endpoint', '');
     const ids = [];
-    for await (const { workflowId } of this.client.workflow.list({ query: `WorkflowType = 'endpoint' AND ${ended}` })) {
-      ids.push(workflowId.slice(prefix.length));
+    // A server on SQLite reads all its workflows for one query with `IN`, and uses an index for each of these.
+    for (const status of ['Terminated', 'Canceled', 'Failed']) {
+      const closed = `ExecutionStatus = '${status}' AND CloseTime > '${new Date(since).toISOString()}'`;
+      for await (const { workflowId } of this.client.workflow.list({
+        query: `WorkflowType = 'endpoint' AND ${closed}`,
+      })) {
+        ids.push(workflowId.slice(prefix.length));
+      }
     }
     return ids;
   }
 
-  /** Throws unless the server answers, and has the namespace. */
+  /** Ends the runs that 0.1.0 left on a task queue which no worker polls. Their rows get new runs. False if it found none. */
+  async endRetiredRuns(): Promise<boolean> {
+    const query = `ExecutionStatus = 'Running' AND TaskQueue = 'hookline-deliveries'`;
+    let hasFound = false;
+    for await (const { workflowId, runId } of this.client.workflow.list({ query })) {
+      hasFound = true;
+      await this.client.workflow
+        .getHandle(workflowId, runId)
+        .terminate('Hookline was upgraded. A new run takes over if the delivery is still pending.')
+        .catch((error) => (error instanceof WorkflowNotFoundError ? null : Promise.reject(error)));
+    }
+    return hasFound;
+  }
+
+  /** Throws unless the server responds, and has the namespace. */
   async ping(): Promise<void> {
     await this.client.workflowService.describeNamespace({ namespace: this.client.options.namespace });
   }

@@ -21,67 +21,57 @@ export interface DeliveryInput {
   /** For whoever reads the history. */
   event_type: string;
   timeout_ms: number;
-  /** The attempts that it has used so far. */
-  attempts: number;
-  /** How to begin: with a call inside the first task, with one on the queue for sends, or with a wait. */
-  begin: 'local' | 'queue' | Step;
+  first_step: Step;
 }
+
+/** What cuts a sleep short: a change to the delivery's row, or a wish for a retry now. */
+type WakeUp = { retry_now_after_claims?: number };
 
 /** Time to claim and to record, beyond the call itself. */
 const SEND_MARGIN_MS = 15_000;
 
 const local = proxyLocalActivities<DeliveryActivities>(LOCAL);
 const remote = proxyActivities<DeliveryActivities>({
-  taskQueue: TASK_QUEUES.sends,
+  taskQueue: TASK_QUEUES.slow,
   startToCloseTimeout: '1m',
   retry: UNTIL_IT_WORKS,
 });
 
-/** Send, sleep, send. The row in the store is the record: this does what each `send` says, and keeps no count. */
+/** Send, sleep, send. The delivery's row is the record: each send reads it, and says what the next step is. */
 export async function delivery(input: DeliveryInput): Promise<string> {
-  const { id, endpoint_id, begin } = input;
-  let step = typeof begin === 'string' ? null : begin;
-  let woken = false;
-  let isReleased = false;
-  let hurryAfterClaims: number | undefined;
+  let step = input.first_step;
+  let wakeUp: WakeUp | undefined;
 
-  setHandler(defineQuery('state'), () => step ?? { status: 'pending', attempts: input.attempts, story: 'Sending' });
-  setHandler(defineSignal(SIGNALS.recheck), () => void (woken = true));
-  setHandler(defineSignal(SIGNALS.released), () => void (woken = isReleased = true));
-  setHandler(defineSignal(SIGNALS.retryNow), () => {
-    woken = true;
-    hurryAfterClaims = step?.claims;
-  });
-
-  async function send(activities: typeof local | typeof remote): Promise<Step> {
-    const isOnlyLooking = woken && hurryAfterClaims === undefined;
-    const number = (step ?? input).attempts + 1;
-    const summary = isOnlyLooking ? `Read the delivery again; attempt ${number} if it is due` : `Attempt ${number}`;
-    const order = { id, endpoint_id, hurry_after_claims: hurryAfterClaims, local: activities === local };
-    woken = isReleased = false;
-    hurryAfterClaims = undefined;
-    const options = { summary, startToCloseTimeout: input.timeout_ms + SEND_MARGIN_MS };
-    const sent = activities.send.executeWithOptions(options, [order]);
-    if (activities === local) return sent;
-    // Temporal can lose a task on its way to a worker, and would notice only at the timeout (temporalio/temporal#11733).
-    return (await Promise.race([sent, condition(() => isReleased)])) ?? send(remote);
-  }
+  setHandler(defineQuery('state'), () => ({ status: step.status, attempts: step.attempts, story: step.summary }));
+  setHandler(defineSignal(SIGNALS.recheck), () => void (wakeUp ??= {}));
+  setHandler(defineSignal(SIGNALS.retryNow), () => void (wakeUp = { retry_now_after_claims: step.claims }));
 
   try {
-    step ??= await send(begin === 'local' ? local : remote);
-    while (step.next === 'wait' || (step.next === 'hand_back' && woken)) {
-      if (workflowInfo().continueAsNewSuggested && !woken)
-        await continueAsNew<typeof delivery>({ ...input, begin: step });
-      if (step.next === 'wait') await condition(() => woken, step.waitMs, { summary: step.story });
-      step = await send(remote);
+    while (step.send) {
+      if (step.send.afterMs > 0)
+        await condition(() => wakeUp !== undefined, step.send.afterMs, { summary: step.summary });
+      const sending = send(input, step, wakeUp);
+      wakeUp = undefined;
+      step = await sending;
+      if (step.send && !wakeUp && workflowInfo().continueAsNewSuggested) {
+        await continueAsNew<typeof delivery>({ ...input, first_step: step });
+      }
     }
-    return step.story;
+    return step.summary;
   } catch (error) {
-    if (isCancellation(error)) {
-      await CancellationScope.nonCancellable(() =>
-        local.cancel.executeWithOptions({ summary: 'Cancel the delivery' }, [{ id, endpoint_id }]),
-      );
-    }
+    if (isCancellation(error)) await CancellationScope.nonCancellable(() => cancel(input));
     throw error;
   }
 }
+
+/** A local activity is the cheapest that Temporal has, but holds a workflow slot, so it is for prompt receivers only. */
+function send({ id, endpoint_id, timeout_ms }: DeliveryInput, step: Step, wakeUp: WakeUp | undefined): Promise<Step> {
+  const is_local = step.send!.isQuick && workflowInfo().taskQueue === TASK_QUEUES.healthy;
+  const isRecheck = wakeUp && wakeUp.retry_now_after_claims === undefined;
+  const number = step.attempts + 1;
+  const summary = isRecheck ? `Read the delivery again; attempt ${number} if it is due` : `Attempt ${number}`;
+  const options = { summary, startToCloseTimeout: timeout_ms + SEND_MARGIN_MS };
+  return (is_local ? local : remote).send.executeWithOptions(options, [{ id, endpoint_id, is_local, ...wakeUp }]);
+}
+
+const cancel = ({ id }: DeliveryInput) => local.cancel.executeWithOptions({ summary: 'Cancel the delivery' }, [id]);

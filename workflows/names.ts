@@ -1,7 +1,7 @@
-/** First attempts run on `deliveries`, inside their workflow's task. Every other call runs on `sends`. */
+/** Deliveries to endpoints that are slow or keep failing have a task queue of their own, so that they delay no others. */
 export const TASK_QUEUES = {
-  deliveries: 'hookline-deliveries',
-  sends: 'hookline-sends',
+  healthy: 'hookline-healthy',
+  slow: 'hookline-slow',
   endpoints: 'hookline-endpoints',
 } as const;
 
@@ -11,8 +11,6 @@ export const SIGNALS = {
   retryNow: 'retryNow',
   /** The delivery's row has changed. */
   recheck: 'recheck',
-  /** The dispatcher has released the delivery again, so a send that its workflow still waits for is lost. */
-  released: 'released',
-  /** The endpoint's tally or status has changed. */
-  news: 'news',
+  /** The endpoint's tally, circuit or status has changed. Running workflows have this name in their histories. */
+  healthChanged: 'news',
 } as const;

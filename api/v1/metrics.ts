@@ -3,8 +3,9 @@ import { CALL_ERROR_CLASSES } from '../../core/domain/delivery/outcome';
 import type { Counts } from '../../core/domain/delivery/counts';
 import { DURATION_BOUNDS_MS, histogramOf } from '../../core/domain/delivery/durations';
 import { SECOND } from '../../core/domain/duration';
-import { catchUpCounts } from '../../core/operations/stats';
-import type { Database } from '../../core/store/database';
+import { catchUpCounts, readOwnTrouble } from '../../core/operations/stats';
+import type { Store } from '../../core/store/store';
+import { TROUBLE_CAUSES } from '../../core/domain/downtime';
 import { readOverview } from '../../core/store/queries/upkeep/overview';
 import { readAllTimeCounts } from '../../core/store/queries/upkeep/rollups';
 
@@ -31,11 +32,13 @@ function durationHistogram(counts: Counts) {
 }
 
 /** Read from the store, so every API process gives the same figures, for all workers together. */
-export async function metricsText(db: Database): Promise<string> {
+export async function metricsText(store: Store): Promise<string> {
+  const { db } = store;
   await catchUpCounts(db);
-  const [counts, { backlog, endpoints, open_alerts }] = await Promise.all([
+  const [counts, { backlog, endpoints, open_alerts }, trouble] = await Promise.all([
     readAllTimeCounts(db),
     readOverview(db, { tenant_id: null }),
+    readOwnTrouble(store),
   ]);
   const registry = new Registry();
 
@@ -55,7 +58,7 @@ export async function metricsText(db: Database): Promise<string> {
     ['success', ...CALL_ERROR_CLASSES].map((it) => [it, counts[`outcome:${it}`] ?? 0]),
   );
   const ends = { delivered: counts.delivered ?? 0, undelivered: counts.failed ?? 0 };
-  const { failing, ...statuses } = endpoints;
+  const { failing, open_circuits, ...statuses } = endpoints;
   const ageMs = Math.max(0, Date.now() - (backlog.oldest_queued_at ?? Infinity));
   add(Counter, 'attempts_total', 'Calls to receivers: success, or the error class.', ['outcome', outcomes]);
   add(Counter, 'deliveries_ended_total', 'Deliveries that have ended, cancelled ones aside.', ['result', ends]);
@@ -75,6 +78,25 @@ export async function metricsText(db: Database): Promise<string> {
   );
   add(Gauge, 'endpoints', 'Endpoints by status.', ['status', statuses]);
   add(Gauge, 'endpoints_failing', 'Active endpoints whose last attempt failed.', failing);
+  add(Gauge, 'circuits_open', 'Endpoints whose circuit is open.', open_circuits);
+  add(Counter, 'retries_total', 'Retries that were made, probes aside.', counts.retries ?? 0);
+  add(Counter, 'retry_lateness_seconds_total', 'How late those were, summed.', (counts.retry_late_ms ?? 0) / SECOND);
+  const byCause = (valueOf: (cause: string) => number): [string, Counts] => [
+    'cause',
+    Object.fromEntries(TROUBLE_CAUSES.map((cause) => [cause, valueOf(cause)])),
+  ];
+  add(
+    Gauge,
+    'own_trouble',
+    '1 while this keeps Hookline from sending.',
+    byCause((it) => Number(it === trouble?.cause)),
+  );
+  add(
+    Counter,
+    'calls_not_made_total',
+    "Calls that Hookline's own trouble stopped. They use no attempt.",
+    byCause((it) => counts[`trouble:${it}`] ?? 0),
+  );
   add(Gauge, 'alerts_open', 'Alerts that nobody has acknowledged.', open_alerts);
   registry.registerMetric(durationHistogram(counts) as unknown as Gauge);
   return registry.metrics();

@@ -52,6 +52,14 @@ export const webhooks = [
     z.unknown().meta({ description: "The publisher's own bytes." }),
   ),
   ownEvent('hookline.endpoint.disabled', 'an endpoint was disabled', { disabled_reason: z.enum(DISABLED_REASONS) }),
+  ownEvent('hookline.endpoint.down', "an endpoint's circuit has opened", {
+    failing_since: timestamp,
+    cause: z.string(),
+  }),
+  ownEvent('hookline.endpoint.up', "an endpoint's circuit has closed", {
+    failing_since: timestamp,
+    held: z.int().meta({ description: 'The retries that were held, and now go out.' }),
+  }),
   ownEvent('hookline.delivery.exhausted', 'a delivery ran out of retries', {
     delivery_id: z.string(),
     event_id: z.string(),

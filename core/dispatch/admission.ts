@@ -1,137 +1,112 @@
-import type { Allowance } from './allowance';
-import { type Delivery, ended, GRACE_MS, orderingId, ownedBy, queued } from '../domain/delivery/delivery';
-import type { Event } from '../domain/event/event';
+import { AHEAD_OF_BACKLOG, type Delivery, ended, GRACE_MS, orderingId, ownedBy } from '../domain/delivery/delivery';
 import { gateFor } from '../domain/delivery/gates';
-import {
-  limitReached,
-  type Outlook,
-  plainOutlook,
-  releaseOutlook,
-  startedOutlook,
-  turnClassOf,
-} from '../domain/endpoint/queue';
-import { nextCallAt, withReservation } from '../domain/endpoint/rate-window';
+import { throttledForMs } from '../domain/endpoint/hold';
+import { classOf, limitReached } from '../domain/endpoint/queue';
+import { withReservation } from '../domain/endpoint/rate-window';
+import type { Event } from '../domain/event/event';
 import { firstWithKey } from '../store/queries/deliveries/deliveries';
-import { eventKey } from '../store/queries/events/events';
-import type { Store } from '../store/store';
+import type { Capacity } from './capacity';
+import { needsWorkflow } from './next-turn';
 import type { QueueWork } from './queue-work';
-import type { Call, Released, Start } from './released';
+import type { Call, Released } from './released';
+import { hold } from './retry-waits';
 
 /**
  * Answers "may this row go now?" for a publisher's commit, the dispatcher and a workflow alike, so that the gates and
- * the limits hold for first attempts, retries and replays.
+ * the limits hold for first attempts, retries, probes and replays.
  */
 export class Admission {
-  private readonly claims: Pick<Call, 'delivery' | 'interruptions' | 'reservedUntil'>[] = [];
-  private readonly starts: Omit<Start, 'timeoutMs'>[] = [];
-  private readonly firstInOrder = new Map<string, Promise<Delivery | undefined>>();
-  private readonly mayGoInOrder = new Set<string>();
+  readonly released: Released = { calls: [], starts: [] };
+  private readonly firstInOrder = new Set<string>();
 
   constructor(
-    private readonly store: Store,
     private readonly work: QueueWork,
-    private readonly allowance: Allowance,
+    private readonly capacity: Capacity,
   ) {}
 
   /** Must come before a row with an ordering key is offered. */
   async readOrder(rows: Delivery[]): Promise<void> {
-    for (const row of rows) {
-      if (row.ordering_key === null || this.firstInOrder.has(orderingId(row))) continue;
-      this.firstInOrder.set(orderingId(row), firstWithKey(this.work.tx, row.endpoint_id, row.ordering_key));
-    }
-    for (const head of await Promise.all(this.firstInOrder.values())) if (head) this.mayGoInOrder.add(head.id);
+    const oneOfEachKey = new Map(rows.filter((row) => row.ordering_key !== null).map((row) => [orderingId(row), row]));
+    const reads = [...oneOfEachKey.values()].map((row) =>
+      firstWithKey(this.work.tx, row.endpoint_id, row.ordering_key!),
+    );
+    for (const first of await Promise.all(reads)) if (first) this.firstInOrder.add(first.id);
   }
 
-  /** Claims a queued row for a call, or for a workflow that is to be started. False when its endpoint must wait. */
-  release(delivery: Delivery): boolean {
-    const { queue, endpoint, policy } = this.work.viewOf(delivery);
-    const turnClass = turnClassOf(queue, endpoint, policy.rules, this.work.now);
-    if (this.allowance.releases[turnClass] <= 0) return false;
-    const verdict = this.judge(delivery, releaseOutlook(queue, endpoint, policy.rules, this.work.now));
-    if (verdict !== 'go') return verdict === 'set_aside';
-    this.allowance.releases[turnClass]--;
-    if (turnClass === 'direct') {
-      this.lease(delivery);
+  /** Lets a queued row go, to a call or to a workflow that is to be started. False when its endpoint must wait. */
+  release(delivery: Delivery, event?: Event): boolean {
+    const { work, capacity } = this;
+    const view = work.viewOf(delivery);
+    if (this.setAside(delivery)) return true;
+    const endpointClass = classOf(view.queue, work.now);
+    if (needsWorkflow(view) && capacity.freeStarts[endpointClass] <= 0) return false;
+    if (!this.takeRoom(delivery, view.queue.starting)) return false;
+    if (needsWorkflow(view)) {
+      capacity.freeStarts[endpointClass]--;
+      work.move(delivery, { ...ownedBy('starting', work.now), has_workflow: 1 });
+      this.released.starts.push({ delivery, endpointClass, timeoutMs: work.rulesOf(delivery).timeout });
     } else {
-      this.work.move(delivery, { ...ownedBy('starting', this.work.now), has_workflow: 1 });
-      this.starts.push({ delivery, turnClass });
+      this.lease(delivery, { event });
     }
     return true;
   }
 
-  /**
-   * For the row's own workflow, which needs no turn. A row that may not go is left in the queue, unless it was started
-   * ahead of a limit and its workflow waits. This then gives the time by which to ask again.
-   */
-  claim(delivery: Delivery, waitsUntil: number): number | null {
-    const { work } = this;
-    const { queue, endpoint } = work.viewOf(delivery);
-    const { stage, due_at } = delivery;
-    work.move(delivery, queued(delivery));
-    const verdict = this.judge(delivery, (stage === 'starting' ? startedOutlook : plainOutlook)(queue, endpoint));
-    if (verdict === 'go') this.lease(delivery);
-    if (stage !== 'starting' || work.now >= waitsUntil) return null;
-    if (verdict !== 'max_in_flight' && verdict !== 'rate_limit') return null;
-    work.move(delivery, { stage, due_at });
-    const callAt = verdict === 'rate_limit' && nextCallAt(queue.rate_window, endpoint.settings.rate_limit!, work.now);
-    return callAt || waitsUntil;
+  /** Claims a queued row for a call that needs no turn. `ahead` is how many calls go first that are not open yet. */
+  claim(delivery: Delivery, ahead: number): void {
+    if (!this.setAside(delivery) && this.takeRoom(delivery, ahead)) this.lease(delivery);
   }
 
-  /** Gathers what the claims need. `known` are events that this transaction has in hand, by `eventKey`. */
-  async finish(known?: Map<string, Event>): Promise<Released> {
-    const { store, work } = this;
-    const rules = new Map<string, Call['rules']>();
-    for (const { delivery } of [...this.starts, ...this.claims]) {
-      const { policy_version } = delivery;
-      if (!rules.has(policy_version))
-        rules.set(policy_version, await store.catalogs.rulesOfVersion(work.tx, policy_version));
-    }
-
-    const calls = this.claims.map(({ delivery, interruptions, reservedUntil }): Call => {
-      const { endpoint, policy } = work.viewOf(delivery);
-      const own = rules.get(delivery.policy_version)!;
-      work.move(delivery, ownedBy('sending', work.now + own.timeout));
-      const event = known?.get(eventKey(delivery.tenant_id, delivery.event_seq));
-      return { delivery, endpoint, event, rules: own, wire: policy.rules.wire, reservedUntil, interruptions };
-    });
-    const starts = this.starts.map((it) => ({ ...it, timeoutMs: rules.get(it.delivery.policy_version)!.timeout }));
-    return { calls, starts };
+  /** Claims a held row for a probe of its endpoint's open circuit. A row that may not go stays held. */
+  probe(delivery: Delivery): void {
+    if (this.failedAtGate(delivery) || !this.takeRoom(delivery, this.work.viewOf(delivery).queue.starting)) return;
+    this.lease(delivery, { isProbe: true });
   }
 
-  private judge(delivery: Delivery, outlook: Outlook) {
+  private failedAtGate(delivery: Delivery): boolean {
     const { work } = this;
     const { queue, endpoint, policy } = work.viewOf(delivery);
     const gate = gateFor(delivery, endpoint, policy.rules, work.now);
-    if (gate.kind === 'hold') {
-      queue.wake_at = Math.min(gate.until, queue.wake_at ?? Infinity);
-      return 'wait';
-    }
-    if (gate.kind === 'fail') {
-      work.move(delivery, {
-        ...ended('failed', work.now),
-        error_class: gate.error_class,
-        error_message: gate.error_message,
-      });
-      return 'set_aside';
-    }
-    if (delivery.ordering_key !== null && !this.mayGoInOrder.has(delivery.id)) {
-      work.move(delivery, { stage: 'blocked' });
-      return 'set_aside';
-    }
-    const limit = limitReached(queue, endpoint, outlook, work.now);
-    if (limit) return limit;
-    if (this.allowance.takeCall(queue, delivery, work.now)) return 'go';
-    work.starved.add(endpoint.id);
-    return 'wait';
+    if (gate.kind === 'hold') queue.wake_at = Math.min(gate.until, queue.wake_at ?? Infinity);
+    if (gate.kind !== 'fail') return false;
+    const { error_class, error_message } = gate;
+    work.move(delivery, { ...ended('failed', work.now), error_class, error_message });
+    return true;
   }
 
-  private lease(delivery: Delivery): void {
+  /** Takes a row out of the queue, with no call, if it cannot be sent or must wait for something other than room. */
+  private setAside(delivery: Delivery): boolean {
+    const { work } = this;
+    const { queue } = work.viewOf(delivery);
+    const { on_429, final_status } = work.rulesOf(delivery);
+    if (this.failedAtGate(delivery)) return true;
+    if (delivery.ordering_key !== null && !this.firstInOrder.has(delivery.id)) {
+      work.move(delivery, { stage: 'blocked' });
+    } else if (queue.circuit && delivery.attempt_count > 0 && delivery.queued_at !== AHEAD_OF_BACKLOG) {
+      hold(work, delivery);
+    } else if (on_429 && throttledForMs(queue.hold, delivery.next_attempt_at!) >= on_429.give_up_after) {
+      const error_message = 'The endpoint kept asking for fewer requests for as long as its policy waits.';
+      work.move(delivery, { ...ended(final_status, work.now), error_class: 'rate_limited', error_message });
+    }
+    return delivery.stage !== 'queued';
+  }
+
+  private takeRoom(delivery: Delivery, ahead: number): boolean {
+    const { now } = this.work;
+    const { queue, endpoint } = this.work.viewOf(delivery);
+    if (endpoint.status !== 'active' || limitReached(queue, endpoint, now, ahead)) return false;
+    return this.capacity.takeCall(queue, classOf(queue, now), delivery);
+  }
+
+  private lease(delivery: Delivery, { event, isProbe = false }: Partial<Call> = {}): void {
     const { work } = this;
     const { queue, endpoint, policy } = work.viewOf(delivery);
-    const reservedUntil = endpoint.settings.rate_limit && work.now + policy.rules.timeout + GRACE_MS.sending;
+    const rules = work.rulesOf(delivery);
+    const reservedUntil = endpoint.settings.rate_limit && work.now + rules.timeout + GRACE_MS.sending;
     if (reservedUntil) queue.rate_window = withReservation(queue.rate_window, reservedUntil);
     if (queue.sending === 0) queue.progress_at = work.now;
-    work.move(delivery, { stage: 'sending', claim_count: delivery.claim_count + 1 });
-    this.claims.push({ delivery, interruptions: queue.interruptions, reservedUntil });
+    work.move(delivery, { ...ownedBy('sending', work.now + rules.timeout), claim_count: delivery.claim_count + 1 });
+    const { wire } = policy.rules;
+    const { interruptions } = queue;
+    this.released.calls.push({ delivery, endpoint, event, rules, wire, isProbe, reservedUntil, interruptions });
   }
 }

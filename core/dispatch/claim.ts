@@ -1,66 +1,58 @@
-import { Allowance } from './allowance';
-import type { Delivery } from '../domain/delivery/delivery';
-import { byTurnClass } from '../domain/endpoint/queue';
+import { AHEAD_OF_BACKLOG, type Delivery, queued, RETRY_STAGES } from '../domain/delivery/delivery';
 import { sharingCommits } from '../store/batched';
 import type { DeliveryRef } from '../store/queries/deliveries/deliveries';
 import type { Store } from '../store/store';
 import { Admission } from './admission';
-import { type QueueWork, onQueues } from './queue-work';
+import type { Capacity } from './capacity';
+import { onQueues, type QueueWork } from './queue-work';
 import type { Call } from './released';
 
-export interface ClaimOrder extends DeliveryRef {
-  /** Sends before its time, unless the row has been claimed again since it had this many claims. */
-  hurry_after_claims?: number;
+export interface ClaimRequest extends DeliveryRef {
+  /** Somebody asked for a retry when the row had this many claims. It is made now, unless a call was made since. */
+  retry_now_after_claims?: number | undefined;
 }
 
-export interface Claimed {
-  /** Unless it is gone. */
-  row?: Delivery;
-  /** If the row was due and may go. */
-  call?: Call;
-  /** If its workflow was started ahead of a limit that is still reached: when to ask again, at the latest. */
-  tooEarlyUntil?: number | null;
-}
-
-type PatientOrder = ClaimOrder & { waitsUntil: number };
-export type Claim = (order: PatientOrder) => Promise<Claimed>;
+/** `row` is missing if the delivery is gone, and `call` if it is not due or may not go. */
+type Claimed = { row: Delivery | undefined; call: Call | undefined };
 
 const CLAIMS_IN_A_COMMIT = 512;
-const NO_RELEASES = byTurnClass(() => 0);
 
-function isDue(row: Delivery, order: ClaimOrder, now: number): boolean {
-  if (row.status !== 'pending' || row.stage === 'sending' || row.stage === 'blocked') return false;
-  return row.next_attempt_at! <= now || order.hurry_after_claims === row.claim_count;
+/** Puts a waiting row at the head of its queue, so the limits still hold. A person's wish also ends a hold. */
+export function retryNow(work: QueueWork, row: Delivery): void {
+  if (row.stage !== 'queued' && !RETRY_STAGES.some((stage) => stage === row.stage)) return;
+  const { queue } = work.viewOf(row);
+  const next = { queued_at: AHEAD_OF_BACKLOG, next_attempt_at: Math.min(row.next_attempt_at!, work.now) };
+  work.move(row, { ...next, ...queued(next) });
+  queue.hold &&= { ...queue.hold, until: work.now };
 }
 
-/** How a workflow claims its delivery. */
-export function createClaim(store: Store, freeUnits: () => number): Claim {
-  async function claimAll(work: QueueWork, orders: PatientOrder[]) {
-    const rows = await work.read(orders);
-    const admission = new Admission(store, work, new Allowance(freeUnits(), NO_RELEASES));
-    await admission.readOrder(rows);
-    const byId = new Map(rows.map((row) => [row.id, row]));
-    const tooEarly = new Map<string, number | null>();
-    for (const order of orders) {
-      const row = byId.get(order.id);
-      if (!row || !isDue(row, order, work.now)) continue;
-      work.move(row, { next_attempt_at: Math.min(row.next_attempt_at!, work.now), has_workflow: 1 });
-      tooEarly.set(row.id, admission.claim(row, order.waitsUntil));
-    }
-    const calls = new Map((await admission.finish()).calls.map((call) => [call.delivery.id, call]));
-    return orders.map(({ id }) => {
-      const call = calls.get(id);
-      // Two runs of one workflow may ask in the same commit.
-      calls.delete(id);
-      return { row: byId.get(id), call, tooEarlyUntil: tooEarly.get(id) };
+/** Gives the function by which a workflow claims its delivery. A row that may not go is left in its queue. */
+export function createClaim(store: Store, capacity: () => Capacity): (request: ClaimRequest) => Promise<Claimed> {
+  async function claimAll(work: QueueWork, requests: ClaimRequest[]): Promise<Claimed[]> {
+    const rows = new Map((await work.read(requests)).map((row) => [row.id, row]));
+    const admission = new Admission(work, capacity());
+    await admission.readOrder([...rows.values()]);
+
+    return requests.map(({ id, retry_now_after_claims }) => {
+      const row = rows.get(id);
+      if (row?.status !== 'pending') return { row, call: undefined };
+      const { stage } = row;
+      const isWanted = retry_now_after_claims === row.claim_count;
+      const isDue = stage === 'starting' || (stage === 'sleeping' && row.next_attempt_at! <= work.now);
+      if (isDue) work.move(row, queued(row));
+      else if (isWanted) retryNow(work, row);
+      if (!(isDue || isWanted) || row.stage !== 'queued') return { row, call: undefined };
+      // The dispatcher has already counted a row that it started against the limits, with all others that are starting.
+      admission.claim(row, stage === 'starting' ? 0 : work.viewOf(row).queue.starting);
+      return { row, call: admission.released.calls.pop() };
     });
   }
 
   return sharingCommits(
     store.db,
-    (tx, orders: PatientOrder[]) => {
-      const endpointIds = orders.map((order) => order.endpoint_id);
-      return onQueues(store, tx, endpointIds, (work) => claimAll(work, orders));
+    (tx, requests: ClaimRequest[]) => {
+      const endpointIds = requests.map((request) => request.endpoint_id);
+      return onQueues(store, tx, endpointIds, (work) => claimAll(work, requests));
     },
     { maxWeight: CLAIMS_IN_A_COMMIT },
   );

@@ -1,16 +1,18 @@
 import { count, type Counts } from '../domain/delivery/counts';
-import { type Delivery, type DeliveryState, isUndelivered, orderingId } from '../domain/delivery/delivery';
+import { type Delivery, type DeliveryState, isUndelivered, orderingId, queued } from '../domain/delivery/delivery';
 import { SECOND } from '../domain/duration';
 import { noSuccessDeadline, type Tally, tallyUndelivered } from '../domain/endpoint/health';
-import { URGENT_NEWS } from '../domain/endpoint/queue';
-import { turnOf } from './turn';
+import { type EndpointQueue, inFlight, pendingIn, URGENT } from '../domain/endpoint/queue';
+import type { Rules } from '../domain/policy/policy';
+import { nextTurnOf } from './next-turn';
 import { raiseExhausted } from '../store/queries/endpoints/alerts';
 import type { Transaction } from '../store/database';
 import {
   DELIVERIES,
-  DELIVERY_PLACES,
+  DELIVERY_POSITIONS,
   DELIVERY_STATES,
   type DeliveryRef,
+  dropDeadlines,
   findDeliveries,
   firstWithKey,
 } from '../store/queries/deliveries/deliveries';
@@ -19,22 +21,23 @@ import { addOperatorEvents } from '../store/queries/events/operator-events';
 import { logCounts } from '../store/queries/upkeep/rollups';
 import type { Store } from '../store/store';
 
-/** News that can wait does, so that an endpoint that flaps costs one signal in this time. */
-const ROUTINE_NEWS_DELAY_MS = 5 * SECOND;
+/** How long a routine change of health waits for its signal, so that an endpoint that flaps costs few signals. */
+const ROUTINE_SIGNAL_DELAY_MS = 5 * SECOND;
+/** The dispatcher finds a retry that is due later than this without being woken for it. */
+export const POLL_MS = 500;
 
 /**
  * One transaction's changes to the deliveries of some endpoints, whose queues it has locked. Every change goes through
- * here, so the queues' counters, their places in line, ordering, tallies, alerts and charts can never disagree with the
+ * here, so the queues' counters, their turns, ordering, tallies, alerts and charts can never disagree with the
  * rows. Nothing is written until `save`.
  */
 export class QueueWork {
-  /** The endpoints for which this process had no room. */
-  readonly starved = new Set<string>();
   private readonly added = new Set<Delivery>();
   private readonly moved = new Set<Delivery>();
   private readonly withOutcome = new Set<Delivery>();
   private readonly ranOut: Delivery[] = [];
   private readonly keysFreed = new Map<string, Delivery>();
+  private readonly rulesByVersion = new Map<string, Rules>();
   private readonly counts = new Map<string, Counts>();
 
   private constructor(
@@ -60,7 +63,21 @@ export class QueueWork {
   /** The rows as they are now. One that is gone, or whose tenant is, is left out. */
   async read(deliveries: DeliveryRef[]): Promise<Delivery[]> {
     const ids = deliveries.filter((it) => this.views.has(it.endpoint_id)).map((it) => it.id);
-    return findDeliveries(this.tx, ids);
+    return this.withRules(await findDeliveries(this.tx, ids));
+  }
+
+  /** Loads what `rulesOf` needs for rows that were read in some other way, and gives them back. */
+  async withRules(rows: Delivery[]): Promise<Delivery[]> {
+    for (const version of new Set(rows.map((row) => row.policy_version))) {
+      this.rulesByVersion.set(version, await this.store.catalogs.rulesOfVersion(this.tx, version));
+    }
+    return rows;
+  }
+
+  /** The rules that the delivery started with. */
+  rulesOf(delivery: Delivery): Rules {
+    const { version, rules } = this.viewOf(delivery).policy;
+    return version === delivery.policy_version ? rules : this.rulesByVersion.get(delivery.policy_version)!;
   }
 
   add(delivery: Delivery): void {
@@ -73,12 +90,12 @@ export class QueueWork {
     const { queue } = this.viewOf(delivery);
     const { stage, status } = delivery;
     Object.assign(delivery, changes);
-    const isOutcome = Object.keys(changes).some((column) => !(column in DELIVERY_PLACES.columns));
+    const isOutcome = Object.keys(changes).some((column) => !(column in DELIVERY_POSITIONS.columns));
     if (!this.added.has(delivery)) (isOutcome ? this.withOutcome : this.moved).add(delivery);
     if (stage) queue[stage]--;
     if (delivery.stage) queue[delivery.stage]++;
     else if (delivery.ordering_key !== null) this.keysFreed.set(orderingId(delivery), delivery);
-    if (delivery.stage === 'unscheduled') this.tx.wake('unscheduled');
+    if (delivery.stage !== stage) this.noteWait(delivery);
     if (delivery.status !== status) this.noteEnd(delivery);
   }
 
@@ -89,25 +106,25 @@ export class QueueWork {
   }
 
   /** Has the endpoint's workflow signalled by `at`. */
-  announce({ queue }: QueueView, at: number): void {
-    if (at >= (queue.news_at ?? Infinity)) return;
-    queue.news_at = at;
-    if (at <= this.now) this.tx.wake('news');
+  signalBy({ queue }: QueueView, at: number): void {
+    if (at >= (queue.signal_at ?? Infinity)) return;
+    queue.signal_at = at;
+    if (at <= this.now) this.tx.wake('health_changes');
   }
 
   setTally(view: QueueView, tally: Tally): void {
     const before = view.queue.tally;
     view.queue.tally = tally;
-    if (tally.met !== before.met) return this.announce(view, URGENT_NEWS);
+    if (tally.met !== before.met) return this.signalBy(view, URGENT);
     if (tally.failing_since === before.failing_since && tally.dead_check_at === before.dead_check_at) return;
     const deadline = noSuccessDeadline(tally, view.policy.rules.disable) ?? Infinity;
-    this.announce(view, Math.min(this.now + ROUTINE_NEWS_DELAY_MS, deadline, tally.dead_check_at ?? Infinity));
+    this.signalBy(view, Math.min(this.now + ROUTINE_SIGNAL_DELAY_MS, deadline, tally.dead_check_at ?? Infinity));
   }
 
   async save(): Promise<void> {
-    const { tx, now } = this;
+    const { tx } = this;
     tx.insert(DELIVERIES, [...this.added]);
-    tx.update(DELIVERY_PLACES, [...this.moved]);
+    tx.update(DELIVERY_POSITIONS, [...this.moved]);
     tx.update(DELIVERY_STATES, [...this.withOutcome]);
     if (this.keysFreed.size > 0) await this.unblockNext();
     if (this.ranOut.length > 0) this.raiseAlerts();
@@ -115,12 +132,34 @@ export class QueueWork {
       tx,
       [...this.counts].map(([id, counts]) => [this.views.get(id)!.queue.tenant_id, id, counts]),
     );
-    const queues = [...this.views.values()].map(({ queue, endpoint, policy }) => {
-      const turn = turnOf(queue, endpoint, policy.rules, this.starved.has(endpoint.id), now);
-      if (turn.turn_class || (turn.wake_at && turn.wake_at !== queue.wake_at)) tx.wake('turns');
-      return Object.assign(queue, turn);
-    });
-    updateQueues(tx, queues);
+    updateQueues(
+      tx,
+      [...this.views.values()].map((view) => this.settle(view)),
+    );
+  }
+
+  private noteWait(delivery: Delivery): void {
+    const view = this.viewOf(delivery);
+    const { circuit, held } = view.queue;
+    if (delivery.stage === 'unscheduled') this.tx.wake('unscheduled');
+    if (delivery.stage === 'delayed' && delivery.deadline_at! < this.now + POLL_MS) this.tx.wake('delayed');
+    // The endpoint's workflow has no timer for a probe while there is nothing to probe with.
+    if (delivery.stage === 'held' && held === 1 && circuit) this.signalBy(view, circuit.next_probe_at);
+  }
+
+  /** Brings up to date what follows from the queue's counters and its endpoint, and wakes whoever must act on it. */
+  private settle(view: QueueView): EndpointQueue {
+    const { queue, endpoint, policy } = view;
+    if (queue.circuit && (endpoint.status !== 'active' || !policy.rules.circuit_breaker)) {
+      queue.circuit = null;
+      queue.closed_at = this.now;
+    }
+    if (queue.held === 0) queue.catch_up_since = null;
+    if (!queue.hold && pendingIn(queue) === inFlight(queue)) queue.slow_start = null;
+    const turn = nextTurnOf(view, this.now);
+    if (turn.dispatch_group) this.tx.wake(turn.dispatch_group);
+    if (turn.wake_at && turn.wake_at !== queue.wake_at) this.tx.wake('wake_times');
+    return Object.assign(queue, turn);
   }
 
   private noteEnd(delivery: Delivery): void {
@@ -140,8 +179,8 @@ export class QueueWork {
       [...this.keysFreed.values()].map((ended) => firstWithKey(this.tx, ended.endpoint_id, ended.ordering_key!)),
     );
     const freed = heads.filter((head): head is Delivery => head?.stage === 'blocked');
-    for (const head of freed) this.move(head, { stage: 'queued' });
-    this.tx.update(DELIVERY_PLACES, freed);
+    for (const head of freed) this.move(head, queued(head));
+    this.tx.update(DELIVERY_POSITIONS, freed);
   }
 
   private raiseAlerts(): void {
@@ -180,5 +219,9 @@ export function withDeliveries<Result>(
   change: (work: QueueWork, rows: Delivery[]) => Result | Promise<Result>,
 ): Promise<Result> {
   const endpointIds = deliveries.map((delivery) => delivery.endpoint_id);
-  return inQueues(store, endpointIds, async (work) => change(work, await work.read(deliveries)));
+  return inQueues(store, endpointIds, async (work) => {
+    const ofDeletedTenants = deliveries.filter((it) => !work.views.has(it.endpoint_id)).map((it) => it.id);
+    if (ofDeletedTenants.length > 0) dropDeadlines(work.tx, ofDeletedTenants);
+    return change(work, await work.read(deliveries));
+  });
 }

@@ -1,5 +1,4 @@
-// A claim reserves a place in the endpoint's rate window. This turns the reservation into a call at its true time.
-import type { Exchange } from '../domain/delivery/outcome';
+// A claim reserves an entry in the endpoint's rate window. This turns the reservation into a call at its true time.
 import { durationMs } from '../domain/duration';
 import { withCall, withoutReservation } from '../domain/endpoint/rate-window';
 import { batched } from '../store/batched';
@@ -7,7 +6,7 @@ import type { Store } from '../store/store';
 import { inQueues, type QueueWork } from './queue-work';
 import type { Call } from './released';
 
-type MakeCall = (onSent?: (sentAt: number) => void) => Promise<Exchange | null>;
+type MakeCall<Result> = (onSent?: (sentAt: number) => void) => Promise<Result>;
 
 const CALLS_IN_A_COMMIT = 512;
 
@@ -36,18 +35,18 @@ export function createOpenCallCounter(store: Store) {
     { maxWeight: CALLS_IN_A_COMMIT },
   );
 
-  async function countingIfSlow(call: Call, perMs: number, make: MakeCall): Promise<Exchange | null> {
+  async function countingIfSlow<Result>(call: Call, perMs: number, make: MakeCall<Result>): Promise<Result> {
     let timer: NodeJS.Timeout | undefined;
     let counting: Promise<unknown> | undefined;
     const count = (sentAt: number) =>
       (counting = countOpen({ call, sentAt }).then(() => (call.reservedUntil = null), leaveToRecord));
-    const exchange = await make((sentAt) => (timer ??= setTimeout(count, perMs / 2, sentAt)));
+    const result = await make((sentAt) => (timer ??= setTimeout(count, perMs / 2, sentAt)));
     clearTimeout(timer);
     await counting;
-    return exchange;
+    return result;
   }
 
-  return (call: Call, make: MakeCall): Promise<Exchange | null> => {
+  return <Result>(call: Call, make: MakeCall<Result>): Promise<Result> => {
     const limit = call.endpoint.settings.rate_limit;
     return limit ? countingIfSlow(call, durationMs(limit.per), make) : make();
   };

@@ -1,9 +1,9 @@
 import type { Delivery } from '../domain/delivery/delivery';
 import type { Endpoint } from '../domain/endpoint/endpoint';
+import type { EndpointClass } from '../domain/endpoint/queue';
 import type { Event } from '../domain/event/event';
-import type { TurnClass } from '../domain/endpoint/queue';
 import type { Rules } from '../domain/policy/policy';
-import type { Wire } from '../domain/endpoint/receiver';
+import type { Capacity } from './capacity';
 
 /** A claimed delivery, with all that its call and its record need. */
 export interface Call {
@@ -11,11 +11,14 @@ export interface Call {
   delivery: Delivery;
   endpoint: Endpoint;
   /** If the claim's transaction had it in hand. Otherwise it is read afterwards, with no lock held. */
-  event: Event | undefined;
+  event?: Event | undefined;
   /** Those that the delivery started with. */
   rules: Rules;
-  wire: Wire;
-  /** Its place in the endpoint's rate window, until it has been counted there. Null without a limit. */
+  /** That of the endpoint's present policy. */
+  wire: Rules['wire'];
+  /** It tests an open circuit, and uses no attempt. */
+  isProbe: boolean;
+  /** Its entry in the endpoint's rate window, until it has been counted there. Null without a limit. */
   reservedUntil: number | null;
   /** The queue's count at the claim. While it is the same, nobody else has touched the row. */
   interruptions: number;
@@ -24,7 +27,7 @@ export interface Call {
 /** A delivery that is to be given a workflow. */
 export interface Start {
   delivery: Delivery;
-  turnClass: TurnClass;
+  endpointClass: EndpointClass;
   timeoutMs: number;
 }
 
@@ -32,4 +35,10 @@ export interface Start {
 export interface Released {
   calls: Call[];
   starts: Start[];
+}
+
+/** A process's dispatcher, as a commit sees it that releases rows itself. */
+export interface Launcher {
+  capacity(): Capacity;
+  launch(released: Released): void;
 }

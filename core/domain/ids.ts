@@ -5,9 +5,15 @@ type Prefix = 'tnt' | 'key' | 'ep' | 'evt' | 'dlv' | 'rec' | 'alr' | 'aud' | 're
 const TIME_DIGITS = 12;
 const bytes = Buffer.alloc(16);
 
+/** A clock that steps back by less than this, as it may when it is synchronized, does not disturb the order of ids. */
+const SMALL_STEP_MS = 1000;
+let lastMs = 0;
+let seq = 0;
+
 /** A prefixed UUIDv7. Ids of one kind sort by the time of their making. */
-export function newId(prefix: Prefix): string {
-  v7(undefined, bytes);
+export function newId(prefix: Prefix, now = Date.now()): string {
+  if (now > lastMs || now < lastMs - SMALL_STEP_MS) [lastMs, seq] = [now, 0];
+  v7({ msecs: lastMs, seq: seq++ }, bytes);
   return `${prefix}_${bytes.toString('hex')}`;
 }
 

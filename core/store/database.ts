@@ -1,3 +1,4 @@
+import type { DispatchGroup } from '../domain/endpoint/queue';
 import type { Dialect, Sql } from './sql';
 
 export type ColumnType = 'text' | 'bigint';
@@ -38,7 +39,8 @@ export interface Transaction extends Reader {
   wake(topic: Topic): void;
 }
 
-export type Topic = 'turns' | 'unscheduled' | 'news' | 'recoveries' | 'operator_events';
+export type Topic =
+  DispatchGroup | 'wake_times' | 'delayed' | 'unscheduled' | 'health_changes' | 'recoveries' | 'operator_events';
 
 export interface Database extends Reader {
   readonly dialect: Dialect;

@@ -143,6 +143,17 @@ export const SETTING_TABLE = {
     meaning: 'The groups and verified mail addresses, comma-separated, that sign in as admins',
   },
   HOOKLINE_OIDC_VIEWERS: { read: asPeople, unset: 'nobody', meaning: 'The same, for viewers' },
+  HOOKLINE_MAX_OPEN_CALLS: {
+    read: asCount,
+    unset: '4,096, or 2 for each MiB of memory if that is less',
+    meaning: 'The calls that one worker keeps open. A body counts for one more with each 32 KiB',
+  },
+  HOOKLINE_MAX_WORKFLOW_STARTS: {
+    read: asCount,
+    unset: '8 for each core',
+    meaning:
+      'The workflows that one worker starts at once for healthy endpoints; new and slow ones each get a quarter as many',
+  },
   HOOKLINE_ALLOW_NETWORKS: {
     read: asNetworks,
     unset: 'none',

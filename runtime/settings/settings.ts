@@ -1,7 +1,9 @@
+import { availableParallelism, totalmem } from 'node:os';
 import type { TLSConfig } from '@temporalio/client';
 import type { RequestLimits } from '../../api/http/tenant-limits';
 import type { OidcSettings } from '../../api/oidc';
 import { readOidc } from './oidc';
+import type { CapacitySettings } from '../../core/dispatch/capacity';
 import { type Environment, readSetting } from './read-setting';
 import { SETTING_TABLE } from './setting-table';
 import { cleaned } from './setting-values';
@@ -25,6 +27,7 @@ export interface Settings {
   auditRetentionMs: number;
   requestLimits: RequestLimits;
   oidc: OidcSettings | null;
+  capacity: CapacitySettings;
   proxyUrl: string | null;
   publicUrl: string | null;
   /** Sources as Content-Security-Policy writes them, such as `'none'` with its quotes. */
@@ -80,6 +83,14 @@ function readTemporal(env: Environment): Settings['temporal'] {
   };
 }
 
+function readCapacity(env: Environment): CapacitySettings {
+  const memoryMiB = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 20;
+  return {
+    openCalls: readSetting(env, 'HOOKLINE_MAX_OPEN_CALLS') ?? Math.min(4096, Math.ceil(2 * memoryMiB)),
+    workflowStarts: readSetting(env, 'HOOKLINE_MAX_WORKFLOW_STARTS') ?? 8 * availableParallelism(),
+  };
+}
+
 function refuseSharedPort({ port, temporal }: Settings): void {
   if (temporal.address !== null || new Set([port, temporal.port, temporal.uiPort]).size === 3) return;
   throw new StartupError(
@@ -125,6 +136,7 @@ export function readSettings(env: Environment): Settings {
       limitPublishers: readSetting(env, 'HOOKLINE_LIMIT_PUBLISHERS'),
     },
     oidc: readOidc(env),
+    capacity: readCapacity(env),
     proxyUrl: readSetting(env, 'HOOKLINE_PROXY_URL'),
     publicUrl: readSetting(env, 'HOOKLINE_PUBLIC_URL'),
     frameAncestors: readSetting(env, 'HOOKLINE_FRAME_ANCESTORS'),

@@ -9,7 +9,7 @@ async function scrape() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'hookline-metrics-'));
   const { db } = await openStore({ sqlitePath: path.join(folder, 'empty.db') }, 'a key to a store with no secrets');
   try {
-    return await metricsText(db);
+    return await metricsText({ db, clock: Date });
   } finally {
     await db.close();
     fs.rmSync(folder, { recursive: true });

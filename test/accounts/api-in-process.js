@@ -25,7 +25,7 @@ function useApiInProcess() {
     store.clock = { now: () => Date.now() + skippedMs };
     const services = {
       store,
-      publish: createPublish({ store, handover: () => null }),
+      publish: createPublish({ store, launcher: () => null }),
       guard: createAddressGuard({ allowNetworks: ['127.0.0.0/8'], allowHttp: false, ownServices: [] }),
       nudge: { delivery() {}, endpoint: async () => {} },
       site: { defaultPolicy: 'standard', publicUrl: null, temporalUiUrl: null, namespace: 'default', ...site },

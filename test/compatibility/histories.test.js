@@ -4,10 +4,13 @@ const path = require('node:path');
 const { DefaultLogger, Runtime, Worker } = require('@temporalio/worker');
 const { fixture, recordedVersions } = require('./fixtures');
 
+/** Workflows that an upgrade replaces with new runs, so their histories are never replayed. */
+const REPLACED = /^0\.1\.0\/delivery-/;
+
 const histories = recordedVersions().flatMap((version) =>
   fs
     .readdirSync(fixture(version))
-    .filter((name) => name.endsWith('.jsonl'))
+    .filter((name) => name.endsWith('.jsonl') && !REPLACED.test(`${version}/${name}`))
     .map((name) => {
       const lines = fs.readFileSync(fixture(version, name), 'utf8').trim().split('\n');
       return { workflowId: `${version}/${name}`, history: { events: lines.map((line) => JSON.parse(line)) } };

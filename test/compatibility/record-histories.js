@@ -9,8 +9,8 @@ const { until } = require('../support/until');
 
 const retrying = (delays, more) => ({ extends: 'standard', retry: { delays, jitter: 0 }, ...more });
 
-/** Each story leads one workflow down some of its branches, and gives its handle. */
-function storiesOn(world) {
+/** Each case leads one workflow down some of its branches, and gives its handle. */
+function casesOn(world) {
   const scenario = (options) => createScenario(world, options);
   const workflow = (kind, id) => world.service.temporal().workflow.getHandle(`${kind}-${id}`);
   const having = async (handle, attributes, count = 1) => {
@@ -44,7 +44,7 @@ function storiesOn(world) {
       ended((await delivery([503, 429, 204], retrying(['50ms'], { on_429: { default_wait: '1s' } }))).handle),
     'delivery-asleep': async () => asleep((await delivery([503], retrying(['1h']))).handle),
     'delivery-direct-exhausted': async () =>
-      ended((await delivery([503], retrying(['2s'], { first_attempt: 'direct' }))).handle),
+      ended((await delivery([503], retrying(['11s'], { first_attempt: 'direct' }))).handle),
     async 'delivery-to-a-slow-endpoint'() {
       const slowly = () => new Promise((resolve) => setTimeout(resolve, 1200, 204));
       const it = await delivery([slowly]);
@@ -57,12 +57,6 @@ function storiesOn(world) {
       await (await having(handle, 'timerStartedEventAttributes', 2)).cancel();
       return ended(handle);
     },
-    async 'delivery-released-during-a-send'() {
-      const { receiver, handle } = await delivery([503, 'hang'], retrying(['50ms', '1h']));
-      await receiver.received(2);
-      await handle.signal('released');
-      return having(handle, 'timerStartedEventAttributes', 2);
-    },
     async 'delivery-cancelled-by-the-api'() {
       const { api, deliveryId, handle } = await delivery([503], retrying(['1h']));
       await asleep(handle);
@@ -72,6 +66,13 @@ function storiesOn(world) {
     async 'endpoint-failing'() {
       const { endpoint } = await delivery([503], retrying(['1h']));
       return asleep(workflow('endpoint', endpoint.id));
+    },
+    async 'endpoint-outage'() {
+      const it = await delivery([503, 503, 204], retrying(['1h'], { circuit_breaker: { after: 1, min_wait: '1s' } }));
+      await it.ended(it.deliveryId);
+      const handle = workflow('endpoint', it.endpoint.id);
+      await until(async () => (await handle.query('health')).circuit === 'closed');
+      return handle;
     },
     async 'endpoint-disabled-signalled-deleted'() {
       const it = await delivery([410]);
@@ -110,13 +111,13 @@ function withoutThisMachine(history) {
   return text;
 }
 
-/** Gives a file for each story. */
+/** Gives a file for each case. */
 async function recordHistories() {
   const world = { receivers: await startReceivers(), service: await startService() };
   const files = {};
   try {
-    for (const [name, story] of Object.entries(storiesOn(world))) {
-      files[`${name}.jsonl`] = withoutThisMachine(await (await story()).fetchHistory());
+    for (const [name, lead] of Object.entries(casesOn(world))) {
+      files[`${name}.jsonl`] = withoutThisMachine(await (await lead()).fetchHistory());
     }
     return files;
   } finally {

@@ -65,19 +65,11 @@ test.concurrent('cancelling the delivery ends its workflow', async () => {
   expect(await s.workflow.result()).toMatch(/Cancelled$/);
 });
 
-test.concurrent('a release has its workflow stop waiting for a send, and ask afresh', async () => {
+test.concurrent("a retry through the API shows in the workflow's state", async () => {
   const s = await sleepingDelivery('workflow');
-  let answer;
-  s.receiver.answerWith(() => new Promise((resolve) => (answer = resolve)));
   await s.stateAfter(1);
-  await s.workflow.signal('retryNow');
-  await s.receiver.received(2);
-
-  // To the workflow, a task whose call hangs looks the same as one that never reached a worker.
-  await s.workflow.signal('released');
-  await until(async () => /already open/.test((await s.workflow.query('state')).story));
-  answer(204);
-  expect(await s.ended(s.id)).toMatchObject({ status: 'delivered', attempt_count: 2 });
+  await s.api.post(`/v1/deliveries/${s.id}/retry`);
+  expect(await s.stateAfter(2)).toMatchObject({ story: 'Attempt 2: HTTP 502. Wait 3 hours' });
   expect(s.receiver.requests).toHaveLength(2);
 });
 
@@ -99,11 +91,13 @@ test.concurrent('deliveries can be searched by tenant, endpoint, event and type'
 test.concurrent("no history holds a payload, a secret, a URL, a contact or a receiver's words", async () => {
   const s = await scenario({
     policy: { retry: quickRetries(2), disable: { consecutive_failures: 3 } },
-    endpoint: { headers: { 'X-Token': MARK }, description: MARK, metadata: { note: MARK } },
+    endpoint: { headers: { 'X-Token': `${MARK}-token` }, description: MARK, metadata: { note: MARK } },
   });
   const host = `${MARK}.test`;
   s.names.set(host, '127.0.0.1');
-  await s.api.patch(s.path, { url: `${s.receiver.url.replace('127.0.0.1', `me:${MARK}@${host}`)}?key=${MARK}` });
+  await s.api.patch(s.path, {
+    url: `${s.receiver.url.replace('127.0.0.1', `me:${MARK}-password@${host}`)}?key=${MARK}-key`,
+  });
   const failWithWords = (_, response) => void response.writeHead(500, MARK, { 'x-why': MARK }).end(MARK);
   s.receiver.answerWith(failWithWords, (request, response) => {
     s.names.set(host);

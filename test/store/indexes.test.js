@@ -9,7 +9,7 @@ const events = require('../../dist/core/store/queries/events/events');
 const { listEventHeads } = require('../../dist/core/store/queries/events/event-log');
 const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
 const { insertQueue, readQueues } = require('../../dist/core/store/queries/endpoints/queues');
-const news = require('../../dist/core/store/queries/endpoints/health-changes');
+const healthChanges = require('../../dist/core/store/queries/endpoints/health-changes');
 const recoveries = require('../../dist/core/store/queries/deliveries/recoveries');
 const removal = require('../../dist/core/store/queries/upkeep/removal');
 const { readRollups } = require('../../dist/core/store/queries/upkeep/rollups');
@@ -50,8 +50,10 @@ const QUERIES = [
   ['deliveries by id', (db) => deliveries.findDeliveries(db, ['a', 'b']), 'deliveries_pkey'],
   ['the head of a queue', (db) => deliveries.headOfQueue(db, 'ep_1', 64), 'deliveries_queued'],
   ['the first with a key', (db) => deliveries.firstWithKey(db, 'ep_1', 'k'), 'deliveries_ordered'],
-  ['overdue deliveries', (db) => deliveries.dueInStage(db, 'sleeping', 5, 100), 'deliveries_due'],
-  ['leases', deliveries.expireLeases, 'deliveries_due'],
+  ['overdue deliveries', (db) => deliveries.deadlinesIn(db, 'sleeping', 5, 100), 'deliveries_by_deadline'],
+  ['held retries', (db) => deliveries.retriesIn(db, 'ep_1', 'held', 100), 'deliveries_waiting'],
+  ['leases', deliveries.expireLeases, 'deliveries_by_deadline'],
+  ['held retries', (db) => deliveries.retriesIn(db, 'ep_1', 'held', 100), 'deliveries_waiting'],
   ["an endpoint's pending", (db) => deliveries.stopOrdering(db, 'ep_1'), 'deliveries_by_endpoint_status'],
   ['attempts', (db) => attempts.attemptsOf(db, 'd'), 'attempts_pkey'],
   ['all events', eventList({}), 'events_by_age'],
@@ -72,16 +74,16 @@ const QUERIES = [
   [
     'endpoints in trouble',
     (db) => endpoints.listEndpointIds(db, { tenantId: null, needsAttention: true }, page),
-    'endpoints_by_status endpoints_pkey lanes_failing sort',
+    'endpoints_by_status endpoints_pkey queues_failing sort',
   ],
   ["a tenant's subscriptions", (db) => endpoints.loadSubscriptions(db, 't1'), 'api_keys_pkey endpoints_by_tenant'],
   ['the quota', (db) => endpoints.countActiveEndpoints(db, 't1'), 'endpoints_by_tenant_status|endpoints_by_tenant'],
-  ['queues by id', (db) => readQueues(null, db, ['a', 'b']), 'endpoint_queues_pkey|lanes_pkey meta_pkey'],
-  ['tenants in line', (db) => turns.tenantsInLine(db, 'quick', '', 10), 'lanes_in_line'],
-  ['queues in line', (db) => turns.queuesInLine(db, 'quick', 't1', 10), 'lanes_in_line'],
-  ['queues to wake', (db) => Promise.all([turns.queuesToWake(db, 5, 10), turns.nextWakeAt(db)]), 'lanes_asleep'],
-  ['news', (db) => news.dueNews(db, 5, 10), 'lanes_with_news'],
-  ['taking news', (db) => news.takeNews(db, [to], 5, 10), 'endpoint_queues_pkey|lanes_pkey'],
+  ['queues by id', (db) => readQueues(null, db, ['a', 'b']), 'endpoint_queues_pkey meta_pkey'],
+  ['tenants in a group', (db) => turns.tenantsInGroup(db, 'direct:healthy', '', 10), 'queues_by_group'],
+  ['queues in a group', (db) => turns.queuesInGroup(db, 'direct:healthy', 't1', 10), 'queues_by_group'],
+  ['queues to wake', (db) => Promise.all([turns.queuesToWake(db, 5, 10), turns.nextWakeAt(db)]), 'queues_to_wake'],
+  ['changes of health', (db) => healthChanges.dueHealthChanges(db, 5, 10), 'queues_to_signal'],
+  ['taking those', (db) => healthChanges.takeHealthChanges(db, [to], 5, 10), 'endpoint_queues_pkey'],
   ['tenants', (db) => tenants.listTenants(db, { ...page, after: '5 t' }), 'tenants_by_age'],
   ['closed tenants', removal.closedTenantIds, 'tenants_deleted'],
   ['keys by hash', (db) => keys.findKeysByHash(db, ['a']), 'api_keys_by_hash'],

@@ -32,7 +32,7 @@ async function indexesUsedBy(db, use) {
     queries.push(query),
     /count\(|min\(wake/.test(compile(query, 'sqlite').text) ? [{}] : []
   );
-  const recorder = { all, run: all, wake() {}, transaction: (work) => work(recorder) };
+  const recorder = { all, run: all, wake() {}, update() {}, transaction: (work) => work(recorder) };
   await use(recorder);
   // For an empty list of values PostgreSQL reads nothing, whichever index it names.
   const real = queries.filter((query) => !compile(query, 'sqlite').params.includes('[]'));

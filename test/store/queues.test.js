@@ -1,5 +1,5 @@
 // The queries by which the background loops find their work.
-const { URGENT_NEWS } = require('../../dist/core/domain/endpoint/queue');
+const { URGENT } = require('../../dist/core/domain/endpoint/queue');
 const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
 const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
 const {
@@ -8,7 +8,7 @@ const {
   reconsiderQueues,
   updateQueues,
 } = require('../../dist/core/store/queries/endpoints/queues');
-const news = require('../../dist/core/store/queries/endpoints/health-changes');
+const changes = require('../../dist/core/store/queries/endpoints/health-changes');
 const operatorEvents = require('../../dist/core/store/queries/events/operator-events');
 const { readOverview } = require('../../dist/core/store/queries/upkeep/overview');
 const { raw, sql } = require('../../dist/core/store/sql');
@@ -35,23 +35,24 @@ describe.each(DIALECTS)('%s', (dialect) => {
     });
     return endpoint;
   }
-  const newsAt = async (now) => (await news.dueNews(db, now, 10)).map((it) => it.endpoint_id);
+  const signalledAt = async (now) => (await changes.dueHealthChanges(db, now, 10)).map((it) => it.endpoint_id);
 
   test('a queue comes back with its endpoint and policy, and an unknown one is left out', async () => {
-    const fields = { queued: 2, pace: 'slow', rate_window: [[5, 1]], tally: { failing_since: 3, gone_at: [4] } };
+    const fields = { queued: 2, speed: 'slow', rate_window: [[5, 1]], tally: { failing_since: 3, gone_at: [4] } };
     const endpoint = await addQueue(fields, { policy: 'omi' });
     const views = await readQueues(store, db, [endpoint.id, endpoint.id, 'unknown']);
     expect([...views.values()]).toMatchObject([{ queue: fields, endpoint, policy: { name: 'omi' } }]);
   });
 
   test('tenants take turns in order, and their queues by how long they have waited', async () => {
-    const inLine = (tenant_id, turn_at, turn_class = 'quick') => addQueue({ turn_class, turn_at }, { tenant_id });
-    const [late, early] = [await inLine('a', 2), await inLine('a', 1)];
-    await Promise.all([inLine('b', 1, 'slow'), inLine('c', 1), inLine('d', 1)]);
-    expect(await turns.tenantsInLine(db, 'quick', '', 10)).toEqual(['a', 'c', 'd']);
-    expect(await turns.tenantsInLine(db, 'quick', '', 2)).toEqual(['a', 'c']);
-    expect(await turns.tenantsInLine(db, 'quick', 'd', 2)).toEqual([]);
-    expect(await turns.queuesInLine(db, 'quick', 'a', 10)).toEqual([early.id, late.id]);
+    const inGroup = (tenant_id, turn_at, dispatch_group = 'direct:new') =>
+      addQueue({ dispatch_group, turn_at }, { tenant_id });
+    const [late, early] = [await inGroup('a', 2), await inGroup('a', 1)];
+    await Promise.all([inGroup('b', 1, 'direct:slow'), inGroup('c', 1), inGroup('d', 1)]);
+    expect(await turns.tenantsInGroup(db, 'direct:new', '', 10)).toEqual(['a', 'c', 'd']);
+    expect(await turns.tenantsInGroup(db, 'direct:new', '', 2)).toEqual(['a', 'c']);
+    expect(await turns.tenantsInGroup(db, 'direct:new', 'd', 2)).toEqual([]);
+    expect(await turns.queuesInGroup(db, 'direct:new', 'a', 10)).toEqual([early.id, late.id]);
   });
 
   test('queues wake on time, and at once after a change of policy', async () => {
@@ -64,23 +65,23 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(await turns.queuesToWake(db, 19, 10)).toEqual([soon.id]);
     await write(db, (tx) => reconsiderQueues(tx, 5));
     expect(await turns.queuesToWake(db, 5, 10)).toHaveLength(2);
-    expect(await newsAt(5)).toEqual([failing.id]);
+    expect(await signalledAt(5)).toEqual([failing.id]);
   });
 
   test("an endpoint's queue is in order of due time, and leases fall due", async () => {
     const endpoint = await addEndpoint(store);
     const [second, head, sending, starting] = await addDeliveries(store, endpoint, [
-      { due_at: 2 },
-      { due_at: 0 },
-      { stage: 'sending', due_at: 50 },
-      { stage: 'starting', due_at: 50 },
-      { due_at: 3 },
+      { queued_at: 2 },
+      { queued_at: 0 },
+      { stage: 'sending', deadline_at: 50 },
+      { stage: 'starting', deadline_at: 50 },
+      { queued_at: 3 },
     ]);
     expect(await deliveries.headOfQueue(db, endpoint.id, 2)).toEqual([head, second]);
-    expect(await deliveries.dueInStage(db, 'sending', 50, 10)).toEqual([]);
+    expect(await deliveries.deadlinesIn(db, 'sending', 49, 10)).toEqual([]);
     await write(db, deliveries.expireLeases);
-    expect(idsOf(await deliveries.dueInStage(db, 'sending', 1, 10))).toEqual([sending.id]);
-    expect(idsOf(await deliveries.dueInStage(db, 'starting', 1, 10))).toEqual([starting.id]);
+    expect(idsOf(await deliveries.deadlinesIn(db, 'sending', 1, 10))).toEqual([sending.id]);
+    expect(idsOf(await deliveries.deadlinesIn(db, 'starting', 1, 10))).toEqual([starting.id]);
   });
 
   test('ordering takes in the pending deliveries, replays aside, and lets them go again', async () => {
@@ -100,29 +101,34 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(await deliveries.findDelivery(db, blocked.id)).toMatchObject({ stage: 'queued', ordering_key: null });
   });
 
-  test('news goes to one relay, urgent news first, and comes up again later', async () => {
-    const [ordinary, urgent] = [await addQueue({ news_at: 5 }), await addQueue({})];
-    await write(db, (tx) => news.markNews(tx, [urgent.id], URGENT_NEWS));
-    await write(db, (tx) => news.markNews(tx, [urgent.id, ordinary.id], 99));
-    expect(await newsAt(10)).toEqual([urgent.id, ordinary.id]);
-    const due = await news.dueNews(db, 10, 10);
-    const taken = await Promise.all([news.takeNews(db, due, 10, 30), news.takeNews(db, due, 10, 30)]);
+  test('a change of health goes to one worker, urgent ones first, and comes up again later', async () => {
+    const [ordinary, urgent] = [await addQueue({ signal_at: 5 }), await addQueue({})];
+    await write(db, (tx) => changes.markHealthChanged(tx, [urgent.id], URGENT));
+    await write(db, (tx) => changes.markHealthChanged(tx, [urgent.id, ordinary.id], 99));
+    expect(await signalledAt(10)).toEqual([urgent.id, ordinary.id]);
+    const due = await changes.dueHealthChanges(db, 10, 10);
+    const taken = await Promise.all([
+      changes.takeHealthChanges(db, due, 10, 30),
+      changes.takeHealthChanges(db, due, 10, 30),
+    ]);
     expect(taken.flat()).toHaveLength(2);
-    expect([await newsAt(29), (await newsAt(30)).length]).toEqual([[], 2]);
+    expect([await signalledAt(29), (await signalledAt(30)).length]).toEqual([[], 2]);
   });
 
   test('when Temporal has lost its workflows, endpoints that wait for something come first', async () => {
     const [well, paused] = [await addQueue({}), await addQueue({}, { status: 'paused' })];
-    await addQueue({}, { status: 'deleted' });
-    const witness = { workflowId: 'w', runId: 'r' };
-    await write(db, (tx) => news.writeWitness(tx, witness));
-    expect(await news.readWitness(db)).toEqual(witness);
-    await write(db, (tx) => news.markAllAsNews(tx, Date.now()));
-    expect(await newsAt(Date.now())).toEqual([paused.id, well.id]);
-    expect(await news.readWitness(db)).toBeNull();
+    const deleted = await addQueue({}, { status: 'deleted' });
+    await write(db, (tx) =>
+      [paused, well, deleted].forEach(({ id }, at) => changes.noteWorkflowsStarted(tx, [id], at)),
+    );
+    // A deleted endpoint's workflow ends, and Temporal forgets it after a while, so it cannot be the marker.
+    expect(await changes.markerEndpointId(db)).toBe(well.id);
+    await write(db, (tx) => changes.markWorkflowsLost(tx, Date.now()));
+    expect(await signalledAt(Date.now())).toEqual([paused.id, well.id]);
+    expect(await changes.markerEndpointId(db)).toBeUndefined();
   });
 
-  test("operatorEvents wait in order until they are deleted, and the operator's own make none", async () => {
+  test("operator events wait in order until they are deleted, and the operator's own make none", async () => {
     const subjects = ['a', 'operator', 'b'].map((tenant_id) => ({ tenant_id }));
     await write(db, (tx) => operatorEvents.addOperatorEvents(tx, 'hookline.endpoint.disabled', subjects));
     const oldest = await operatorEvents.oldestOperatorEvents(db, 1);
@@ -148,10 +154,10 @@ describe.each(DIALECTS)('%s', (dialect) => {
     );
     const idle = await addQueue({}, { tenant_id: 'a', status: 'paused' });
     await addQueue({ blocked: 1 }, { status: 'disabled' });
-    await addDeliveries(store, busy, [{ due_at: 0 }, { due_at: 77 }]);
+    await addDeliveries(store, busy, [{ queued_at: 0 }, { queued_at: 77 }]);
     expect(await readOverview(db, { tenant_id: null })).toEqual({
       backlog: { pending: 8, queued: 3, in_flight: 1, oldest_queued_at: 77 },
-      endpoints: { active: 1, paused: 1, disabled: 1, failing: 1 },
+      endpoints: { active: 1, paused: 1, disabled: 1, failing: 1, open_circuits: 0 },
       open_alerts: 0,
     });
     expect(await readOverview(db, { tenant_id: 'a' })).toMatchObject({ backlog: { pending: 7 } });

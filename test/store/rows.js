@@ -72,7 +72,7 @@ const anEvent = (fields) => ({
 
 const aDelivery = (endpoint, event, fields) => ({
   ...initialState(1000),
-  ...(fields?.status && fields.status !== 'pending' && { stage: null, due_at: null, ended_at: 2000 }),
+  ...(fields?.status && fields.status !== 'pending' && { stage: null, deadline_at: null, ended_at: 2000 }),
   id: newId('dlv'),
   tenant_id: endpoint.tenant_id,
   endpoint_id: endpoint.id,

@@ -93,8 +93,8 @@ export const deliveryRoutes = [
     summary: "Make a pending delivery's next attempt now",
     response: deliverySchema,
     problems: ['delivery_not_pending'],
-    handle: async ({ principal, params }, { store }) =>
-      showDelivery(store, await retryDelivery(store, principal, params.id)),
+    handle: async ({ principal, params }, services) =>
+      showDelivery(services.store, await retryDelivery(services, principal, params.id)),
   }),
   route({
     ...TENANT_ACCESS,

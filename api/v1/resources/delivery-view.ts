@@ -29,6 +29,7 @@ const outcome = {
 export const attemptSchema = z
   .object({
     number: z.int(),
+    probe: z.boolean().meta({ description: "The call probed the endpoint's open circuit, and used no attempt." }),
     started_at: timestamp,
     duration_ms: z.int(),
     ...outcome,
@@ -73,7 +74,12 @@ export const deliveryDetailSchema = deliverySchema
 /** Shows the whole URL if `receiver` is given, and still has it. Give it only for a caller who may read secrets. */
 export function attemptView<Given extends Attempt>({ url_version, ...attempt }: Given, receiver: Receiver | null) {
   const url = receiver && urlOfVersion(receiver, url_version);
-  return { ...attempt, url: url ? maskPassword(url) : attempt.url, started_at: formatTime(attempt.started_at) };
+  return {
+    ...attempt,
+    url: url ? maskPassword(url) : attempt.url,
+    probe: attempt.probe ?? false,
+    started_at: formatTime(attempt.started_at),
+  };
 }
 
 function deliveryView(row: Delivery, view: QueueView | undefined): z.input<typeof deliverySchema> {

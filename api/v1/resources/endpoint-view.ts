@@ -33,6 +33,13 @@ export const endpointSchema = z
     status_changed_at: timestamp,
     consecutive_failures: z.int(),
     health: z.object({ failing_since: timestamp.nullable(), recent_gone: z.int() }),
+    circuit: z.object({
+      state: z.enum(['closed', 'open']),
+      since: timestamp.nullable().meta({ description: 'When it opened or closed; null if it has never been open.' }),
+      next_probe_at: timestamp.nullable().meta({ description: 'Null unless it is open and holds a retry.' }),
+      cause: z.string().nullable().meta({ description: 'While it is open, the latest failure in words.' }),
+    }),
+    throttled_until: timestamp.nullable().meta({ description: 'After a 429, no call is made before this time.' }),
     disable_rules: disableRulesSchema,
     backlog: backlogSchema,
     policy: z.string(),
@@ -74,7 +81,7 @@ export function endpointView(
 ): z.input<typeof endpointSchema> {
   const { id, receiver } = endpoint;
   const { oauth2, tls } = receiver;
-  const { tally } = queue;
+  const { tally, circuit, hold } = queue;
   const seesSecrets = mayReadSecrets(principal);
   const shownUrl = seesSecrets ? maskPassword : maskUrl;
   const overlapEndsAt = Math.max(...receiver.secrets.map(({ expiresAt }) => expiresAt ?? 0));
@@ -91,6 +98,13 @@ export function endpointView(
       failing_since: formatTime(tally.failing_since),
       recent_gone: recentGone(tally, policy.rules.disable, Date.now()).length,
     },
+    circuit: {
+      state: circuit ? 'open' : 'closed',
+      since: formatTime(circuit?.since ?? queue.closed_at),
+      next_probe_at: circuit && queue.held > 0 ? formatTime(circuit.next_probe_at) : null,
+      cause: circuit?.cause ?? null,
+    },
+    throttled_until: hold?.reason === 'retry_after' && hold.until > Date.now() ? formatTime(hold.until) : null,
     disable_rules: policy.policy.disable,
     backlog: {
       pending: pendingIn(queue),

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { ACTOR_TYPES, ROLES } from '../../../core/domain/actor';
 import { DEFAULT_TENANT, isStaff } from '../../../core/domain/principal';
+import { TROUBLE_CAUSES } from '../../../core/domain/downtime';
 import { formatTime } from '../../../core/domain/time';
 import { isTimeZone } from '../../../core/domain/time-zone';
 import { endpointFor } from '../../../core/operations/accounts/access';
-import { RANGES, readStats } from '../../../core/operations/stats';
+import { RANGES, readOwnTrouble, readStats } from '../../../core/operations/stats';
 import { findTenant } from '../../../core/store/queries/accounts/tenants';
 import { Prepared } from '../../http/response';
 import { soughtId, timestamp } from '../fields';
@@ -46,8 +47,18 @@ const statsSchema = z
     backlog: backlogSchema.extend({
       oldest_queued_at: timestamp.nullable().meta({ description: 'Among the active endpoints.' }),
     }),
-    endpoints: z.object({ active: z.int(), paused: z.int(), disabled: z.int(), failing: z.int() }),
+    endpoints: z.object({
+      active: z.int(),
+      paused: z.int(),
+      disabled: z.int(),
+      failing: z.int(),
+      open_circuits: z.int(),
+    }),
     open_alerts: z.int(),
+    own_trouble: z
+      .object({ cause: z.enum(TROUBLE_CAUSES), message: z.string(), since: timestamp })
+      .nullable()
+      .meta({ description: 'What keeps Hookline from sending now. Always null for a tenant.' }),
   })
   .meta({ id: 'Stats' });
 
@@ -107,8 +118,10 @@ export const overviewRoutes = [
         range,
         time_zone,
       );
+      const trouble = isStaff(principal) ? await readOwnTrouble(store) : null;
       return {
         ...rest,
+        own_trouble: trouble && { cause: trouble.cause, message: trouble.message, since: formatTime(trouble.from) },
         series: series.map((bucket) => ({ ...bucket, at: formatTime(bucket.at) })),
         backlog: { ...backlog, oldest_queued_at: formatTime(backlog.oldest_queued_at) },
       };
@@ -125,7 +138,7 @@ export const overviewRoutes = [
     },
     async handle(_request, { store }) {
       const { metricsText, METRICS_MEDIA_TYPE } = require('../metrics') as typeof import('../metrics');
-      return new Prepared(await metricsText(store.db), { mediaType: METRICS_MEDIA_TYPE });
+      return new Prepared(await metricsText(store), { mediaType: METRICS_MEDIA_TYPE });
     },
   }),
 ];

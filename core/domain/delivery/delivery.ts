@@ -9,17 +9,22 @@ export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
 export const isUndelivered = (status: DeliveryStatus) => (UNDELIVERED_STATUSES as readonly string[]).includes(status);
 
+/** The stages of a delivery that waits for a retry which is not due yet, or is held back. */
+export const RETRY_STAGES = ['sleeping', 'unscheduled', 'delayed', 'held'] as const;
+
 /**
  * Who must act next on a pending delivery.
  *
- * - `queued`: the dispatcher, when the endpoint has room. These rows are the outbox.
+ * - `queued`: the dispatcher, when the endpoint has room.
  * - `blocked`: nobody, until the delivery before it with the same ordering key has ended.
- * - `starting`: the workflow that the dispatcher is starting. It has a place at the endpoint, or is next for one.
- * - `sending`: the process that claimed it. It holds a place at the endpoint.
+ * - `starting`: the workflow that the dispatcher is starting. It counts toward the endpoint's limits.
+ * - `sending`: the process that claimed it. It counts toward the endpoint's limits.
  * - `sleeping`: its workflow, when its timer fires.
- * - `unscheduled`: the scheduler, which gives it a workflow to sleep in.
+ * - `unscheduled`: the dispatcher, which gives it a workflow to sleep in.
+ * - `delayed`: the dispatcher, when its retry is due. It waits as a row, with no workflow.
+ * - `held`: the dispatcher, when the endpoint's circuit closes. It too has no workflow.
  */
-export const STAGES = ['queued', 'blocked', 'starting', 'sending', 'sleeping', 'unscheduled'] as const;
+export const STAGES = ['queued', 'blocked', 'starting', 'sending', ...RETRY_STAGES] as const;
 export type Stage = (typeof STAGES)[number];
 
 /** The part of a delivery that changes. Times are epoch milliseconds. */
@@ -27,14 +32,19 @@ export interface DeliveryState {
   status: DeliveryStatus;
   /** Null once the delivery has ended, and any call that was open for it has ended too. */
   stage: Stage | null;
-  /** In the queue, the row's place in it. In a stage that has an owner, when to presume that owner dead. */
-  due_at: number | null;
+  /** Its position in the endpoint's queue, from when it joins the queue until its call has been made. */
+  queued_at: number | null;
+  /** In a stage that has an owner, when the sweep takes the row from that owner. */
+  deadline_at: number | null;
   next_attempt_at: number | null;
   /** Attempts used up. A 429 that the policy waits out uses none. */
   attempt_count: number;
   /** Raised by each claim, so it names one call: the token of a lease, and the key of the logged attempt. */
   claim_count: number;
   first_attempt_at: number | null;
+  last_attempt_at: number | null;
+  /** A retry of it has been made early, at the end of an outage. That happens only once. */
+  brought_forward: 0 | 1;
   throttled_since: number | null;
   retry_reason: string | null;
   response_status: number | null;
@@ -68,11 +78,14 @@ export function initialState(now: number): DeliveryState {
   return {
     status: 'pending',
     stage: 'queued',
-    due_at: now,
+    queued_at: now,
+    deadline_at: null,
     next_attempt_at: now,
     attempt_count: 0,
     claim_count: 0,
     first_attempt_at: null,
+    last_attempt_at: null,
+    brought_forward: 0,
     throttled_since: null,
     retry_reason: null,
     response_status: null,
@@ -92,7 +105,7 @@ export function newDelivery(
   endpointId: string,
   policy: { version: string; rules: Rules },
   now: number,
-  id = newId('dlv'),
+  id = newId('dlv', now),
 ): Delivery {
   return {
     id,
@@ -119,25 +132,26 @@ export function newReplay(of: Delivery, policy: { version: string; rules: Rules 
   return { ...fresh, data_length, envelope, replay_of: of.id, retry_reason: 'manual_replay' };
 }
 
-/** A `due_at` that puts a row at the head of its endpoint's queue. */
+/** The `queued_at` of what a person has asked for. It goes ahead of any backlog, and an open circuit does not hold it. */
 export const AHEAD_OF_BACKLOG = 0;
 
-/** How long past its time each owner may be before the row goes back to the queue. */
-export const GRACE_MS = { starting: 20_000, sending: 10_000, sleeping: 20_000, unscheduled: 2000 } as const;
+/** For each stage with an owner: how late that owner may be before the row goes back to the queue. */
+export const GRACE_MS = { starting: 20_000, sending: 10_000, sleeping: 20_000, unscheduled: 0, delayed: 0, held: 0 };
 export type OwnedStage = keyof typeof GRACE_MS;
 
 /** Gives the row to an owner who should have acted by `expectedAt`. */
 export function ownedBy(stage: OwnedStage, expectedAt: number) {
-  return { stage, due_at: expectedAt + GRACE_MS[stage] };
+  return { stage, deadline_at: expectedAt + GRACE_MS[stage] };
 }
 
-/** Names the line in which a delivery with an ordering key stands. */
+/** The same for all deliveries that must go out in order with each other. */
 export const orderingId = ({ endpoint_id, ordering_key }: Delivery) => `${endpoint_id} ${ordering_key}`;
 
-export function queued(delivery: DeliveryState) {
-  return { stage: 'queued', due_at: delivery.next_attempt_at } as const;
+/** Puts the row in the queue, at the position that it had if it has not been sent since. */
+export function queued({ queued_at, next_attempt_at }: Pick<DeliveryState, 'queued_at' | 'next_attempt_at'>) {
+  return { stage: 'queued', queued_at: queued_at ?? next_attempt_at, deadline_at: null } as const;
 }
 
 export function ended(status: Exclude<DeliveryStatus, 'pending'>, now: number) {
-  return { status, stage: null, due_at: null, next_attempt_at: null, ended_at: now };
+  return { status, stage: null, deadline_at: null, next_attempt_at: null, ended_at: now };
 }

@@ -22,7 +22,8 @@ export const GATE_ERROR_CLASSES = [
   'pii_capability_blocked',
 ] as const;
 
-export const ERROR_CLASSES = [...CALL_ERROR_CLASSES, ...GATE_ERROR_CLASSES] as const;
+/** With `sender_unavailable`, our own trouble kept the latest call from being made, and the delivery waits. */
+export const ERROR_CLASSES = [...CALL_ERROR_CLASSES, ...GATE_ERROR_CLASSES, 'sender_unavailable'] as const;
 
 export type GateErrorClass = (typeof GATE_ERROR_CLASSES)[number];
 export type ErrorClass = (typeof ERROR_CLASSES)[number];

@@ -28,14 +28,16 @@ export function throttleWaitMs(askedMs: number | null, rule: NonNullable<Rules['
 type Progress = Pick<DeliveryState, 'attempt_count' | 'first_attempt_at' | 'throttled_since'>;
 type Call = Pick<Exchange, 'outcome' | 'response' | 'startedAt' | 'durationMs'>;
 
-/** What one call leaves on its delivery's row, whatever happens next. */
-export function afterCall(progress: Progress, { outcome, response, startedAt, durationMs }: Call, rules: Rules) {
+/** What one call leaves on its delivery's row, whatever happens next. A probe uses no attempt. */
+export function afterCall(progress: Progress, call: Call, rules: Rules, isProbe = false) {
+  const { outcome, response, startedAt, durationMs } = call;
   const errorClass = classify(outcome, rules);
-  const throttled = errorClass === 'rate_limited';
+  const isThrottled = errorClass === 'rate_limited';
   return {
-    attempt_count: progress.attempt_count + (throttled ? 0 : 1),
+    attempt_count: progress.attempt_count + (isThrottled || isProbe ? 0 : 1),
     first_attempt_at: progress.first_attempt_at ?? startedAt,
-    throttled_since: throttled ? (progress.throttled_since ?? startedAt) : null,
+    last_attempt_at: startedAt + durationMs,
+    throttled_since: isThrottled ? (progress.throttled_since ?? startedAt) : null,
     retry_reason: outcome.kind === 'acknowledged' ? null : outcome.retryReason,
     response_status: response?.status ?? null,
     duration_ms: durationMs,
@@ -44,23 +46,52 @@ export function afterCall(progress: Progress, { outcome, response, startedAt, du
   };
 }
 
-/** Ends the delivery, or says when to try again. `random` is from 0 up to 1. */
-export function nextAfter(state: ReturnType<typeof afterCall>, call: Call, rules: Rules, random: number) {
-  const { outcome } = call;
-  const endedAt = call.startedAt + call.durationMs;
-  if (outcome.kind === 'acknowledged') return ended('delivered', endedAt);
-  if (state.error_class === 'gone') return ended('failed', endedAt);
+type AfterCall = ReturnType<typeof afterCall>;
 
-  let waitMs: number | null;
-  if (state.throttled_since !== null && rules.on_429) {
-    const patient = endedAt - state.throttled_since < rules.on_429.give_up_after;
-    waitMs = patient ? throttleWaitMs(outcome.retryAfterMs, rules.on_429) : null;
-  } else {
-    waitMs = delayAfter(state.attempt_count, rules);
-    waitMs &&= jittered(waitMs, rules, random);
+/** How a call ends its delivery, whatever the schedule says; null if it does not. */
+export function endAfter({ error_class, last_attempt_at }: AfterCall) {
+  if (error_class === null) return ended('delivered', last_attempt_at);
+  return error_class === 'gone' ? ended('failed', last_attempt_at) : null;
+}
+
+/** The wait for the next attempt; null when there is none. */
+function waitAfter(state: AfterCall, askedMs: number | null, rules: Rules, random: number): number | null {
+  const { on_429 } = rules;
+  if (on_429 && state.throttled_since !== null) {
+    return state.last_attempt_at - state.throttled_since < on_429.give_up_after
+      ? throttleWaitMs(askedMs, on_429)
+      : null;
   }
-  if (waitMs === null || !isWithinWindow(endedAt + waitMs - state.first_attempt_at, rules)) {
-    return ended(rules.final_status, endedAt);
+  const delayMs = delayAfter(state.attempt_count, rules);
+  if (delayMs === null) return null;
+  const heededMs = on_429 && rules.retry_after_on_503 && askedMs !== null ? Math.min(askedMs, on_429.max_wait) : 0;
+  return Math.ceil(Math.max(jittered(delayMs, rules, random), heededMs));
+}
+
+/**
+ * Ends the delivery, or says when to try again. `random` is from 0 up to 1. `downtimeMs` is how long Hookline could not
+ * send since the first attempt, which does not count toward the retry window.
+ */
+export function nextAfter(state: AfterCall, { outcome }: Call, rules: Rules, random: number, downtimeMs = 0) {
+  const end = endAfter(state);
+  if (end || outcome.kind === 'acknowledged') return end!;
+  const { first_attempt_at, last_attempt_at } = state;
+  const waitMs = waitAfter(state, outcome.retryAfterMs, rules, random);
+  if (waitMs === null || !isWithinWindow(last_attempt_at + waitMs - first_attempt_at - downtimeMs, rules)) {
+    return ended(rules.final_status, last_attempt_at);
   }
-  return { status: 'pending', next_attempt_at: endedAt + waitMs } as const;
+  return { status: 'pending', next_attempt_at: last_attempt_at + waitMs } as const;
+}
+
+/** When the delivery's last attempt would be made, if each one from the next on failed at once. */
+export function scheduleEndOf(delivery: DeliveryState, { retry }: Rules): number {
+  const nextAt = delivery.next_attempt_at!;
+  const windowEnd = (delivery.first_attempt_at ?? nextAt) + (retry.window ?? Infinity);
+  let lastAt = nextAt;
+  for (const delayMs of retry.delays.slice(delivery.attempt_count)) {
+    if (lastAt + delayMs > windowEnd) return lastAt;
+    lastAt += delayMs;
+  }
+  const repeatedMs = retry.window === null ? undefined : retry.delays.at(-1);
+  return repeatedMs ? lastAt + Math.max(0, Math.floor((windowEnd - lastAt) / repeatedMs)) * repeatedMs : lastAt;
 }

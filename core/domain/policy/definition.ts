@@ -13,6 +13,7 @@ const retry = z.strictObject({
   jitter: z.number().min(0).max(1),
 });
 const on429 = z.strictObject({ default_wait: span, max_wait: span, give_up_after: span });
+const circuitBreaker = z.strictObject({ after: z.int().min(1).max(1e9), min_wait: span, max_wait: span });
 const gone = z.strictObject({ count: z.int().min(1).max(1000), within: span });
 export const disableRulesSchema = z.strictObject({
   no_success_for: span.nullable(),
@@ -29,7 +30,9 @@ export const policySchema = z.strictObject({
   retry,
   final_status: z.enum(['dead', 'exhausted']),
   on_429: on429.nullable(),
+  retry_after_on_503: z.boolean(),
   on_410: z.enum(['retry', 'stop']),
+  circuit_breaker: circuitBreaker.nullable(),
   while_inactive: z.enum(['fail', 'hold']),
   disable: disableRulesSchema,
   notify: z.enum(['technical', 'admins']).nullable(),
@@ -42,6 +45,7 @@ export const definitionSchema = policySchema
     extends: identifier.meta({ description: 'The policy to start from; `standard` unless given.' }),
     retry: retry.extend({ jitter: retry.shape.jitter.nullable() }).partial().nullable(),
     on_429: on429.partial().nullable(),
+    circuit_breaker: circuitBreaker.partial().nullable(),
     disable: disableRulesSchema.extend({ gone: gone.partial().nullable() }).partial().nullable(),
   })
   .partial();

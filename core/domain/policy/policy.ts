@@ -10,7 +10,10 @@ export interface Policy<Duration = string> {
   retry: { delays: Duration[]; window: Duration | null; jitter: number };
   final_status: 'dead' | 'exhausted';
   on_429: { default_wait: Duration; max_wait: Duration; give_up_after: Duration } | null;
+  /** Whether a 503's Retry-After lengthens the next wait, up to `on_429.max_wait`. */
+  retry_after_on_503: boolean;
   on_410: 'retry' | 'stop';
+  circuit_breaker: { after: number; min_wait: Duration; max_wait: Duration } | null;
   while_inactive: 'fail' | 'hold';
   disable: {
     no_success_for: Duration | null;
@@ -33,7 +36,9 @@ const standard: Policy = {
   retry: { delays: ['5s', '5m', '30m', '2h', '5h', '10h', '14h', '20h', '24h'], window: null, jitter: 0.2 },
   final_status: 'dead',
   on_429: { default_wait: '60s', max_wait: '1h', give_up_after: '7d' },
+  retry_after_on_503: true,
   on_410: 'stop',
+  circuit_breaker: { after: 20, min_wait: '5s', max_wait: '5m' },
   while_inactive: 'hold',
   disable: {
     no_success_for: '5d',
@@ -45,8 +50,12 @@ const standard: Policy = {
   first_attempt: 'workflow',
 };
 
+/** For policies whose references fix the time of every attempt. */
+const FIXED_SCHEDULE = { retry_after_on_503: false, circuit_breaker: null };
+
 const omi: Policy = {
   ...standard,
+  ...FIXED_SCHEDULE,
   wire: 'omi',
   timeout: '10s',
   retry: { delays: ['1m', '2m', '4m', '8m', '16m', '32m', '1h'], window: '72h', jitter: 0 },
@@ -59,6 +68,7 @@ const omi: Policy = {
 
 const officehero: Policy = {
   ...standard,
+  ...FIXED_SCHEDULE,
   wire: 'officehero',
   retry: { delays: ['1m', '5m', '15m', '1h', '3h', '6h', '12h'], window: null, jitter: 0.2 },
   while_inactive: 'fail',
@@ -69,6 +79,7 @@ const officehero: Policy = {
 /** The defaults of Svix's open server, for receivers that were written for it. */
 const svix: Policy = {
   ...standard,
+  ...FIXED_SCHEDULE,
   wire: 'svix',
   envelope: false,
   connect_timeout: '30s',
@@ -87,7 +98,7 @@ export const BUILT_IN_POLICIES: ReadonlyMap<string, Policy> = new Map(
 const optionalMs = (duration: string | null) => (duration === null ? null : durationMs(duration));
 
 export function rulesOf(policy: Policy): Rules {
-  const { retry, on_429, disable } = policy;
+  const { retry, on_429, circuit_breaker, disable } = policy;
   return {
     ...policy,
     connect_timeout: durationMs(policy.connect_timeout),
@@ -97,6 +108,11 @@ export function rulesOf(policy: Policy): Rules {
       default_wait: durationMs(on_429.default_wait),
       max_wait: durationMs(on_429.max_wait),
       give_up_after: durationMs(on_429.give_up_after),
+    },
+    circuit_breaker: circuit_breaker && {
+      after: circuit_breaker.after,
+      min_wait: durationMs(circuit_breaker.min_wait),
+      max_wait: durationMs(circuit_breaker.max_wait),
     },
     disable: {
       ...disable,

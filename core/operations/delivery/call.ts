@@ -1,65 +1,95 @@
-import type { Exchange } from '../../domain/delivery/outcome';
-import type { Delivery } from '../../domain/delivery/delivery';
-import { bodyOf } from '../../domain/event/event';
-import { classify } from '../../domain/delivery/retry';
-import type { Message } from '../../domain/endpoint/receiver';
 import type { Destination } from '../../destinations/destination';
+import { createOpenCallCounter } from '../../dispatch/rate-count';
+import type { Call } from '../../dispatch/released';
+import type { Delivery } from '../../domain/delivery/delivery';
+import type { Exchange } from '../../domain/delivery/outcome';
+import { OwnTrouble } from '../../domain/delivery/own-trouble';
+import { classify } from '../../domain/delivery/retry';
+import type { Trouble } from '../../domain/downtime';
+import type { Message } from '../../domain/endpoint/receiver';
+import { bodyOf } from '../../domain/event/event';
 import { batched } from '../../store/batched';
 import { eventsOf } from '../../store/queries/events/events';
 import type { Store } from '../../store/store';
-import type { Call, Log } from '../ports';
-import { createOpenCallCounter } from '../../dispatch/rate-count';
+import type { Log } from '../ports';
+import type { TroubleWatch } from './trouble-watch';
 
-/** Never fails. Null means that no call was made, which is no fault of the receiver's. */
-export type MakeCall = (call: Call) => Promise<Exchange | null>;
+export interface CallResult {
+  /** Null if no call was made. */
+  exchange: Exchange | null;
+  /** Set if our own trouble kept the call from being made, or made it fail. The receiver is then not charged. */
+  trouble: Trouble | null;
+}
+
+export interface CallOptions {
+  store: Store;
+  destination: Destination;
+  troubles: TroubleWatch;
+  log: Log;
+}
 
 const LEAST_TIME_TO_RECORD_MS = 2000;
 
+/** Gives the function that makes a claimed call. It never fails. */
 export function createMakeCall({
   store,
   destination,
+  troubles,
   log,
-}: {
-  store: Store;
-  destination: Destination;
-  log: Log;
-}): MakeCall {
+}: CallOptions): (call: Call) => Promise<CallResult> {
   const readEvent = batched((deliveries: Delivery[]) => eventsOf(store.db, deliveries), { maxWeight: 512 });
   const countingOpen = createOpenCallCounter(store);
 
-  async function make({ delivery, endpoint, event: inHand, rules, wire }: Call, onSent: Message['onSent']) {
-    const { id: delivery_id, tenant_id, endpoint_id, event_id } = delivery;
-    const attempt = delivery.attempt_count + 1;
-    try {
-      const event = inHand ?? (await readEvent(delivery));
-      // Erased since the claim, which has cancelled the delivery.
-      if (!event?.data) return null;
-      if (Date.now() + rules.timeout > delivery.due_at! - LEAST_TIME_TO_RECORD_MS) {
-        throw new Error('The claim took so long to commit that the call could outlast its lease');
-      }
-      const exchange = await destination.send(endpoint.receiver, {
-        wire,
-        eventId: event_id,
-        body: bodyOf(event, event.data, delivery.envelope === 1),
-        attemptNumber: attempt,
-        retryReason: delivery.retry_reason,
-        traceparent: event.traceparent,
-        connectTimeoutMs: rules.connect_timeout,
-        timeoutMs: rules.timeout,
-        onSent,
-      });
-      const { outcome, response, durationMs: duration_ms } = exchange;
-      const response_status = response?.status ?? null;
-      const error_class = classify(outcome, rules);
-      log.info(
-        { delivery_id, tenant_id, endpoint_id, event_id, attempt, response_status, error_class, duration_ms },
-        'attempt',
-      );
-      return exchange;
-    } catch (error) {
-      log.warn({ delivery_id, cause: (error as Error).message }, 'A call could not be made; it uses no attempt');
-      return null;
+  async function send({ delivery, endpoint, event: inHand, rules, wire }: Call, onSent: Message['onSent']) {
+    const event = inHand ?? (await readEvent(delivery));
+    // Erased since the claim, which has cancelled the delivery.
+    if (!event?.data) return null;
+    if (store.clock.now() + rules.timeout > delivery.deadline_at! - LEAST_TIME_TO_RECORD_MS) {
+      throw new Error('The claim took so long to commit that the call could outlast its lease.');
     }
+    return destination.send(endpoint.receiver, {
+      wire,
+      eventId: event.id,
+      eventType: event.type,
+      deliveryId: delivery.id,
+      body: bodyOf(event, event.data, delivery.envelope === 1),
+      attemptNumber: delivery.attempt_count + 1,
+      retryReason: delivery.retry_reason,
+      traceparent: event.traceparent,
+      tracestate: event.tracestate,
+      connectTimeoutMs: rules.connect_timeout,
+      timeoutMs: rules.timeout,
+      onSent,
+    });
+  }
+
+  function logAttempt({ delivery, rules, isProbe }: Call, { outcome, response, durationMs }: Exchange): void {
+    const { id: delivery_id, tenant_id, endpoint_id, event_id } = delivery;
+    const fields = { delivery_id, tenant_id, endpoint_id, event_id, attempt: delivery.attempt_count + 1 };
+    const result = { response_status: response?.status ?? null, error_class: classify(outcome, rules) };
+    log.info({ ...fields, ...result, duration_ms: durationMs }, isProbe ? 'probe' : 'attempt');
+  }
+
+  function troubleOf(error: Error): Trouble {
+    if (error instanceof OwnTrouble) return troubles.report({ cause: error.cause_kind, message: error.message });
+    return { cause: 'resources', message: error.message };
+  }
+
+  async function make(call: Call, onSent: Message['onSent']): Promise<CallResult> {
+    const result: CallResult = { exchange: null, trouble: null };
+    try {
+      result.exchange = await send(call, onSent);
+      result.trouble = result.exchange && (await troubles.troubleBehind(call.endpoint, result.exchange));
+    } catch (error) {
+      result.trouble = troubleOf(error as Error);
+    }
+    if (result.trouble) {
+      const fields = { delivery_id: call.delivery.id, cause: result.trouble.message };
+      log.warn(fields, 'A call could not be made; it uses no attempt');
+    } else if (result.exchange) {
+      logAttempt(call, result.exchange);
+    }
+    return result;
   }
 
   return (call) => countingOpen(call, (onSent) => make(call, onSent));

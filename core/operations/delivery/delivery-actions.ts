@@ -1,13 +1,14 @@
 // What a person can do to a delivery that is still pending.
+import { retryNow } from '../../dispatch/claim';
 import { onQueues, type QueueWork } from '../../dispatch/queue-work';
 import { type Actor, SIGNAL } from '../../domain/actor';
-import type { Delivery } from '../../domain/delivery/delivery';
+import { AHEAD_OF_BACKLOG, type Delivery } from '../../domain/delivery/delivery';
 import { notFound, Problem } from '../../domain/problem';
 import type { Store } from '../../store/store';
 import { deliveryFor } from '../accounts/access';
 import { change } from '../change';
 import type { Nudge } from '../ports';
-import { cancel, retryNow } from './pending-delivery';
+import { cancel } from './pending-delivery';
 
 async function changePending(
   store: Store,
@@ -49,6 +50,21 @@ export async function cancelOnSignal(store: Store, id: string): Promise<void> {
   });
 }
 
-export function retryDelivery(store: Store, actor: Actor, id: string): Promise<Delivery> {
-  return changePending(store, actor, 'delivery.retried', id, retryNow);
+/** How long a sleeping workflow gets to make a retry that was asked for, before its row is queued for a new run. */
+const WAKE_WITHIN_MS = 3000;
+
+/** A workflow that is asleep makes the call itself, so that its history stays in one piece. */
+function retrySoon(work: QueueWork, row: Delivery): void {
+  if (row.stage !== 'sleeping') return retryNow(work, row);
+  work.move(row, { next_attempt_at: work.now, queued_at: AHEAD_OF_BACKLOG, deadline_at: work.now + WAKE_WITHIN_MS });
+}
+
+export async function retryDelivery(
+  { store, nudge }: { store: Store; nudge: Nudge },
+  actor: Actor,
+  id: string,
+): Promise<Delivery> {
+  const row = await changePending(store, actor, 'delivery.retried', id, retrySoon);
+  if (row.stage === 'sleeping') nudge.delivery(row.id);
+  return row;
 }

@@ -1,136 +1,83 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Exchange } from '../../domain/delivery/outcome';
-import { count, countAttempt } from '../../domain/delivery/counts';
-import { type Delivery, ended, ownedBy } from '../../domain/delivery/delivery';
-import { SECOND } from '../../domain/duration';
-import { tallyCall } from '../../domain/endpoint/health';
-import { timeOfId } from '../../domain/ids';
-import { SLOW_CALL_MS } from '../../domain/endpoint/queue';
-import { afterCall, nextAfter } from '../../domain/delivery/retry';
-import { attemptOf, insertAttempts, isLogged, type LoggedAttempt } from '../../store/queries/deliveries/attempts';
+import { onQueues, type QueueWork } from '../../dispatch/queue-work';
+import type { Delivery } from '../../domain/delivery/delivery';
+import { NO_DOWNTIME } from '../../domain/downtime';
 import { sharingCommits } from '../../store/batched';
 import { StoreUnavailable, type Transaction } from '../../store/database';
+import { insertAttempts, isLogged, type LoggedAttempt } from '../../store/queries/deliveries/attempts';
 import { findEventHeads } from '../../store/queries/events/events';
+import { readDowntime } from '../../store/queries/upkeep/downtime';
 import type { Store } from '../../store/store';
-import { type QueueWork, onQueues } from '../../dispatch/queue-work';
-import type { Call } from '../ports';
-import { countCall } from '../../dispatch/rate-count';
+import { applyCall, type EndedCall } from './apply-call';
 
-export interface Outcome {
-  call: Call;
-  /** Null when our own trouble kept the call from being made. */
-  exchange: Exchange | null;
-  /** Where the row goes if it needs another attempt: a workflow sleeps by itself, and a direct send needs one. */
-  waitsAs: 'sleeping' | 'unscheduled';
-  /** An earlier try at this commit failed, and may have gone through all the same. */
-  repeated: boolean;
-}
+/** `isRepeat`: an earlier try at the commit failed, and may have gone through all the same. */
+type ToRecord = EndedCall & { isRepeat?: true };
 
-const OUTCOMES_IN_A_COMMIT = 512;
+const CALLS_IN_A_COMMIT = 512;
 const RETRY_MS = 400;
-const OWN_TROUBLE_WAIT_MS = 5 * SECOND;
 
-/** Gives the function that records an outcome. The call has been made, so it is the commit that is tried again. */
-export function createRecord(store: Store): (outcome: Outcome) => Promise<Delivery | null> {
-  const record = sharingCommits(store.db, (tx, outcomes: Outcome[]) => recordOutcomes(store, tx, outcomes), {
-    maxWeight: OUTCOMES_IN_A_COMMIT,
+/**
+ * Gives the function that records a call, and resolves with its row as it then is; null if that is gone. The call has
+ * been made, so it is the commit that is tried again.
+ */
+export function createRecord(store: Store): (ended: EndedCall) => Promise<Delivery | null> {
+  const record = sharingCommits(store.db, (tx, calls: ToRecord[]) => recordCalls(store, tx, calls), {
+    maxWeight: CALLS_IN_A_COMMIT,
   });
 
-  return async function recordUntilDone(outcome) {
+  return async function recordUntilDone(ended: ToRecord) {
     for (;;) {
       try {
-        return await record(outcome);
+        return await record(ended);
       } catch (error) {
-        outcome = { ...outcome, repeated: true };
+        ended = { ...ended, isRepeat: true };
         if (!(error instanceof StoreUnavailable)) break;
         await sleep(RETRY_MS);
       }
     }
-    // The fault may lie with another outcome that shared the commit.
-    return (await store.db.transaction((tx) => recordOutcomes(store, tx, [outcome])))[0] ?? null;
+    // The fault may lie with another call that shared the commit.
+    return (await store.db.transaction((tx) => recordCalls(store, tx, [ended])))[0] ?? null;
   };
 }
 
-/** Logs the attempts and moves their rows on, in one commit. Gives each row as it then is; null for one that is gone. */
-function recordOutcomes(store: Store, tx: Transaction, outcomes: Outcome[]): Promise<(Delivery | null)[]> {
-  const endpointIds = outcomes.map(({ call }) => call.endpoint.id);
-  return onQueues(store, tx, endpointIds, async (work) => {
-    const doubted = new Set<string>();
-    for (const { call, repeated } of outcomes) {
-      if (repeated || work.views.get(call.endpoint.id)?.queue.interruptions !== call.interruptions)
-        doubted.add(call.endpoint.id);
-    }
-    const toRead = outcomes.map(({ call }) => call.delivery).filter((row) => doubted.has(row.endpoint_id));
-    const current = new Map((await work.read(toRead)).map((row) => [row.id, row]));
-
-    const logged: LoggedAttempt[] = [];
-    const rows: (Delivery | null)[] = [];
-    for (const outcome of outcomes) {
-      const { id, endpoint_id, claim_count: claim } = outcome.call.delivery;
-      const row = doubted.has(endpoint_id) ? current.get(id) : { ...outcome.call.delivery };
-      rows.push(row ?? null);
-      if (!row || (outcome.repeated && (await isLogged(work.tx, id, claim)))) continue;
-      const attempt = apply(work, row, outcome);
-      if (!attempt) continue;
-      if (row.status === 'cancelled' && (await isErased(work, row))) attempt.response_body = null;
-      logged.push({ deliveryId: id, claim, attempt });
-    }
-    insertAttempts(work.tx, logged);
-    return rows;
-  });
+/** Gives the function that finds a call's row. A row is read again only if somebody may have touched it since the claim. */
+async function rowsOf(work: QueueWork, calls: ToRecord[]): Promise<(claimed: Delivery) => Delivery | undefined> {
+  const isInDoubt = ({ call, isRepeat }: ToRecord) =>
+    isRepeat || work.views.get(call.endpoint.id)?.queue.interruptions !== call.interruptions;
+  const doubted = new Set(calls.filter(isInDoubt).map(({ call }) => call.endpoint.id));
+  const claimed = calls.map(({ call }) => call.delivery);
+  const read = await work.read(claimed.filter((row) => doubted.has(row.endpoint_id)));
+  await work.withRules(claimed);
+  const current = new Map(read.map((row) => [row.id, row]));
+  return (row) => (doubted.has(row.endpoint_id) ? current.get(row.id) : { ...row });
 }
+
+const mayMeetRetryWindow = ({ call, exchange }: ToRecord) =>
+  call.rules.retry.window !== null && exchange?.outcome.kind !== 'acknowledged';
 
 async function isErased(work: QueueWork, { tenant_id, event_id }: Delivery): Promise<boolean> {
   return (await findEventHeads(work.tx, tenant_id, [event_id]))[0]?.data_bytes == null;
 }
 
-/** Returns the attempt to log, if a call was made. */
-function apply(work: QueueWork, row: Delivery, { call, exchange, waitsAs }: Outcome) {
-  // After a lease has run out, the row may have been claimed again. That later claim then decides, but for a success.
-  const isOurs = row.claim_count === call.delivery.claim_count;
-  const decides = isOurs && row.status === 'pending';
-  const waitUntil = (at: number) => ({ next_attempt_at: at, ...ownedBy(waitsAs, at) });
-  if (isOurs && row.status !== 'pending' && row.stage) work.move(row, { stage: null, due_at: null });
-  countCall(work, call, exchange && (exchange.sentAt ?? exchange.startedAt));
-
-  if (!exchange) {
-    if (decides) work.move(row, waitUntil(work.now + OWN_TROUBLE_WAIT_MS));
-    return null;
-  }
-  const { outcome } = exchange;
-  if (outcome.kind === 'failed' && outcome.errorClass === 'ssrf_rejected') {
-    if (decides)
-      work.move(row, { ...ended('failed', work.now), error_class: 'ssrf_rejected', error_message: outcome.message });
-    return null;
-  }
-
-  const state = afterCall(call.delivery, exchange, call.rules);
-  const next = nextAfter(state, exchange, call.rules, Math.random());
-  if (decides) work.move(row, Object.assign(next.status === 'pending' ? waitUntil(next.next_attempt_at) : next, state));
-  else if (isOurs) work.move(row, state);
-  else if (row.status === 'pending' && next.status === 'delivered') work.interrupt(row, { ...state, ...next });
-
-  noteOnQueue(work, row, call, exchange, state);
-  return attemptOf(exchange, call.delivery.attempt_count + 1, state.error_class);
-}
-
-function noteOnQueue(
-  work: QueueWork,
-  row: Delivery,
-  call: Call,
-  exchange: Exchange,
-  state: ReturnType<typeof afterCall>,
-) {
-  const view = work.viewOf(row);
-  const { queue, endpoint, policy } = view;
-  queue.pace = exchange.durationMs > SLOW_CALL_MS || state.error_class === 'timeout' ? 'slow' : 'quick';
-  queue.progress_at = work.now;
-  if (row.status === 'delivered')
-    queue.newest_delivered_at = Math.max(queue.newest_delivered_at ?? 0, timeOfId(row.id));
-  if (endpoint.status === 'active' && endpoint.epoch === call.endpoint.epoch) {
-    const counted = { errorClass: state.error_class, responseStatus: state.response_status, at: work.now };
-    work.setTally(view, tallyCall(queue.tally, counted, policy.rules.disable));
-  }
-  countAttempt(work.countsOf(row), state.error_class, exchange.durationMs);
-  if (row.status === 'pending') count(work.countsOf(row), 'retried');
+/** Logs the attempts and moves their rows on, in one commit. */
+function recordCalls(store: Store, tx: Transaction, calls: ToRecord[]): Promise<(Delivery | null)[]> {
+  const endpointIds = calls.map(({ call }) => call.endpoint.id);
+  return onQueues(store, tx, endpointIds, async (work) => {
+    const rowOf = await rowsOf(work, calls);
+    const downtime = calls.some(mayMeetRetryWindow) ? await readDowntime(tx) : NO_DOWNTIME;
+    const logged: LoggedAttempt[] = [];
+    const rows: (Delivery | null)[] = [];
+    for (const ended of calls) {
+      const { id, claim_count: claim } = ended.call.delivery;
+      const row = rowOf(ended.call.delivery);
+      rows.push(row ?? null);
+      if (!row || (ended.isRepeat && (await isLogged(tx, id, claim)))) continue;
+      const attempt = applyCall(work, row, ended, downtime);
+      if (!attempt) continue;
+      if (row.status === 'cancelled' && (await isErased(work, row))) attempt.response_body = null;
+      logged.push({ deliveryId: id, claim, attempt });
+    }
+    insertAttempts(tx, logged);
+    return rows;
+  });
 }

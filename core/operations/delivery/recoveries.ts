@@ -16,7 +16,7 @@ import type { Store } from '../../store/store';
 import { lockTenantHeads } from '../../store/queries/accounts/tenants';
 import { inEndpoint } from '../endpoints/lock';
 import { QueueWork } from '../../dispatch/queue-work';
-import { retryNow } from './pending-delivery';
+import { retryNow } from '../../dispatch/claim';
 import { requireActive } from './replay';
 
 export type Progress = Pick<Recovery, 'status' | 'total' | 'replayed' | 'retried'> & {

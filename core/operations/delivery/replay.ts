@@ -31,7 +31,7 @@ export async function replay(store: Store, actor: Actor, endpointId: string, eve
         throw notFound('delivery to this endpoint of the event', eventId);
       if (event.data_bytes === null) throw eventErased();
       requireActive(view.endpoint);
-      const delivery = { ...newReplay(latest, view.policy, work.now), due_at: AHEAD_OF_BACKLOG };
+      const delivery = { ...newReplay(latest, view.policy, work.now), queued_at: AHEAD_OF_BACKLOG };
       work.add(delivery);
       const after = { endpoint_id: endpoint.id, event_id: eventId, replay_of: latest.id };
       return { result: delivery, target_id: delivery.id, tenant_id: endpoint.tenant_id, after };

@@ -1,3 +1,4 @@
+import { closeCircuit } from '../../dispatch/circuit';
 import { bodyOf } from '../../domain/event/event';
 import { newId } from '../../domain/ids';
 import { classify } from '../../domain/delivery/retry';
@@ -24,10 +25,10 @@ function takePlace(tenantId: string): () => void {
   return () => openTests.delete(test);
 }
 
-/** Sends a sample once. Nothing is stored, so it counts toward no rule. `data` is JSON text. */
+/** Sends a sample once. It is not logged and counts toward no rule, but a success closes an open circuit. `data` is JSON text. */
 export async function sendTest(
   { store, destination }: { store: Store; destination: Destination },
-  { endpoint, policy: { rules } }: QueueView,
+  { endpoint, queue, policy: { rules } }: QueueView,
   { type = SAMPLE.type, data }: { type?: string; data?: string },
 ): Promise<Attempt & { request_body: string }> {
   const event = { id: newId('evt'), type, occurred_at: Date.now() };
@@ -50,5 +51,6 @@ export async function sendTest(
       throw new Problem('unavailable', `The call could not be made: ${error.message}`);
     })
     .finally(freePlace);
+  if (exchange.outcome.kind === 'acknowledged' && queue.circuit) await closeCircuit(store, endpoint.id);
   return { ...attemptOf(exchange, 1, classify(exchange.outcome, rules)), request_body: body };
 }

@@ -22,7 +22,7 @@ import type { Transaction } from '../../store/database';
 import { startOrdering, stopOrdering } from '../../store/queries/deliveries/deliveries';
 import { writeEndpoint } from '../../store/queries/endpoints/endpoints';
 import { insertQueue, type QueueView, readQueues } from '../../store/queries/endpoints/queues';
-import { markNews } from '../../store/queries/endpoints/health-changes';
+import { markHealthChanged } from '../../store/queries/endpoints/health-changes';
 import type { Store } from '../../store/store';
 import { lockTenant, reviseTenant } from '../../store/queries/accounts/tenants';
 import { endpointFor } from '../accounts/access';
@@ -150,7 +150,7 @@ export async function createEndpoint(
     await requirePlaceInQuota(tx, tenant);
     writeEndpoint(tx, store.cipher, endpoint, maskUrl(endpoint.receiver.url));
     insertQueue(tx, endpoint);
-    markNews(tx, [endpoint.id], now);
+    markHealthChanged(tx, [endpoint.id], now);
     const view = (await readQueues(store, tx, [endpoint.id])).get(endpoint.id)!;
     return { result: view, target_id: endpoint.id, tenant_id: tenantId, after: auditedValues(endpoint) };
   });
@@ -183,7 +183,7 @@ export async function changeEndpoint(
     }
     reviseEndpoint(work, view, endpoint);
     view.policy = policy;
-    if (endpoint.policy !== before.policy) work.announce(view, work.now);
+    if (endpoint.policy !== before.policy) work.signalBy(view, work.now);
     if (endpoint.settings.ordered !== before.settings.ordered) reorder(work.tx, view);
     if (given.status) await applyStatus(work, view, tenant, actor, given.status);
   });

@@ -2,7 +2,7 @@ import { type Actor, ruleActor, SIGNAL } from '../../domain/actor';
 import { forbidden } from '../../domain/principal';
 import type { Endpoint, EndpointStatus } from '../../domain/endpoint/endpoint';
 import { CLEAN_TALLY, describeDisabling, type DisabledReason } from '../../domain/endpoint/health';
-import { URGENT_NEWS } from '../../domain/endpoint/queue';
+import { URGENT } from '../../domain/endpoint/queue';
 import { Problem } from '../../domain/problem';
 import { raiseDisabled } from '../../store/queries/endpoints/alerts';
 import type { QueueView } from '../../store/queries/endpoints/queues';
@@ -56,8 +56,8 @@ export async function applyStatus(
     status_changed_at: work.now,
   });
   if (to === 'active' || to === 'deleted') queue.tally = CLEAN_TALLY;
-  queue.wake_at = null;
-  work.announce(view, URGENT_NEWS);
+  queue.wake_at = queue.hold = null;
+  work.signalBy(view, URGENT);
   if (reason) {
     raiseDisabled(
       work.tx,

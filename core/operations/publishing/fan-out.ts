@@ -1,20 +1,20 @@
 // A thousand events to a hundred endpoints are too many rows for one commit, which everybody else would wait for. So
 // a commit writes only so many, and stores the rest as lists, each of which then gets a short commit of its own.
-import type { Allowance } from '../../dispatch/allowance';
+import type { Capacity } from '../../dispatch/capacity';
 import { type Delivery, newDelivery } from '../../domain/delivery/delivery';
 import { SECOND } from '../../domain/duration';
 import type { Subscription } from '../../domain/endpoint/endpoint';
 import type { Event } from '../../domain/event/event';
 import { newId } from '../../domain/ids';
 import type { Transaction } from '../../store/database';
-import { eventKey, findEventHeads } from '../../store/queries/events/events';
+import { findEventHeads } from '../../store/queries/events/events';
 import { type FanOut, type FanOutRef, oldestFanOut, takeFanOut } from '../../store/queries/events/fan-outs';
 import type { Store } from '../../store/store';
 import { lockTenantHeads } from '../../store/queries/accounts/tenants';
 import { Admission } from '../../dispatch/admission';
 import { type QueueWork, onQueues } from '../../dispatch/queue-work';
 import { cancel } from '../delivery/pending-delivery';
-import type { Released } from '../ports';
+import type { Released } from '../../dispatch/released';
 
 /** A delivery that has its id, and no row yet. */
 export interface Planned {
@@ -58,23 +58,22 @@ export function divide(planned: Planned[], room: number): { now: Planned[]; late
   return { now, later };
 }
 
-/** Writes the rows. With an allowance, one whose endpoint has no queue is released in this very commit. */
+/** Writes the rows. Given this process's capacity, one whose endpoint has no backlog is released in this very commit. */
 export function writeDeliveries(
   store: Store,
   tx: Transaction,
   planned: Planned[],
-  allowance?: Allowance,
+  capacity?: Capacity,
 ): Promise<Released | undefined> {
   const endpointIds = planned.map(({ to }) => to.id);
   return onQueues(store, tx, endpointIds, (work) => {
-    const admission = allowance && new Admission(store, work, allowance);
-    const events = new Map<string, Event>();
+    const admission = capacity && new Admission(work, capacity);
     for (const { id, event, to } of planned) {
       const delivery = add(work, id, event, to.id);
-      if (work.viewOf(delivery).queue.queued > 1 || delivery.ordering_key !== null) continue;
-      if (admission?.release(delivery)) events.set(eventKey(event.tenant_id, event.seq), event);
+      if (work.viewOf(delivery).queue.queued === 1 && delivery.ordering_key === null)
+        admission?.release(delivery, event);
     }
-    return admission?.finish(events);
+    return admission?.released;
   });
 }
 

@@ -4,7 +4,7 @@ import { type FanOutRef, insertFanOuts } from '../../store/queries/events/fan-ou
 import type { Store } from '../../store/store';
 import { divide, type Planned, ROWS_IN_A_COMMIT, writeDeliveries, writePutOff } from './fan-out';
 import { Intake, type NewEvent, type Receipt } from './intake';
-import type { Handover } from '../ports';
+import type { Launcher } from '../../dispatch/released';
 
 /** Stores all of the events or none, and resolves once they are on disk. */
 export type Publish = (events: NewEvent[]) => Promise<Receipt[]>;
@@ -14,11 +14,9 @@ const COMMIT_WEIGHT = 500;
 const weightOf = (events: NewEvent[]) => events.reduce((sum, { data }) => sum + 1 + data.length / 16_384, 0);
 /** However full a commit is, each publisher gets this many rows in it. */
 const LEAST_ROOM = 10;
-/** From this many events on, a batch is enough work to delay the deliveries of others. */
-const BULK = 200;
 
 /** Concurrent publishes share a commit, in which one that is refused leaves the others alone. */
-export function createPublish({ store, handover }: { store: Store; handover: () => Handover | null }): Publish {
+export function createPublish({ store, launcher }: { store: Store; launcher: () => Launcher | null }): Publish {
   async function commit(tx: Transaction, submissions: NewEvent[][]) {
     const intake = await Intake.lock(store, tx, submissions.flat());
     const toWrite: Planned[] = [];
@@ -33,10 +31,10 @@ export function createPublish({ store, handover }: { store: Store; handover: () 
         return error as Error;
       }
     });
-    const released = await writeDeliveries(store, tx, toWrite, handover()?.allowance(submissions.length));
+    const released = await writeDeliveries(store, tx, toWrite, launcher()?.capacity());
     intake.save(tx);
     return () => {
-      if (released) handover()!.launch(released);
+      if (released) launcher()!.launch(released);
       return answers;
     };
   }
@@ -46,14 +44,13 @@ export function createPublish({ store, handover }: { store: Store; handover: () 
     weightOf,
   });
   let writingPutOff = Promise.resolve();
-  const inBulk: Handover['inBulk'] = (write) => handover()?.inBulk(write) ?? write();
 
   return async function publish(events) {
-    const { receipts, putOff } = await (events.length < BULK ? share(events) : inBulk(() => share(events)));
+    const { receipts, putOff } = await share(events);
     // One list at a time over all publishers, so that other commits get in between. If the store fails now, the events
     // are accepted all the same, and a worker writes their rows.
     for (const list of putOff)
-      await (writingPutOff = writingPutOff.then(() => inBulk(() => writePutOff(store, list))).catch(() => {}));
+      await (writingPutOff = writingPutOff.then(() => writePutOff(store, list)).catch(() => {}));
     return receipts;
   };
 }

@@ -5,6 +5,8 @@ import { isOneOf, sql } from '../../sql';
 
 export interface Attempt {
   number: number;
+  /** Set for a call that probed an open circuit, and so used no attempt. */
+  probe?: true;
   started_at: number;
   duration_ms: number;
   response_status: number | null;
@@ -19,10 +21,11 @@ export interface Attempt {
   response_body: string | null;
 }
 
-export function attemptOf(exchange: Exchange, number: number, errorClass: ErrorClass | null): Attempt {
+export function attemptOf(exchange: Exchange, number: number, errorClass: ErrorClass | null, isProbe = false): Attempt {
   const { response } = exchange;
   return {
     number,
+    ...(isProbe && { probe: true }),
     started_at: exchange.startedAt,
     duration_ms: exchange.durationMs,
     response_status: response?.status ?? null,
@@ -68,7 +71,8 @@ export interface LoggedAttempt {
 
 export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
   const rows = logged.map(({ deliveryId, claim, attempt }): Row => {
-    const { error_message, url, url_version, remote_ip, request_headers, response_headers, response_body } = attempt;
+    const { probe, error_message, url, url_version, remote_ip, request_headers, response_headers, response_body } =
+      attempt;
     return {
       delivery_id: deliveryId,
       claim,
@@ -77,7 +81,7 @@ export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
       duration_ms: attempt.duration_ms,
       response_status: attempt.response_status,
       error_class: attempt.error_class,
-      detail: JSON.stringify({ error_message, url, url_version, remote_ip, request_headers, response_headers }),
+      detail: JSON.stringify({ probe, error_message, url, url_version, remote_ip, request_headers, response_headers }),
       response_body: response_body === null ? null : JSON.stringify(response_body),
     };
   });

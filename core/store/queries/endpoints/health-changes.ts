@@ -1,64 +1,74 @@
-import { URGENT_NEWS } from '../../../domain/endpoint/queue';
-import type { Database, Reader, Transaction } from '../../database';
-import { readMeta, writeMeta } from '../meta';
+// A queue's `signal_at` says when its endpoint's workflow must be signalled, as something about its health has changed.
+import { URGENT } from '../../../domain/endpoint/queue';
+import { type Database, first, type Reader, type Table, type Transaction } from '../../database';
 import { FOR_UPDATE, isOneOf, sql } from '../../sql';
 
-export interface News {
+export interface HealthChange {
   endpoint_id: string;
   tenant_id: string;
-  news_at: number;
+  signal_at: number;
 }
 
-/** Urgent news first, then the oldest. */
-export function dueNews(reader: Reader, now: number, limit: number): Promise<News[]> {
-  return reader.all(
-    sql`select endpoint_id, tenant_id, news_at from endpoint_queues where news_at <= ${now} order by news_at limit ${limit}`,
-  );
+/** Urgent changes first, then the oldest. */
+export function dueHealthChanges(reader: Reader, now: number, limit: number): Promise<HealthChange[]> {
+  return reader.all(sql`
+    select endpoint_id, tenant_id, signal_at from endpoint_queues where signal_at <= ${now}
+    order by signal_at limit ${limit}`);
 }
 
-/** Takes news for one relay. It comes up again at `retryAt`, unless the endpoint's workflow has read it by then. */
-export function takeNews(db: Database, news: News[], now: number, retryAt: number): Promise<News[]> {
+/** Takes changes for one worker to signal. Each comes up again at `retryAt`, unless its workflow has read it by then. */
+export function takeHealthChanges(db: Database, changes: HealthChange[], now: number, retryAt: number) {
   return db.transaction(async (tx) => {
-    const taken = await tx.all<News>(sql`
-      select endpoint_id, tenant_id, news_at from endpoint_queues
-      where endpoint_id ${isOneOf(news.map((it) => it.endpoint_id))} and coalesce(news_at <= ${now}, false)
+    const taken = await tx.all<HealthChange>(sql`
+      select endpoint_id, tenant_id, signal_at from endpoint_queues
+      where endpoint_id ${isOneOf(changes.map((it) => it.endpoint_id))} and coalesce(signal_at <= ${now}, false)
       order by endpoint_id ${FOR_UPDATE}`);
-    tx.run(
-      sql`update endpoint_queues set news_at = ${retryAt} where endpoint_id ${isOneOf(taken.map((it) => it.endpoint_id))}`,
+    tx.update<{ endpoint_id: string; signal_at: number }>(
+      { name: 'endpoint_queues', columns: { endpoint_id: 'text', signal_at: 'bigint' } },
+      taken.map(({ endpoint_id }) => ({ endpoint_id, signal_at: retryAt })),
     );
     return taken;
   });
 }
 
-export function markNews(tx: Transaction, endpointIds: string[], at: number): void {
+export function markHealthChanged(tx: Transaction, endpointIds: string[], at: number): void {
   tx.run(sql`
-    update endpoint_queues set news_at = ${at}
-    where endpoint_id ${isOneOf(endpointIds)} and (news_at is null or news_at > ${at})`);
-  tx.wake('news');
+    update endpoint_queues set signal_at = ${at}
+    where endpoint_id ${isOneOf(endpointIds)} and (signal_at is null or signal_at > ${at})`);
+  tx.wake('health_changes');
 }
 
 /** For when Temporal has lost the endpoints' workflows. Those that wait for a resume or a deadline come first. */
-export function markAllAsNews(tx: Transaction, now: number): void {
+export function markWorkflowsLost(tx: Transaction, now: number): void {
   tx.run(sql`
-    update endpoint_queues set news_at = case
+    update endpoint_queues set workflow_started_at = null, signal_at = case
+      when signal_at <= ${now} then signal_at
       when tally is not null or exists (select 1 from endpoints e where e.id = endpoint_id and e.status <> 'active')
-      then ${URGENT_NEWS + 1} else cast(${now} as bigint) end
-    where (news_at is null or news_at > ${now})
-      and exists (select 1 from endpoints e where e.id = endpoint_id and e.status <> 'deleted')`);
-  tx.run(sql`delete from meta where id = 'witness'`);
-  tx.wake('news');
+      then ${URGENT + 1} else cast(${now} as bigint) end
+    where exists (select 1 from endpoints e where e.id = endpoint_id and e.status <> 'deleted')`);
+  tx.wake('health_changes');
 }
 
-/** The run of an endpoint's workflow that was last started. If Temporal does not know it, Temporal has lost state. */
-export interface Witness {
-  workflowId: string;
-  runId: string;
+const WORKFLOW_STARTS: Table<{ endpoint_id: string; workflow_started_at: number }> = {
+  name: 'endpoint_queues',
+  columns: { endpoint_id: 'text', workflow_started_at: 'bigint' },
+};
+
+export function noteWorkflowsStarted(tx: Transaction, endpointIds: string[], now: number): void {
+  tx.update(
+    WORKFLOW_STARTS,
+    endpointIds.map((endpoint_id) => ({ endpoint_id, workflow_started_at: now })),
+  );
 }
 
-export async function readWitness(reader: Reader): Promise<Witness | null> {
-  return JSON.parse((await readMeta(reader, 'witness')) ?? 'null');
-}
-
-export function writeWitness(tx: Transaction, witness: Witness): void {
-  tx.run(writeMeta('witness', JSON.stringify(witness)));
+/**
+ * The endpoint of the marker workflow: of those that still exist, the one whose workflow was started last. That
+ * workflow runs for as long as the endpoint exists, so a Temporal server that does not know it has lost state.
+ */
+export async function markerEndpointId(reader: Reader): Promise<string | undefined> {
+  const query = sql`
+    select endpoint_id from endpoint_queues where workflow_started_at is not null
+      and (select e.status from endpoints e where e.id = endpoint_id) <> 'deleted'
+    order by workflow_started_at desc, endpoint_id desc limit 1`;
+  return (await first<{ endpoint_id: string }>(reader, query))?.endpoint_id;
 }

@@ -6,12 +6,12 @@ import type { LockedRows, Reader, Table, Transaction } from '../../database';
 import { FOR_UPDATE, isOneOf, sql } from '../../sql';
 import type { Store } from '../../store';
 
-type Row = Omit<EndpointQueue, 'rate_window' | 'tally'> & {
-  /** Repeats the tally's, for the index of failing endpoints. */
-  failing_since: number | null;
-  rate_window: string | null;
-  tally: string | null;
-};
+type JsonColumn = 'rate_window' | 'tally' | 'circuit' | 'hold';
+type Row = Omit<EndpointQueue, JsonColumn> &
+  Record<JsonColumn, string | null> & {
+    /** Repeats the tally's, for the index of failing endpoints. */
+    failing_since: number | null;
+  };
 
 const CHANGING: Table<Omit<Row, 'tenant_id'>> = {
   name: 'endpoint_queues',
@@ -24,17 +24,24 @@ const CHANGING: Table<Omit<Row, 'tenant_id'>> = {
     sending: 'bigint',
     sleeping: 'bigint',
     unscheduled: 'bigint',
+    delayed: 'bigint',
+    held: 'bigint',
     interruptions: 'bigint',
-    pace: 'text',
+    speed: 'text',
     progress_at: 'bigint',
-    turn_class: 'text',
+    dispatch_group: 'text',
     turn_at: 'bigint',
     wake_at: 'bigint',
-    news_at: 'bigint',
+    signal_at: 'bigint',
     newest_delivered_at: 'bigint',
     failing_since: 'bigint',
     rate_window: 'text',
     tally: 'text',
+    circuit: 'text',
+    closed_at: 'bigint',
+    catch_up_since: 'bigint',
+    hold: 'text',
+    slow_start: 'bigint',
   },
 };
 
@@ -73,6 +80,8 @@ async function viewsOf(store: Store, reader: Reader, rows: ReadRow[]): Promise<M
     ...row,
     rate_window: row.rate_window ? JSON.parse(row.rate_window) : [],
     tally: row.tally ? JSON.parse(row.tally) : CLEAN_TALLY,
+    circuit: row.circuit ? JSON.parse(row.circuit) : null,
+    hold: row.hold ? JSON.parse(row.hold) : null,
   }));
   const endpoints = await store.endpoints.ofQueues(reader, queues);
   let catalog = await store.catalogs.current(reader, rows[0]!.catalog_revision);
@@ -88,10 +97,7 @@ async function viewsOf(store: Store, reader: Reader, rows: ReadRow[]): Promise<M
 
 export function insertQueue(tx: Transaction, { id, tenant_id }: Endpoint): void {
   tx.run(sql`
-    insert into endpoint_queues (
-      endpoint_id, tenant_id, revision, queued, blocked, starting, sending, sleeping, unscheduled, interruptions,
-      pace, progress_at
-    ) values (${id}, ${tenant_id}, ${id}, 0, 0, 0, 0, 0, 0, 0, 'unproven', 0)`);
+    insert into endpoint_queues (endpoint_id, tenant_id, revision, speed) values (${id}, ${tenant_id}, ${id}, 'new')`);
 }
 
 export function updateQueues(tx: Transaction, queues: EndpointQueue[]): void {
@@ -100,6 +106,8 @@ export function updateQueues(tx: Transaction, queues: EndpointQueue[]): void {
     failing_since: queue.tally.failing_since,
     rate_window: queue.rate_window.length > 0 ? JSON.stringify(queue.rate_window) : null,
     tally: queue.tally === CLEAN_TALLY ? null : JSON.stringify(queue.tally),
+    circuit: queue.circuit && JSON.stringify(queue.circuit),
+    hold: queue.hold && JSON.stringify(queue.hold),
   }));
   tx.update(CHANGING, rows);
 }
@@ -108,8 +116,24 @@ export function updateQueues(tx: Transaction, queues: EndpointQueue[]): void {
 export function reconsiderQueues(tx: Transaction, now: number): void {
   tx.run(sql`update endpoint_queues set wake_at = ${now} where wake_at is not null`);
   tx.run(
-    sql`update endpoint_queues set news_at = ${now} where failing_since is not null and (news_at is null or news_at > ${now})`,
+    sql`update endpoint_queues set signal_at = ${now} where failing_since is not null and (signal_at is null or signal_at > ${now})`,
   );
-  tx.wake('turns');
-  tx.wake('news');
+  tx.wake('wake_times');
+  tx.wake('health_changes');
+}
+
+/** The next ids of all queues, for a walk through them. */
+export async function queueIdsAfter(reader: Reader, afterId: string, limit: number): Promise<string[]> {
+  const rows = await reader.all<{ endpoint_id: string }>(
+    sql`select endpoint_id from endpoint_queues where endpoint_id > ${afterId} order by endpoint_id limit ${limit}`,
+  );
+  return rows.map((row) => row.endpoint_id);
+}
+
+/** Endpoints that are not failing, and whose newest delivery arrived most lately. It reads every queue. */
+export async function recentlyDeliveredTo(reader: Reader, limit: number): Promise<string[]> {
+  const rows = await reader.all<{ endpoint_id: string }>(sql`
+    select endpoint_id from endpoint_queues where newest_delivered_at is not null and failing_since is null
+    order by newest_delivered_at desc limit ${limit}`);
+  return rows.map((row) => row.endpoint_id);
 }

@@ -1,37 +1,53 @@
-import type { TurnClass } from '../../../domain/endpoint/queue';
-import { first, type Reader } from '../../database';
+import type { DispatchGroup } from '../../../domain/endpoint/queue';
+import { type Database, first, type Reader, type Transaction } from '../../database';
 import { sql } from '../../sql';
 
-/** The next tenants with a queue in line. It takes one step in an index for each, however many queues they have. */
-export async function tenantsInLine(reader: Reader, turnClass: TurnClass, after: string, limit: number) {
+const endpointIdsOf = (rows: { endpoint_id: string }[]) => rows.map((row) => row.endpoint_id);
+
+/** The next tenants with a queue in the group. It takes one step in an index for each, however many queues they have. */
+export async function tenantsInGroup(reader: Reader, group: DispatchGroup, after: string, limit: number) {
   const rows = await reader.all<{ tenant_id: string }>(sql`
-    with recursive line (tenant_id, place) as (
-      select (select min(tenant_id) from endpoint_queues where turn_class = ${turnClass} and tenant_id > ${after}), 1
+    with recursive found (tenant_id, number) as (
+      select (select min(tenant_id) from endpoint_queues where dispatch_group = ${group} and tenant_id > ${after}), 1
       union all
-      select (select min(l.tenant_id) from endpoint_queues l where l.turn_class = ${turnClass} and l.tenant_id > line.tenant_id), place + 1
-      from line where line.tenant_id is not null and place < ${limit}
-    ) select tenant_id from line where tenant_id is not null`);
+      select (
+        select min(q.tenant_id) from endpoint_queues q where q.dispatch_group = ${group} and q.tenant_id > found.tenant_id
+      ), number + 1 from found where found.tenant_id is not null and number < ${limit}
+    ) select tenant_id from found where tenant_id is not null`);
   return rows.map((row) => row.tenant_id);
 }
 
-/** The endpoints of one tenant that have waited longest. */
-export async function queuesInLine(reader: Reader, turnClass: TurnClass, tenantId: string, limit: number) {
-  const rows = await reader.all<{ endpoint_id: string }>(sql`
-    select endpoint_id from endpoint_queues where turn_class = ${turnClass} and tenant_id = ${tenantId}
-    order by turn_at limit ${limit}`);
-  return rows.map((row) => row.endpoint_id);
+/** The endpoints of one tenant that have waited longest for a turn. */
+export async function queuesInGroup(reader: Reader, group: DispatchGroup, tenantId: string, limit: number) {
+  return endpointIdsOf(
+    await reader.all(sql`
+      select endpoint_id from endpoint_queues where dispatch_group = ${group} and tenant_id = ${tenantId}
+      order by turn_at limit ${limit}`),
+  );
+}
+
+/**
+ * Those of the queues that no other worker is giving a turn, which are then ours until the commit. `skip locked` on the
+ * queues' rows would also skip a busy endpoint for as long as its publishers keep its row locked.
+ */
+export async function reserveTurns({ dialect }: Database, tx: Transaction, endpointIds: string[]): Promise<string[]> {
+  if (dialect === 'sqlite') return endpointIds;
+  return endpointIdsOf(
+    await tx.all(sql`
+      select value as endpoint_id from json_array_elements_text(cast(${JSON.stringify(endpointIds)} as json))
+      where pg_try_advisory_xact_lock(hashtextextended(value, 0))`),
+  );
 }
 
 export async function queuesToWake(reader: Reader, now: number, limit: number) {
-  const rows = await reader.all<{ endpoint_id: string }>(
-    sql`select endpoint_id from endpoint_queues where wake_at <= ${now} order by wake_at limit ${limit}`,
+  return endpointIdsOf(
+    await reader.all(
+      sql`select endpoint_id from endpoint_queues where wake_at <= ${now} order by wake_at limit ${limit}`,
+    ),
   );
-  return rows.map((row) => row.endpoint_id);
 }
 
 export async function nextWakeAt(reader: Reader): Promise<number | null> {
-  return (await first<{ at: number | null }>(
-    reader,
-    sql`select min(wake_at) as at from endpoint_queues where wake_at is not null`,
-  ))!.at;
+  const query = sql`select min(wake_at) as at from endpoint_queues where wake_at is not null`;
+  return (await first<{ at: number | null }>(reader, query))!.at;
 }

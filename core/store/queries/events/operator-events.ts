@@ -10,7 +10,12 @@ import { isOneOf, sql } from '../../sql';
 export interface OperatorEvent {
   /** The event's id too, so that publishing it twice makes one event. */
   id: string;
-  type: 'hookline.endpoint.disabled' | 'hookline.delivery.exhausted' | 'hookline.recovery.completed';
+  type:
+    | 'hookline.endpoint.disabled'
+    | 'hookline.endpoint.down'
+    | 'hookline.endpoint.up'
+    | 'hookline.delivery.exhausted'
+    | 'hookline.recovery.completed';
   data: string;
 }
 

@@ -1,0 +1,15 @@
+/** Work that has begun, and that a process must see out before it stops. */
+export class UnderWay {
+  private readonly running = new Set<Promise<unknown>>();
+
+  add<Result>(work: Promise<Result>): Promise<Result> {
+    const tracked = work.finally(() => this.running.delete(tracked));
+    this.running.add(tracked);
+    return tracked;
+  }
+
+  /** Also waits for work that is added meanwhile. */
+  async settled(): Promise<void> {
+    while (this.running.size > 0) await Promise.allSettled(this.running);
+  }
+}

@@ -1,0 +1,137 @@
+// Hookline's own trouble is charged to nobody.
+const { OwnTrouble } = require('../../dist/core/domain/delivery/own-trouble');
+const { DAY, HOUR, MINUTE, SECOND } = require('../../dist/core/domain/duration');
+const { readOwnTrouble } = require('../../dist/core/operations/stats');
+const { heartbeat, redateAfterClockChange } = require('../../dist/core/operations/upkeep/heartbeat');
+const { DIALECTS, useStores } = require('../store/stores');
+const { startSimulation } = require('./simulation');
+
+const stores = useStores();
+const FRAGILE = { first_attempt: 'direct', retry: null, disable: { consecutive_failures: 1 } };
+const statusOf = async (endpoint) => (await endpoint.view()).endpoint.status;
+
+describe.each(DIALECTS)('downtime, on %s', (dialect) => {
+  test('does not count toward no_success_for', async () => {
+    const sim = await startSimulation(stores, dialect);
+    const endpoint = await sim.addEndpoint({ policy: { retry: null, disable: { no_success_for: '20s' } } });
+    endpoint.respond = () => 500;
+    await endpoint.publish();
+    await sim.run(5 * SECOND);
+    await sim.jump(HOUR);
+    await sim.run(14 * SECOND);
+    expect(await statusOf(endpoint)).toBe('active');
+    await sim.run(2 * SECOND);
+    expect(await statusOf(endpoint)).toBe('disabled');
+  });
+
+  test('does not count toward retry.window', async () => {
+    const sim = await startSimulation(stores, dialect);
+    const policy = { retry: { delays: ['1m'], window: '10m', jitter: 0 } };
+    const ids = await (await sim.addEndpoint({ policy, respond: () => 500 })).publish();
+    await sim.run(MINUTE);
+    await sim.jump(DAY);
+    await sim.run();
+    expect(await sim.rows(ids)).toMatchObject([{ status: 'dead', attempt_count: 12 }]);
+  });
+
+  test('does not move a success out of all_dead_within', async () => {
+    const sim = await startSimulation(stores, dialect);
+    const endpoint = await sim.addEndpoint({ policy: { retry: null, disable: { all_dead_within: '1h' } } });
+    await endpoint.publish();
+    await sim.run(MINUTE);
+    await sim.jump(DAY);
+    endpoint.respond = () => 500;
+    await endpoint.publish();
+    await sim.run(58 * MINUTE);
+    expect(await statusOf(endpoint)).toBe('active');
+    await sim.run(2 * MINUTE);
+    expect(await statusOf(endpoint)).toBe('disabled');
+  });
+
+  test('after the clock is set a day ahead and back, limits, retries and rules all go on', async () => {
+    const sim = await startSimulation(stores, dialect);
+    await sim.jump(DAY);
+    const limited = await sim.addEndpoint({ rate_limit: { count: 1, per: '1s' } });
+    const policy = { retry: { delays: ['10m'], jitter: 0 }, disable: { no_success_for: '1h' } };
+    const failing = await sim.addEndpoint({ policy, respond: () => 500 });
+    const ids = [...(await limited.publish(3)), ...(await failing.publish())];
+    await sim.run(0);
+
+    expect(await sim.jump(-DAY)).toBe(true);
+    await redateAfterClockChange(sim.store);
+    await sim.run(11 * MINUTE);
+    expect((await sim.rows(ids)).map((row) => row.status)).toEqual(['delivered', 'delivered', 'delivered', 'dead']);
+    await sim.run(50 * MINUTE);
+    expect(await statusOf(failing)).toBe('disabled');
+  });
+});
+
+describe('a call that gets no response', () => {
+  async function healthyEndpoints(count) {
+    const sim = await startSimulation(stores);
+    const endpoints = [];
+    while (endpoints.length < count) endpoints.push(await sim.addEndpoint({ policy: FRAGILE }));
+    for (const endpoint of endpoints) await endpoint.publish();
+    await sim.run(SECOND);
+    return { sim, endpoints };
+  }
+
+  test.each(['connect_failed', 'timeout', 'transport'])(
+    'is ours, as %s, while no other can be reached',
+    async (kind) => {
+      const { sim, endpoints } = await healthyEndpoints(3);
+      sim.reach = () => 'connect_failed';
+      endpoints[0].respond = () => kind;
+      const ids = await endpoints[0].publish(10);
+      await sim.run(MINUTE);
+      await heartbeat(sim.store, sim.troubles.current);
+      expect(await readOwnTrouble(sim.store)).toMatchObject({ cause: 'network' });
+      expect(await sim.rows(ids)).toMatchObject(ids.map(() => ({ status: 'pending', attempt_count: 0 })));
+      expect((await sim.rows(ids))[0].error_message).toMatch(/its network was down\. This uses no attempt/);
+      expect(endpoints[0].calls.length).toBeLessThan(40);
+
+      endpoints[0].respond = () => 204;
+      await sim.run(MINUTE);
+      expect(await sim.rows(ids)).toMatchObject(ids.map(() => ({ status: 'delivered', attempt_count: 1 })));
+      expect([await statusOf(endpoints[0]), sim.troubles.current, await sim.operatorEvents()]).toEqual([
+        'active',
+        null,
+        [],
+      ]);
+    },
+  );
+
+  test.each([
+    ['another can be reached', 4, ({ url }) => (url.endsWith('n2') ? 'reached' : 'connect_failed')],
+    ['only one other fails with it', 2, () => 'connect_failed'],
+  ])("is the receiver's when %s", async (_, count, reach) => {
+    const { sim, endpoints } = await healthyEndpoints(count);
+    sim.reach = reach;
+    endpoints[0].respond = () => 'connect_failed';
+    await endpoints[0].publish();
+    await sim.run(MINUTE);
+    expect(await statusOf(endpoints[0])).toBe('disabled');
+  });
+
+  test('is ours when the process was frozen during it', async () => {
+    const { sim, endpoints } = await healthyEndpoints(1);
+    const results = [() => sim.jump(20 * SECOND).then(() => 'timeout'), () => 204];
+    endpoints[0].respond = () => results.shift()();
+    const ids = await endpoints[0].publish();
+    await sim.run(MINUTE);
+    expect(await sim.rows(ids)).toMatchObject([{ status: 'delivered', attempt_count: 1 }]);
+  });
+
+  test('is ours when the proxy is down, and the delivery says so without naming the proxy', async () => {
+    const { sim, endpoints } = await healthyEndpoints(1);
+    endpoints[0].respond = () => Promise.reject(new OwnTrouble('proxy', 'The proxy at proxy.internal is down.'));
+    const ids = await endpoints[0].publish();
+    await sim.run(5 * MINUTE);
+    const [row] = await sim.rows(ids);
+    expect(row).toMatchObject({ status: 'pending', attempt_count: 0, error_class: 'sender_unavailable' });
+    expect(row.error_message).toMatch(
+      /^The sender could not make the call: its egress proxy was down, or refused it\./,
+    );
+    expect(sim.troubles.current).toEqual({ cause: 'proxy', message: 'The proxy at proxy.internal is down.' });
+  });
+});
