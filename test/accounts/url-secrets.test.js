@@ -39,12 +39,13 @@ test('only those who may read the signing secret see the path and query, and no 
   const link = async (read_only) =>
     apiAs((await api.post('/v1/tenants/default/portal-links', { read_only })).url.split('#')[1]);
   const viewer = apiAs((await api.post('/v1/api-keys', { role: 'viewer' })).key);
+  const narrowKey = apiAs((await api.post('/v1/api-keys', { role: 'tenant', scopes: ['invoice.*'] })).key);
 
   for (const reader of [api, await link(false)]) {
     expect(await reader.get(path)).toMatchObject({ url, oauth2: { token_url: url, extra_params: { key: TOKEN } } });
     expect((await reader.get(deliveryPath)).attempts).toMatchObject([{ url, response_body: 'Cannot POST ***' }]);
   }
-  for (const reader of [viewer, await link(true)]) {
+  for (const reader of [viewer, await link(true), narrowKey]) {
     const seen = await Promise.all([path, deliveryPath, '/v1/webhook-endpoints'].map((it) => reader.get(it)));
     expect(seen).toMatchObject([{ url: masked }, { attempts: [{ url: masked }] }, { data: [{ url: masked }] }]);
     expect(JSON.stringify(seen)).not.toContain(TOKEN);

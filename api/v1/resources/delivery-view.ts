@@ -3,7 +3,8 @@ import { ERROR_CLASSES } from '../../../core/domain/delivery/outcome';
 import type { Receiver } from '../../../core/domain/endpoint/receiver';
 import { urlOfVersion } from '../../../core/domain/endpoint/url-history';
 import { maskPassword } from '../../../core/domain/endpoint/url-masks';
-import { mayReadSecrets, type Principal } from '../../../core/domain/principal';
+import { mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
+import type { Principal } from '../../../core/domain/principal';
 import { type Delivery, DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
 import { bodyOf } from '../../../core/domain/event/event';
 import { timeOfId } from '../../../core/domain/ids';
@@ -140,7 +141,8 @@ export async function deliveryDetail(
   if (row.claim_count !== seen.claim_count || row.stage !== seen.stage) return deliveryDetail(store, principal, row);
 
   const endpoint = (await readQueues(store, store.db, [row.endpoint_id])).get(row.endpoint_id)?.endpoint;
-  const receiver = endpoint && endpoint.status !== 'deleted' && mayReadSecrets(principal) ? endpoint.receiver : null;
+  const receiver =
+    endpoint && endpoint.status !== 'deleted' && mayReadSecretsOf(principal, endpoint) ? endpoint.receiver : null;
   // A receiver's response may repeat what it was sent.
   const isWithheld = event && (await withheldFrom(store, principal, [event]))(event);
   return {

@@ -10,7 +10,8 @@ import { formatTime } from '../../../core/domain/time';
 import { workflowIdOf } from '../../../core/domain/workflow-id';
 import { signingMethodOf } from '../../../core/operations/endpoints/receiver-changes';
 import { MASK, maskPassword, maskUrl } from '../../../core/domain/endpoint/url-masks';
-import { mayReadSecrets, type Principal } from '../../../core/domain/principal';
+import { mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
+import type { Principal } from '../../../core/domain/principal';
 import { publicKeyOf } from '../../../core/destinations/signing/secrets';
 import type { QueueView } from '../../../core/store/queries/endpoints/queues';
 import { timestamp } from '../fields';
@@ -82,7 +83,7 @@ export function endpointView(
   const { id, receiver } = endpoint;
   const { oauth2, tls } = receiver;
   const { tally, circuit, hold } = queue;
-  const seesSecrets = mayReadSecrets(principal);
+  const seesSecrets = mayReadSecretsOf(principal, endpoint);
   const shownUrl = seesSecrets ? maskPassword : maskUrl;
   const overlapEndsAt = Math.max(...receiver.secrets.map(({ expiresAt }) => expiresAt ?? 0));
   return {

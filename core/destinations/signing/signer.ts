@@ -68,9 +68,9 @@ function placeholderValue(name: Placeholder, receiver: Receiver, message: Messag
     case 'id':
       return message.eventId;
     case 'delivery_id':
-      return message.deliveryId ?? '';
+      return message.deliveryId;
     case 'type':
-      return message.eventType ?? '';
+      return message.eventType;
     case 'timestamp':
       return String(Math.floor(nowMs / 1000));
     case 'timestamp_ms':

@@ -43,8 +43,8 @@ export interface Receiver {
 export interface Message {
   wire: Wire;
   eventId: string;
-  eventType?: string;
-  deliveryId?: string;
+  eventType: string;
+  deliveryId: string;
   body: string;
   /** Counts from 1. A 429 that uses no attempt is followed by the same number. */
   attemptNumber: number;

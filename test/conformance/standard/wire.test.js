@@ -1,5 +1,6 @@
 // What a request is made of, and what an acknowledgement may look like.
 const { gzipSync } = require('node:zlib');
+const { Webhook } = require('svix');
 const { areSignedAfresh, IS_SIGNED } = require('../signatures');
 const { quickRetries, replay } = require('../timeline');
 const { useVariants } = require('../variants');
@@ -33,6 +34,22 @@ test.concurrent.each(variants)(
     expect(areSignedAfresh('standard', s, [...delivery.attempts, ...replayed.attempts])).toEqual([true, true, true]);
   },
 );
+
+test.concurrent("under the policy svix, Svix's verifier takes the request, whose body is the data alone", async () => {
+  const s = await plainScenario({ policy: { extends: 'svix' } });
+  await deliverData(s);
+  const [{ raw, body, headers }] = s.receiver.requests;
+  expect([body, headers['svix-id']]).toEqual([DATA, 'inv-1']);
+  expect(new Webhook(s.endpoint.secret).verify(raw, headers)).toEqual(JSON.parse(DATA));
+});
+
+test.concurrent("a policy's own wire is given the values of the delivery", async () => {
+  const headers = { 'X-Signature': '{signatures}', 'X-About': '{id} {type} {delivery_id} {attempt}' };
+  const wire = { signed: '{body}', algorithm: 'hmac-sha1', key: 'text', encoding: 'hex', headers };
+  const s = await plainScenario({ policy: { wire } });
+  const { id } = await deliverData(s);
+  expect(s.receiver.requests[0].headers['x-about']).toBe(`inv-1 invoice.paid ${id} 1`);
+});
 
 test.concurrent.each(Object.keys(IS_SIGNED))(
   'with no envelope the body is the data alone, signed for %s',
