@@ -78,7 +78,28 @@ describe('PostgreSQL', () => {
   });
 
   test('these are all of its settings', () => {
-    expect(PLANNER_SETTINGS).toEqual(['enable_sort = off', 'enable_seqscan = off', 'jit = off']);
+    expect(PLANNER_SETTINGS).toEqual([
+      'enable_sort = off',
+      'enable_seqscan = off',
+      'enable_hashjoin = off',
+      'jit = off',
+    ]);
+  });
+
+  test('enable_hashjoin keeps an update that was prepared on a small table from reading all of it', async () => {
+    const { db: small } = await stores.store(await stores.newLocation('postgres'));
+    await addRows(small, 'few', 20);
+    const planAfter = (setting) =>
+      small.transaction(async (tx) => {
+        tx.run(raw(`analyze deliveries; set local plan_cache_mode = force_generic_plan; ${setting}`));
+        tx.update({ name: 'deliveries', columns: { id: 'text', ended_at: 'bigint' } }, [{ id: 'none', ended_at: 1 }]);
+        const [{ name }] = await tx.all(
+          raw(`select name from pg_prepared_statements where statement like '%update deliveries%'`),
+        );
+        return JSON.stringify(await tx.all(raw(`explain (format json) execute "${name}"('{}', '{}')`)));
+      });
+    expect(await planAfter('')).toContain('"Index Cond":"(id = given.id)"');
+    expect(await planAfter('set local enable_hashjoin = on')).toContain('Hash Join');
   });
 
   test('without statistics, enable_seqscan keeps a lookup from reading the table', async () => {

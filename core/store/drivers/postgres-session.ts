@@ -1,5 +1,6 @@
-// A pooler in transaction mode, such as PgBouncer, may give each transaction another backend. So nothing is kept in a
-// session: statements are unnamed, settings are made with SET LOCAL, and locks end with their transaction.
+// A pooler in transaction mode, such as PgBouncer, may give each transaction another backend. So settings are made with
+// SET LOCAL, and locks end with their transaction. Only prepared statements and LISTEN need a session, and behind a
+// pooler neither is used.
 import { hash, randomUUID } from 'node:crypto';
 import { type ClientBase, escapeIdentifier } from 'pg';
 import { PLANNER_SETTINGS } from './postgres-planner';

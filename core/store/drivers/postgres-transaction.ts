@@ -3,8 +3,11 @@ import { DatabaseError } from 'pg';
 import { columnsOf, lend, StoreUnavailable, type Table, type Topic, type Transaction } from '../database';
 import { compile, type Sql } from '../sql';
 
-/** Sends one statement on one connection, and gives its rows. */
-export type Send = <Row>(text: string, params?: unknown[]) => Promise<Row[]>;
+/**
+ * Sends one statement on one connection, and gives its rows. A statement that only finds rows by their primary key is
+ * `reusable`: one plan suits all its values, so it may be prepared once. Others are planned for their values each time.
+ */
+export type Send = <Row>(text: string, params?: unknown[], reusable?: boolean) => Promise<Row[]>;
 
 /** The classes of SQLSTATE for a lost connection, a refused login, a full disk, a shutdown or a standby. */
 const TROUBLE = /^(08|25006|25P03|28|3D|40|53|55P03|57|58)/;
@@ -14,9 +17,9 @@ export function rethrow(error: Error): never {
   throw error instanceof DatabaseError && !TROUBLE.test(error.code ?? '') ? error : new StoreUnavailable(error);
 }
 
-function sendQuery<Row>(send: Send, query: Sql): Promise<Row[]> {
+function sendQuery<Row>(send: Send, query: Sql, reusable = false): Promise<Row[]> {
   const { text, params } = compile(query, 'postgres');
-  return send(text, params);
+  return send(text, params, reusable);
 }
 
 /** Any number of rows as one array for each column, so that one statement writes them all. */
@@ -38,10 +41,12 @@ export async function transact<Result>(send: Send, begin: string, work: (tx: Tra
   const topics = new Set<Topic>();
   let firstError: Error | null = null;
   const note = (error: Error) => void (firstError ??= error);
-  const write = (text: string, values?: unknown[]) => send(text, values).catch(note);
+  const write = (text: string, values?: unknown[]) => send(text, values, values !== undefined).catch(note);
+  const read = <Row>(query: Sql, reusable: boolean) =>
+    sendQuery<Row>(send, query, reusable).catch((error) => rethrow((firstError ??= error)));
   const tx: Transaction = {
-    all: <Row>(query: Sql) => sendQuery<Row>(send, query).catch((error) => rethrow((firstError ??= error))),
-    lock: (source, keys) => tx.all(source.query(keys)),
+    all: (query) => read(query, false),
+    lock: (source, keys) => read(source.query(keys), true),
     run: (statement) => void sendQuery(send, statement).catch(note),
     insert(table, rows) {
       if (rows.length === 0) return;

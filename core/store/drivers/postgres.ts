@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DatabaseError, PoolClient } from 'pg';
 import { type Driver, first, StoreUnavailable, type Transaction } from '../database';
@@ -49,7 +50,10 @@ export async function openPostgres(databaseUrl: string, connections: number): Pr
     const client = await pool.connect().catch(rethrow);
     const label = labelOf(client);
     try {
-      const result = await use(async (text, params) => (await client.query(label + text, params)).rows);
+      const result = await use(async (text, values, reusable) => {
+        const name = reusable && !isPooled ? hash('sha256', text, 'base64url') : undefined;
+        return (await client.query({ name, text: label + text, values })).rows;
+      });
       client.release();
       return result;
     } catch (error) {

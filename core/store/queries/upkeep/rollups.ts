@@ -30,10 +30,11 @@ interface Rollup {
 }
 
 const ROLLUPS: Table<Rollup> = { name: 'rollups', columns: { id: 'text', counts: 'text', expires_at: 'bigint' } };
+const COUNT_LOG: Table<Omit<Rollup, 'expires_at'>> = { name: 'count_log', columns: { id: 'text', counts: 'text' } };
 
 /** One insert in the commit that made the counts, so that they are exact and no commit waits for a shared row. */
 export function logCounts(tx: Transaction, entries: EndpointCounts[]): void {
-  if (entries.length > 0) tx.run(sql`insert into count_log values (${newId('row')}, ${JSON.stringify(entries)})`);
+  if (entries.length > 0) tx.insert(COUNT_LOG, [{ id: newId('row'), counts: JSON.stringify(entries) }]);
 }
 
 const FOLDED_AT_ONCE = 200;
