@@ -1,4 +1,4 @@
-import type { RequestListener, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import { Problem } from '../core/domain/problem';
 import { writeProblem } from './http/problem-document';
 import { writeResponse } from './http/response';
@@ -14,14 +14,4 @@ export function probes(whyNotReady: WhyNotReady): Map<string, (response: ServerR
     else fine(response);
   }
   return new Map(Object.entries({ '/healthz': fine, '/readyz': ready }));
-}
-
-/** All that a worker serves. */
-export function probesOnly(whyNotReady: WhyNotReady): RequestListener {
-  const byPath = probes(whyNotReady);
-  return (request, response) => {
-    const probe = byPath.get(request.url!.split('?')[0]!);
-    if (probe) probe(response);
-    else writeProblem(response, new Problem('not_found', 'A worker serves only /healthz and /readyz.'));
-  };
 }

@@ -1,10 +1,12 @@
-# Alert rules for Prometheus. They expect a scrape job named "hookline", as in docs/monitoring.md.
-# Every API process reports the same figures, for the whole service, so the rules take `max` over instances, never `sum`.
+# Alert rules for Prometheus, which scrapes Hookline as docs/monitoring.md shows.
+# Every API process reports the same figures for the whole service, so the rules take their `max`. Only the counts of
+# requests belong to one process, and are summed.
 groups:
   - name: hookline
     rules:
+      # Not `up`, since workers are scraped too, and only an API reports the backlog.
       - alert: HooklineDown
-        expr: absent(up{job="hookline"} == 1)
+        expr: absent(hookline_backlog)
         for: 2m
         labels: { severity: page }
         annotations:
@@ -18,6 +20,30 @@ groups:
         annotations:
           summary: Deliveries are due, and no call is being made.
           action: Check that a worker runs and reaches Temporal. Nothing is lost meanwhile.
+
+      - alert: HooklineOwnTrouble
+        expr: max by (cause) (hookline_own_trouble) == 1
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: 'Hookline cannot make calls, for a reason on its own side: {{ $labels.cause }}.'
+          action: Run `hookline doctor`. No attempt is used meanwhile.
+
+      - alert: HooklineApiErrors
+        expr: sum(rate(hookline_http_requests_total{status=~"5.."}[5m])) / sum(rate(hookline_http_requests_total[5m])) > 0.05
+        for: 5m
+        labels: { severity: page }
+        annotations:
+          summary: '{{ $value | humanizePercentage }} of requests to the API fail.'
+          action: Read the API's log. A 503 means that the store is down or overloaded.
+
+      - alert: HooklineRetriesLate
+        expr: max(rate(hookline_retry_lateness_seconds_total[10m]) / rate(hookline_retries_total[10m])) > 30
+        for: 15m
+        labels: { severity: ticket }
+        annotations:
+          summary: Retries are late by {{ $value | humanizeDuration }} on average.
+          action: Check Temporal's load and the endpoints' limits, or add workers.
 
       - alert: HooklineBacklogOld
         expr: max(hookline_backlog_age_seconds) > 900

@@ -100,7 +100,7 @@ export function openInstallation(settings: Settings, role: Role): Installation {
 
   const encryptionKey = findEncryptionKey(settings)!;
   // A worker serves no API, so its key is one that nobody knows.
-  const adminKey = role === 'worker' ? newKey() : settings.adminKey;
+  const adminKey = settings.adminKey ?? (role === 'worker' ? newKey() : null);
   if (adminKey === null || settings.temporal.address === null) return openFolder(settings);
   const location = storeLocation(settings);
   return { location, adminKey, adminKeyFile: null, encryptionKey, release() {} };

@@ -17,6 +17,7 @@ import { whoIsSilent } from './readiness';
 import type { Settings } from './settings/settings';
 import { StartupError } from './startup-error';
 import { findTemporalProgram } from './embedded-temporal/temporal-program';
+import type { Tracing } from './tracing/tracing';
 
 interface ServiceOptions {
   role: Role;
@@ -35,11 +36,11 @@ interface Service {
 const V8_FLAGS = ['--heap-growing-percent=60', '--max-semi-space-size=4'];
 
 async function startTemporal({ dataDir, temporal }: Settings, log: Logger) {
-  const { address, namespace, port, uiPort, uiUrl, cliPath } = temporal;
+  const { address, uiUrl, cliPath } = temporal;
   if (address) return { address, uiUrl, ports: [], stop: async () => {} };
   const program = await findTemporalProgram({ configuredPath: cliPath, report: console.error });
   const searchAttributes = [...SEARCH_ATTRIBUTES];
-  const embedded = await startEmbeddedTemporal({ program, dataDir, port, uiPort, namespace, searchAttributes, log });
+  const embedded = await startEmbeddedTemporal({ ...temporal, program, dataDir, searchAttributes, log });
   return { ...embedded, uiUrl: uiUrl ?? embedded.uiUrl };
 }
 
@@ -49,6 +50,11 @@ function connectLazily({ namespace, tls, apiKey }: Settings['temporal'], address
   const { WorkflowClient } = require('../workers/workflow-client') as typeof import('../workers/workflow-client');
   const connection = Connection.lazy({ address, tls, apiKey: apiKey ?? undefined, interceptors: [] });
   return { workflows: new WorkflowClient(new Client({ connection, namespace })), close: () => connection.close() };
+}
+
+function tracingFor({ isTracing }: Settings, log: Logger): Tracing {
+  if (isTracing) return (require('./tracing/tracing') as typeof import('./tracing/tracing')).startTracing(log);
+  return { wrapPublish: (publish) => publish, wrapDestination: (destination) => destination, stop: async () => {} };
 }
 
 async function prepareStore(store: Store, { defaultPolicy }: Settings): Promise<void> {
@@ -70,6 +76,8 @@ export async function startService({ role, settings, installation, log }: Servic
   }
 
   async function start(): Promise<Service> {
+    const tracing = tracingFor(settings, log);
+    stops.push(tracing.stop);
     const listener = role !== 'worker' || settings.portIsSet ? await listen(settings.host, settings.port) : null;
     let closingListener: Promise<void> | undefined;
     const closeListener = () => (closingListener ??= listener?.close());
@@ -83,14 +91,11 @@ export async function startService({ role, settings, installation, log }: Servic
 
     const ownServices = ownServicesOf(settings, listener?.port ?? settings.port, temporal);
     const guard = createAddressGuard({ ...settings, ownServices });
-    const destination = createDestination({
-      guard,
-      proxyUrl: settings.proxyUrl,
-      userAgent: `Hookline/${MANIFEST.version}`,
-    });
+    const userAgent = `Hookline/${MANIFEST.version}`;
+    const destination = tracing.wrapDestination(createDestination({ guard, proxyUrl: settings.proxyUrl, userAgent }));
     stops.push(destination.close);
     let launcher: Launcher | null = null;
-    const publish = createPublish({ store, launcher: () => launcher });
+    const publish = tracing.wrapPublish(createPublish({ store, launcher: () => launcher }));
 
     const { workflows, close } = connectLazily(settings.temporal, temporal.address);
     stops.push(close);
@@ -102,7 +107,8 @@ export async function startService({ role, settings, installation, log }: Servic
 
     // Each role loads only its own modules, which take most of a start's time.
     if (role === 'worker') {
-      listener?.serve((require('../api/probes') as typeof import('../api/probes')).probesOnly(whyNotReady));
+      const loadApp = () => require('../api/worker-app') as typeof import('../api/worker-app');
+      listener?.serve(loadApp().createWorkerApp({ store, adminKey: installation.adminKey, whyNotReady, log }));
     } else {
       const { createApi } = require('../api/app') as typeof import('../api/app');
       const ignore = () => {};

@@ -7,6 +7,7 @@ import { tenantId } from '../../core/domain/tenant-id';
 import { tenantFor } from '../../core/operations/accounts/access';
 import { once } from '../../core/operations/idempotency';
 import { type Store, storeForRequest } from '../../core/store/store';
+import { measureRequest } from './process-metrics';
 import { bodyReader, readIdempotencyKey, readQuery } from './read-request';
 import { Prepared, writeResponse } from './response';
 import { type Route, type Services, takesIdempotencyKey } from './route';
@@ -57,6 +58,7 @@ export function serveRoute(
   }
 
   return async (request: IncomingMessage, response: ServerResponse, params: Record<string, unknown>): Promise<void> => {
+    measureRequest(route, response);
     const signedIn = await api.signIn(request);
     const services = { ...shared, store: storeForRequest(shared.store, signedIn.tenant_id) };
     const admission = services.admit(signedIn, response);

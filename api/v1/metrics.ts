@@ -9,8 +9,6 @@ import { TROUBLE_CAUSES } from '../../core/domain/downtime';
 import { readOverview } from '../../core/store/queries/upkeep/overview';
 import { readAllTimeCounts } from '../../core/store/queries/upkeep/rollups';
 
-export const METRICS_MEDIA_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
-
 /** prom-client's own histogram can only be fed one observation at a time, and ours is already summed. */
 function durationHistogram(counts: Counts) {
   const name = 'hookline_attempt_duration_seconds';

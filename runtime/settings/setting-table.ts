@@ -82,7 +82,7 @@ export const SETTING_TABLE = {
   HOOKLINE_PORT: {
     read: asPort,
     fallback: '8070',
-    meaning: 'Their port. `hookline worker` listens, for `/healthz` and `/readyz`, only if this is set',
+    meaning: 'Their port. `hookline worker` listens, for its probes and metrics, only if this is set',
   },
   HOOKLINE_PUBLIC_URL: {
     read: asBaseUrl,
@@ -180,6 +180,11 @@ export const SETTING_TABLE = {
     read: asOneOf('trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'),
     fallback: 'info',
     meaning: '`debug`, `info`, `warn`, `error` or `silent`',
+  },
+  OTEL_EXPORTER_OTLP_ENDPOINT: {
+    read: asText,
+    unset: 'no traces',
+    meaning: 'An OpenTelemetry collector, for [traces](monitoring.md#traces). The other `OTEL_*` settings apply too',
   },
   DATABASE_URL: {
     read: asUrlLike('postgres://user:password@host:5432/hookline', 'postgresql'),

@@ -9,6 +9,7 @@ import { SETTING_TABLE } from './setting-table';
 import { cleaned } from './setting-values';
 import { StartupError } from '../startup-error';
 import { readTemporalTls } from './temporal-tls';
+import { readIsTracing } from './tracing-switch';
 
 /** What setting-table.ts describes, checked. URLs that paths are appended to have no final slash. */
 export interface Settings {
@@ -33,6 +34,7 @@ export interface Settings {
   /** Sources as Content-Security-Policy writes them, such as `'none'` with its quotes. */
   frameAncestors: string[];
   logLevel: string;
+  isTracing: boolean;
   databaseUrl: string | null;
   /** Null for as many as suit the machine. */
   databaseConnections: number | null;
@@ -141,6 +143,7 @@ export function readSettings(env: Environment): Settings {
     publicUrl: readSetting(env, 'HOOKLINE_PUBLIC_URL'),
     frameAncestors: readSetting(env, 'HOOKLINE_FRAME_ANCESTORS'),
     logLevel: readSetting(env, 'HOOKLINE_LOG_LEVEL'),
+    isTracing: readIsTracing(env),
     databaseUrl: readSetting(env, 'DATABASE_URL'),
     databaseConnections: readSetting(env, 'HOOKLINE_DATABASE_CONNECTIONS'),
     temporal: readTemporal(env),

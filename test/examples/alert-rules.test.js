@@ -1,12 +1,11 @@
 const fs = require('node:fs');
 const path = require('node:path');
-const describeMetrics = require('../../scripts/generate/metrics');
 
 const read = (file) => fs.readFileSync(path.join(__dirname, '../..', file), 'utf8');
 const rules = read('examples/prometheus-alerts.yml');
 
-test('the alert rules use only metrics, labels and values that /metrics has', async () => {
-  const rows = (await describeMetrics()).split('\n');
+test('the alert rules use only metrics, labels and values that the docs list', () => {
+  const rows = read('docs/monitoring.md').split('\n');
   const selectors = [...rules.matchAll(/(hookline_\w+)(?:\{(\w+)=~?"(.*?)"\})?/g)];
   expect(selectors.length).toBeGreaterThan(5);
   for (const [, name, label, values] of selectors) {

@@ -7,6 +7,7 @@ import { isTimeZone } from '../../../core/domain/time-zone';
 import { endpointFor } from '../../../core/operations/accounts/access';
 import { RANGES, readOwnTrouble, readStats } from '../../../core/operations/stats';
 import { findTenant } from '../../../core/store/queries/accounts/tenants';
+import { METRICS_MEDIA_TYPE, METRICS_ROLES, processMetricsText } from '../../http/process-metrics';
 import { Prepared } from '../../http/response';
 import { soughtId, timestamp } from '../fields';
 import { ADMIN_OR_TENANT, route } from '../../http/route';
@@ -132,13 +133,14 @@ export const overviewRoutes = [
     path: '/metrics',
     name: 'getMetrics',
     summary: 'Get metrics for Prometheus',
-    roles: ['admin', 'monitor'],
+    roles: METRICS_ROLES,
     otherResponses: {
       200: { description: 'The text exposition format.', mediaType: 'text/plain', schema: z.string() },
     },
     async handle(_request, { store }) {
-      const { metricsText, METRICS_MEDIA_TYPE } = require('../metrics') as typeof import('../metrics');
-      return new Prepared(await metricsText(store), { mediaType: METRICS_MEDIA_TYPE });
+      const { metricsText } = require('../metrics') as typeof import('../metrics');
+      const texts = await Promise.all([metricsText(store), processMetricsText()]);
+      return new Prepared(texts.join('\n'), { mediaType: METRICS_MEDIA_TYPE });
     },
   }),
 ];
