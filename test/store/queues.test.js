@@ -1,6 +1,7 @@
 // The queries by which the background loops find their work.
 const { URGENT } = require('../../dist/core/domain/endpoint/queue');
 const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
+const { lockTenantHeads } = require('../../dist/core/store/queries/accounts/tenants');
 const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
 const {
   lockQueues,
@@ -138,12 +139,16 @@ describe.each(DIALECTS)('%s', (dialect) => {
   });
 
   test('a fan-out is found once it is old, and taken once', async () => {
-    const made = { id: idAt('row', 10), tenant_id: 'a', deliveries: [['dlv_1', 'ep_1', 'evt_1']] };
+    const made = { id: idAt('row', 10), tenant_id: 'a', first_seq: 1, deliveries: [['dlv_1', 'ep_1', 'evt_1']] };
     await write(db, (tx) => fanOuts.insertFanOuts(tx, [made]));
     expect(await fanOuts.oldestFanOut(db, 10)).toBeUndefined();
     expect(await fanOuts.oldestFanOut(db, 11)).toEqual({ id: made.id, tenant_id: 'a' });
     expect([await fanOuts.promisedTo(db, 'a'), await fanOuts.promisedTo(db, 'b')]).toEqual([made.deliveries, []]);
-    const take = () => write(db, (tx) => fanOuts.takeFanOut(tx, made.id));
+    const take = () =>
+      write(db, async (tx) => {
+        await lockTenantHeads(tx, ['default']);
+        return (await fanOuts.takeOldestFanOuts(tx, 'a', 1000)).promised;
+      });
     expect((await Promise.all([take(), take()])).flat()).toEqual(made.deliveries);
   });
 

@@ -5,6 +5,7 @@ import { NO_DOWNTIME } from '../../domain/downtime';
 import { sharingCommits } from '../../store/batched';
 import { StoreUnavailable, type Transaction } from '../../store/database';
 import { insertAttempts, isLogged, type LoggedAttempt } from '../../store/queries/deliveries/attempts';
+import { eraseDeliveryDetails } from '../../store/queries/deliveries/erasure';
 import { findEventHeads } from '../../store/queries/events/events';
 import { readDowntime } from '../../store/queries/upkeep/downtime';
 import type { Store } from '../../store/store';
@@ -60,9 +61,10 @@ async function isErased(work: QueueWork, { tenant_id, event_id }: Delivery): Pro
 }
 
 /** Logs the attempts and moves their rows on, in one commit. */
-function recordCalls(store: Store, tx: Transaction, calls: ToRecord[]): Promise<(Delivery | null)[]> {
+async function recordCalls(store: Store, tx: Transaction, calls: ToRecord[]): Promise<(Delivery | null)[]> {
   const endpointIds = calls.map(({ call }) => call.endpoint.id);
-  return onQueues(store, tx, endpointIds, async (work) => {
+  const erasedIds: string[] = [];
+  const recorded = await onQueues(store, tx, endpointIds, async (work) => {
     const rowOf = await rowsOf(work, calls);
     const downtime = calls.some(mayMeetRetryWindow) ? await readDowntime(tx) : NO_DOWNTIME;
     const logged: LoggedAttempt[] = [];
@@ -72,12 +74,14 @@ function recordCalls(store: Store, tx: Transaction, calls: ToRecord[]): Promise<
       const row = rowOf(ended.call.delivery);
       rows.push(row ?? null);
       if (!row || (ended.isRepeat && (await isLogged(tx, id, claim)))) continue;
+      if (row.status !== 'pending' && (await isErased(work, row))) erasedIds.push(id);
       const attempt = applyCall(work, row, ended, downtime);
       if (!attempt) continue;
-      if (row.status === 'cancelled' && (await isErased(work, row))) attempt.response_body = null;
       logged.push({ deliveryId: id, claim, attempt });
     }
     insertAttempts(tx, logged);
     return rows;
   });
+  if (erasedIds.length > 0) await eraseDeliveryDetails(tx, erasedIds);
+  return recorded;
 }

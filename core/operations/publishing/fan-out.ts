@@ -1,5 +1,5 @@
 // A thousand events to a hundred endpoints are too many rows for one commit, which everybody else would wait for. So
-// a commit writes only so many, and stores the rest as lists, each of which then gets a short commit of its own.
+// a commit writes only so many, and stores the rest as lists, which are then written in short commits, oldest first.
 import type { Capacity } from '../../dispatch/capacity';
 import { type Delivery, newDelivery } from '../../domain/delivery/delivery';
 import { SECOND } from '../../domain/duration';
@@ -8,7 +8,13 @@ import type { Event } from '../../domain/event/event';
 import { newId } from '../../domain/ids';
 import type { Transaction } from '../../store/database';
 import { findEventHeads } from '../../store/queries/events/events';
-import { type FanOut, type FanOutRef, oldestFanOut, takeFanOut } from '../../store/queries/events/fan-outs';
+import {
+  type FanOut,
+  insertFanOuts,
+  oldestFanOut,
+  takeOldestFanOuts,
+  tenantsWithFanOuts,
+} from '../../store/queries/events/fan-outs';
 import type { Store } from '../../store/store';
 import { lockTenantHeads } from '../../store/queries/accounts/tenants';
 import { Admission } from '../../dispatch/admission';
@@ -23,7 +29,9 @@ export interface Planned {
   to: Subscription;
 }
 
-export const ROWS_IN_A_COMMIT = 1000;
+const ROWS_IN_A_COMMIT = 1000;
+/** However full a commit is, each publisher gets this many rows in it. */
+const LEAST_ROOM = 10;
 /** A list that is this old has lost its publisher's process. */
 const ABANDONED_AFTER_MS = 5 * SECOND;
 
@@ -35,27 +43,48 @@ function add(work: QueueWork, id: string, event: Event, endpointId: string): Del
   return delivery;
 }
 
-/** Divides one publisher's deliveries. Ordered ones are never put off, or a later event could pass them. */
-export function divide(planned: Planned[], room: number): { now: Planned[]; later: FanOut[] } {
-  if (planned.length <= room) return { now: planned, later: [] };
-  const now: Planned[] = [];
-  const later: FanOut[] = [];
-  const open = new Map<string, FanOut>();
-  for (const delivery of planned) {
-    const { id, event, to } = delivery;
-    if (now.length < room || to.settings.ordered) {
-      now.push(delivery);
-      continue;
-    }
-    let list = open.get(event.tenant_id);
-    if (!list || list.deliveries.length === ROWS_IN_A_COMMIT) {
-      list = { id: newId('row'), tenant_id: event.tenant_id, deliveries: [] };
-      open.set(event.tenant_id, list);
-      later.push(list);
-    }
-    list.deliveries.push([id, to.id, event.id]);
+/** For each tenant that has deliveries put off, the `first_seq` of the last of its lists. */
+export type PutOff = Map<string, number>;
+
+/** Divides the deliveries of one commit into those that it writes and those that it stores as lists. */
+export class Division {
+  readonly now: Planned[] = [];
+
+  private constructor(
+    private readonly tx: Transaction,
+    /** The tenants that have lists. Their ordered deliveries are put off too, or they would pass earlier ones. */
+    private readonly behind: Set<string>,
+  ) {}
+
+  /** Call it under the tenants' locks. */
+  static async begin(tx: Transaction, tenantsWithOrderedEndpoints: string[]): Promise<Division> {
+    return new Division(tx, await tenantsWithFanOuts(tx, tenantsWithOrderedEndpoints));
   }
-  return { now, later };
+
+  /** Takes one publisher's deliveries, in the order of their events. */
+  add(planned: Planned[]): PutOff {
+    const fullAt = Math.max(ROWS_IN_A_COMMIT, this.now.length + LEAST_ROOM);
+    const lists: FanOut[] = [];
+    const lastLists = new Map<string, FanOut>();
+    for (const delivery of planned) {
+      const { id, event, to } = delivery;
+      const { tenant_id } = event;
+      if (this.now.length < fullAt && !(to.settings.ordered && this.behind.has(tenant_id))) {
+        this.now.push(delivery);
+        continue;
+      }
+      let list = lastLists.get(tenant_id);
+      if (!list || list.deliveries.length === ROWS_IN_A_COMMIT) {
+        list = { id: newId('row'), tenant_id, first_seq: event.seq, deliveries: [] };
+        lastLists.set(tenant_id, list);
+        lists.push(list);
+        this.behind.add(tenant_id);
+      }
+      list.deliveries.push([id, to.id, event.id]);
+    }
+    if (lists.length > 0) insertFanOuts(this.tx, lists);
+    return new Map(lists.map((list) => [list.tenant_id, list.first_seq]));
+  }
 }
 
 /** Writes the rows. Given this process's capacity, one whose endpoint has no backlog is released in this very commit. */
@@ -77,12 +106,13 @@ export function writeDeliveries(
   });
 }
 
-export function writePutOff(store: Store, { id, tenant_id }: FanOutRef): Promise<void> {
+/** Writes a commit's worth of the tenant's oldest lists. Gives the `first_seq` of the next, or Infinity if none is left. */
+export function writeOldestPutOff(store: Store, tenantId: string): Promise<number> {
   return store.db.transaction(async (tx) => {
     // Erasing an event takes this lock too, so it either finds these rows or is seen here.
-    await lockTenantHeads(tx, [tenant_id]);
-    const promised = await takeFanOut(tx, id);
-    const heads = await findEventHeads(tx, tenant_id, [...new Set(promised.map(([, , eventId]) => eventId))]);
+    await lockTenantHeads(tx, [tenantId]);
+    const { promised, nextSeq } = await takeOldestFanOuts(tx, tenantId, ROWS_IN_A_COMMIT);
+    const heads = await findEventHeads(tx, tenantId, [...new Set(promised.map(([, , eventId]) => eventId))]);
     const events = new Map(heads.map((head) => [head.id, { ...head, data: null }]));
     const endpointIds = promised.map(([, endpointId]) => endpointId);
     await onQueues(store, tx, endpointIds, (work) => {
@@ -95,12 +125,13 @@ export function writePutOff(store: Store, { id, tenant_id }: FanOutRef): Promise
         else delivery.data_length = event.data_bytes;
       }
     });
+    return nextSeq;
   });
 }
 
 /** True when more may be waiting. */
 export async function writeAbandoned(store: Store): Promise<boolean> {
   const abandoned = await oldestFanOut(store.db, Date.now() - ABANDONED_AFTER_MS);
-  if (abandoned) await writePutOff(store, abandoned);
+  if (abandoned) await writeOldestPutOff(store, abandoned.tenant_id);
   return abandoned !== undefined;
 }

@@ -9,10 +9,12 @@ import { TimeSlices } from './time-slices';
 
 /** The result of applying filters to one publisher's events. */
 export interface Filtered {
-  /** By tenant, the endpoints whose filters were applied. */
+  /** By tenant, the endpoints as they were when their filters were applied. */
   applied: Map<string, Subscription[]>;
   /** For each event, the ids of the endpoints whose filter it passed. */
   passed: Map<NewEvent, Set<string>>;
+  /** The ids of the endpoints that had no filter. */
+  unfiltered: Set<string>;
 }
 
 /** A condition is tested on events of about this size together, between two looks at the clock. */
@@ -32,6 +34,10 @@ export const isSubscribed = (to: Subscription, { type, contains_pii = false, tag
 
 export const hasFilter = ({ settings }: Subscription) => settings.filter !== null;
 
+/** An endpoint that has gained its filter since the filters were applied is still taken to have none. */
+export const passesFilter = ({ passed, unfiltered }: Filtered, to: Subscription, event: NewEvent) =>
+  !hasFilter(to) || unfiltered.has(to.id) || passed.get(event)?.has(to.id) === true;
+
 export function byTenant(events: NewEvent[]): Map<string, NewEvent[]> {
   const groups = new Map<string, NewEvent[]>();
   for (const event of events) {
@@ -41,11 +47,7 @@ export function byTenant(events: NewEvent[]): Map<string, NewEvent[]> {
   return groups;
 }
 
-export function* applyFilters(
-  endpoints: Subscription[],
-  events: NewEvent[],
-  passed: Filtered['passed'],
-): Generator<void> {
+function* applyFilters(endpoints: Subscription[], events: NewEvent[], passed: Filtered['passed']): Generator<void> {
   for (const group of chunksOf(events, ({ data }) => data.length, GROUP_LENGTH)) {
     const rounded = group.map((event) => ({ event, value: event.value }));
     const exact = group.map((event) => ({
@@ -66,12 +68,13 @@ export function* applyFilters(
 export function createFiltering() {
   const slices = new TimeSlices();
   return async (events: NewEvent[], endpointsOf: (tenantId: string) => Subscription[] | undefined) => {
-    const filtered: Filtered = { applied: new Map(), passed: new Map() };
+    const filtered: Filtered = { applied: new Map(), passed: new Map(), unfiltered: new Set() };
     const runs: Promise<void>[] = [];
     for (const [tenantId, its] of byTenant(events)) {
       const endpoints = endpointsOf(tenantId);
+      if (endpoints) filtered.applied.set(tenantId, endpoints);
+      for (const to of endpoints ?? []) if (!hasFilter(to)) filtered.unfiltered.add(to.id);
       if (!endpoints?.some(hasFilter)) continue;
-      filtered.applied.set(tenantId, endpoints);
       runs.push(slices.run(tenantId, applyFilters(endpoints.filter(hasFilter), its, filtered.passed)));
     }
     await Promise.all(runs);

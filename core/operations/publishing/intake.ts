@@ -10,11 +10,9 @@ import { lockTenantHeads, TENANT_SEQUENCES, type TenantHead } from '../../store/
 import { insertEvents } from '../../store/queries/events/events';
 import type { Store } from '../../store/store';
 import type { Planned } from './fan-out';
-import { applyFilters, byTenant, type Filtered, hasFilter, isSubscribed } from './filtering';
+import { byTenant, type Filtered, hasFilter, isSubscribed, passesFilter } from './filtering';
 import type { NewEvent, Outcome, Receipt } from './new-event';
 import { findRepeats, outcomeOfRepeat } from './repeats';
-
-export type { NewEvent, Receipt };
 
 /** One publisher's events. */
 export interface Submission {
@@ -22,6 +20,8 @@ export interface Submission {
   /** One event at fault refuses them all. */
   isAtomic: boolean;
   filtered: Filtered;
+  /** The filters were read during this publish. A later change of them counts as made after it, so it cannot stall. */
+  areFiltersFresh: boolean;
 }
 
 interface Tenant {
@@ -77,25 +77,22 @@ export class Intake {
     return this.tenants.get(tenantId)?.subscriptions;
   }
 
-  /** False when a tenant has filters, and its endpoints have changed since they were applied. */
-  hasCurrentFilters({ events, filtered }: Submission): boolean {
-    return [...new Set(events.map((event) => event.tenant_id))].every((tenantId) => {
+  tenantsWithOrderedEndpoints(): string[] {
+    const tenants = [...this.tenants.values()];
+    return tenants.filter((it) => it.subscriptions.some((to) => to.settings.ordered)).map(({ head }) => head.id);
+  }
+
+  /** False when filters must be applied again, as a tenant that has some has changed its endpoints. */
+  takesFilters({ events, filtered, areFiltersFresh }: Submission): boolean {
+    const isCurrent = (tenantId: string) => {
       const endpoints = this.endpointsOf(tenantId);
       return filtered.applied.get(tenantId) === endpoints || !endpoints?.some(hasFilter);
-    });
+    };
+    return areFiltersFresh || [...new Set(events.map((event) => event.tenant_id))].every(isCurrent);
   }
 
   /** Throws a Problem, having accepted none of the events, when the submission is refused as a whole. */
-  accept(events: NewEvent[]): { receipts: Receipt[]; planned: Planned[] } {
-    const filtered: Filtered = { applied: new Map(), passed: new Map() };
-    for (const [tenantId, its] of byTenant(events)) {
-      Array.from(applyFilters(this.endpointsOf(tenantId)?.filter(hasFilter) ?? [], its, filtered.passed));
-    }
-    const { outcomes, planned } = this.acceptAll({ events, isAtomic: true, filtered });
-    return { receipts: outcomes as Receipt[], planned };
-  }
-
-  acceptAll({ events, isAtomic, filtered }: Submission): { outcomes: Outcome[]; planned: Planned[] } {
+  accept({ events, isAtomic, filtered }: Submission): { outcomes: Outcome[]; planned: Planned[] } {
     const firstOfOurs = this.accepted.length;
     const planned: Planned[] = [];
     const check = this.newChecker();
@@ -140,14 +137,14 @@ export class Intake {
     };
   }
 
-  private add(given: NewEvent, { passed }: Filtered, planned: Planned[]): Receipt {
+  private add(given: NewEvent, filtered: Filtered, planned: Planned[]): Receipt {
     const { head, subscriptions, accepted } = this.tenants.get(given.tenant_id)!;
     head.last_seq = nextSeq(head.last_seq, this.now);
     const created_at = acceptanceTime(head.last_seq, this.now);
     const event: Event = {
       tenant_id: head.id,
       seq: head.last_seq,
-      id: given.id ?? newId('evt'),
+      id: given.id ?? newId('evt', this.now),
       type: given.type,
       created_at,
       occurred_at: given.occurred_at ?? created_at,
@@ -160,8 +157,8 @@ export class Intake {
     };
     const receipt: Receipt = { id: event.id, deliveries: [] };
     for (const to of subscriptions) {
-      if (!isSubscribed(to, given) || (hasFilter(to) && !passed.get(given)?.has(to.id))) continue;
-      const id = newId('dlv');
+      if (!isSubscribed(to, given) || !passesFilter(filtered, to, given)) continue;
+      const id = newId('dlv', this.now);
       planned.push({ id, event, to });
       receipt.deliveries.push({ id, endpoint_id: to.id });
     }

@@ -10,10 +10,12 @@ const AT_ONCE = 200;
 export async function publishOperatorEvents(store: Store, publish: Publish): Promise<boolean> {
   const operatorEvents = await oldestOperatorEvents(store.db, AT_ONCE);
   if (operatorEvents.length === 0) return false;
-  await publish(
+  await publish.each(
     operatorEvents.map(({ id, type, data }) => {
-      const occurred_at = timeOfId(id);
-      return { tenant_id: OPERATOR_TENANT, id, type, data, value: JSON.parse(data), occurred_at, fieldPrefix: '' };
+      const value: { tenant_id: string } = JSON.parse(data);
+      // By this tag the event is found again, to be erased when the tenant that it tells of is deleted.
+      const tags = [value.tenant_id];
+      return { tenant_id: OPERATOR_TENANT, id, type, data, value, tags, occurred_at: timeOfId(id), fieldPrefix: '' };
     }),
   );
   await store.db.transaction(async (tx) => deleteOperatorEvents(tx, operatorEvents));

@@ -1,56 +1,89 @@
+import type { Launcher } from '../../dispatch/released';
+import type { Subscription } from '../../domain/endpoint/endpoint';
+import { Problem } from '../../domain/problem';
 import { sharingCommits } from '../../store/batched';
 import type { Transaction } from '../../store/database';
-import { type FanOutRef, insertFanOuts } from '../../store/queries/events/fan-outs';
 import type { Store } from '../../store/store';
-import { divide, type Planned, ROWS_IN_A_COMMIT, writeDeliveries, writePutOff } from './fan-out';
-import { Intake, type NewEvent, type Receipt } from './intake';
-import type { Launcher } from '../../dispatch/released';
+import { Division, type PutOff, writeDeliveries, writeOldestPutOff } from './fan-out';
+import { createFiltering } from './filtering';
+import { Intake, type Submission } from './intake';
+import type { NewEvent, Outcome, Receipt } from './new-event';
 
-/** Stores all of the events or none, and resolves once they are on disk. */
-export type Publish = (events: NewEvent[]) => Promise<Receipt[]>;
+/** Both functions resolve once the events are on disk. */
+export interface Publish {
+  /** Stores all of the events, or throws the Problem of the first bad one and stores none. */
+  (events: NewEvent[]): Promise<Receipt[]>;
+  /** Stores the good events, and gives a Problem in the place of each bad one. */
+  each(events: NewEvent[]): Promise<Outcome[]>;
+}
+
+type EndpointsOf = (tenantId: string) => Subscription[] | undefined;
+type Accepted = { outcomes: Outcome[]; putOff: PutOff };
+/** Nothing was stored, as the filters that were applied are out of date. These are the current ones. */
+type FiltersChanged = { endpointsOf: EndpointsOf };
 
 /** A commit takes about this many events, a large one counting for several. */
 const COMMIT_WEIGHT = 500;
-const weightOf = (events: NewEvent[]) => events.reduce((sum, { data }) => sum + 1 + data.length / 16_384, 0);
-/** However full a commit is, each publisher gets this many rows in it. */
-const LEAST_ROOM = 10;
+const weightOf = ({ events }: Submission) => events.reduce((sum, { data }) => sum + 1 + data.length / 16_384, 0);
 
 /** Concurrent publishes share a commit, in which one that is refused leaves the others alone. */
 export function createPublish({ store, launcher }: { store: Store; launcher: () => Launcher | null }): Publish {
-  async function commit(tx: Transaction, submissions: NewEvent[][]) {
-    const intake = await Intake.lock(store, tx, submissions.flat());
-    const toWrite: Planned[] = [];
-    const answers = submissions.map((events) => {
+  async function commit(tx: Transaction, submissions: Submission[]) {
+    const intake = await Intake.lock(
+      store,
+      tx,
+      submissions.flatMap(({ events }) => events),
+    );
+    const division = await Division.begin(tx, intake.tenantsWithOrderedEndpoints());
+    const results = submissions.map((submission): Accepted | FiltersChanged | Problem => {
+      if (!intake.takesFilters(submission)) return { endpointsOf: (tenantId) => intake.endpointsOf(tenantId) };
       try {
-        const { receipts, planned } = intake.accept(events);
-        const { now, later } = divide(planned, Math.max(LEAST_ROOM, ROWS_IN_A_COMMIT - toWrite.length));
-        for (const delivery of now) toWrite.push(delivery);
-        insertFanOuts(tx, later);
-        return { receipts, putOff: later.map(({ id, tenant_id }) => ({ id, tenant_id })) };
+        const { outcomes, planned } = intake.accept(submission);
+        return { outcomes, putOff: division.add(planned) };
       } catch (error) {
-        return error as Error;
+        if (error instanceof Problem) return error;
+        throw error;
       }
     });
-    const released = await writeDeliveries(store, tx, toWrite, launcher()?.capacity());
+    const released = await writeDeliveries(store, tx, division.now, launcher()?.capacity());
     intake.save(tx);
     return () => {
       if (released) launcher()!.launch(released);
-      return answers;
+      return results;
     };
   }
 
-  const share = sharingCommits<NewEvent[], { receipts: Receipt[]; putOff: FanOutRef[] }>(store.db, commit, {
+  const share = sharingCommits<Submission, Accepted | FiltersChanged>(store.db, commit, {
     maxWeight: COMMIT_WEIGHT,
     weightOf,
   });
-  let writingPutOff = Promise.resolve();
+  const applyFilters = createFiltering();
 
-  return async function publish(events) {
-    const { receipts, putOff } = await share(events);
-    // One list at a time over all publishers, so that other commits get in between. If the store fails now, the events
-    // are accepted all the same, and a worker writes their rows.
-    for (const list of putOff)
-      await (writingPutOff = writingPutOff.then(() => writePutOff(store, list)).catch(() => {}));
-    return receipts;
-  };
+  /** Filters are first applied as this process last read them, which saves a query unless they have changed. */
+  async function submit(events: NewEvent[], isAtomic: boolean, current?: EndpointsOf): Promise<Accepted> {
+    const filtered = await applyFilters(events, current ?? ((id) => store.endpoints.lastSubscriptionsOf(id)));
+    const result = await share({ events, isAtomic, filtered, areFiltersFresh: current !== undefined });
+    return 'outcomes' in result ? result : submit(events, isAtomic, result.endpointsOf);
+  }
+
+  let writing = Promise.resolve(0);
+
+  /** One commit at a time over all publishers, so that other commits get in between. */
+  async function writePutOff(putOff: PutOff): Promise<void> {
+    for (const [tenantId, lastSeq] of putOff) {
+      // If the store fails now, the events are accepted all the same, and a worker writes their rows.
+      const writeNext = () => (writing = writing.then(() => writeOldestPutOff(store, tenantId)).catch(() => Infinity));
+      while ((await writeNext()) <= lastSeq);
+    }
+  }
+
+  async function publish(events: NewEvent[], isAtomic: boolean): Promise<Outcome[]> {
+    const { outcomes, putOff } = await submit(events, isAtomic);
+    await writePutOff(putOff);
+    return outcomes;
+  }
+
+  return Object.assign((events: NewEvent[]) => publish(events, true) as Promise<Receipt[]>, {
+    each: (events: NewEvent[]) => publish(events, false),
+  });
 }
