@@ -1,10 +1,11 @@
 import type { Store } from '../core/operations/ports';
-import { advanceRecovery, cancelRecovery } from '../core/operations/delivery/recoveries';
+import { advanceRecovery } from '../core/operations/recovery/advance';
+import { cancelOnSignal } from '../core/operations/recovery/cancel';
 
 export function recoveryActivities({ store }: { store: Store }) {
   return {
-    advanceRecovery: (id: string, insist: boolean) => advanceRecovery(store, id, insist),
-    cancelRecovery: async (id: string) => void (await cancelRecovery(store, id)),
+    advanceRecovery: (id: string) => advanceRecovery(store, id),
+    cancelRecovery: (id: string) => cancelOnSignal(store, id),
   };
 }
 

@@ -416,6 +416,34 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/v1/recoveries': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List recoveries
+     * @description Roles: admin, tenant, viewer.
+     */
+    get: operations['listAllRecoveries'];
+    put?: never;
+    /**
+     * Send what was missed to one endpoint, a tenant or everyone
+     * @description Covers every endpoint that the key may see, unless `tenant_id` or `endpoint_id` narrows it. Those that are not active are skipped, and counted.
+     *
+     *     Roles: admin, tenant.
+     *
+     *     Errors of its own: `endpoint_not_active`, `endpoint_quota_exceeded`, `too_many_recoveries`, `tenant_not_found`.
+     */
+    post: operations['createRecovery'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/webhook-endpoints/{id}/recoveries': {
     parameters: {
       query?: never;
@@ -425,17 +453,19 @@ export interface paths {
     };
     /**
      * List an endpoint's recoveries
-     * @description Roles: admin, tenant, viewer.
+     * @description Those that were started for this endpoint alone.
+     *
+     *     Roles: admin, tenant, viewer.
      */
     get: operations['listRecoveries'];
     put?: never;
     /**
-     * Replay what an endpoint has missed
-     * @description Replays, once each, the events whose deliveries to it were made in this time and all ended undelivered.
+     * Send an endpoint what it has missed
+     * @description The same as `POST /v1/recoveries` with this `endpoint_id`.
      *
      *     Roles: admin, tenant.
      *
-     *     Errors of its own: `endpoint_not_active`.
+     *     Errors of its own: `endpoint_not_active`, `endpoint_quota_exceeded`, `too_many_recoveries`, `tenant_not_found`.
      */
     post: operations['startRecovery'];
     delete?: never;
@@ -452,7 +482,7 @@ export interface paths {
       cookie?: never;
     };
     /**
-     * Get a recovery's progress
+     * Get what a recovery has sent, and what has arrived
      * @description Roles: admin, tenant, viewer.
      */
     get: operations['getRecovery'];
@@ -460,7 +490,7 @@ export interface paths {
     post?: never;
     /**
      * Cancel a recovery
-     * @description The replays that it has made go on.
+     * @description The deliveries that it has made go on.
      *
      *     Roles: admin, tenant.
      */
@@ -1482,7 +1512,7 @@ export interface webhooks {
     };
     get?: never;
     put?: never;
-    /** For the tenant operator: a recovery has replayed its last event */
+    /** For the tenant operator: a recovery has queued its last event */
     post: {
       parameters: {
         query?: never;
@@ -1549,8 +1579,8 @@ export interface webhooks {
              */
             occurred_at: string;
             data: {
-              tenant_id: string;
-              endpoint_id: string;
+              tenant_id: string | null;
+              endpoint_id: string | null;
               recovery_id: string;
               total: number;
               replayed: number;
@@ -1604,6 +1634,7 @@ export interface components {
         | 'endpoint_quota_exceeded'
         | 'endpoint_not_active'
         | 'delivery_not_pending'
+        | 'too_many_recoveries'
         | 'in_use'
         | 'read_only'
         | 'event_erased'
@@ -2245,6 +2276,10 @@ export interface components {
         | 'sender'
         | null;
       replay_of: string | null;
+      /** @description A later replay of its event that has arrived. */
+      recovered_by: string | null;
+      /** @description The recovery that made it. */
+      recovery_id: string | null;
       workflow_id: string | null;
       /**
        * Format: date-time
@@ -2308,6 +2343,10 @@ export interface components {
         | 'sender'
         | null;
       replay_of: string | null;
+      /** @description A later replay of its event that has arrived. */
+      recovered_by: string | null;
+      /** @description The recovery that made it. */
+      recovery_id: string | null;
       workflow_id: string | null;
       /**
        * Format: date-time
@@ -2380,16 +2419,47 @@ export interface components {
       response_body: string | null;
     };
     RecoveryCount: {
+      /** @description The events that it would send. */
       total: number;
-      /** @description What `include_pending` would retry. */
+      /** @description The deliveries that wait to retry, which `include_pending` would bring forward. */
       pending: number;
+      /** @description The other pending deliveries. They go out by themselves while their endpoint is active. */
+      queued: number;
+      /**
+       * Format: date-time
+       * @description When the oldest of `total` and `pending` was made.
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      oldest_at: string | null;
+      /** @description The endpoints to which `total` would go. */
+      endpoints: number;
+      /** @description Those of them that are `ordered`. What a recovery sends keeps no order. */
+      ordered_endpoints: number;
+      /** @description The endpoints that `resume` would resume. */
+      resumed_endpoints: number;
+      /** @description The endpoints that would be left out for not being active. */
+      skipped_endpoints: number;
     };
     Recovery: {
       id: string;
-      tenant_id: string;
-      endpoint_id: string;
-      /** @enum {string} */
+      /** @description Null when it spans all tenants. */
+      tenant_id: string | null;
+      /** @description Null unless it is for one endpoint. */
+      endpoint_id: string | null;
+      /**
+       * @description `completed` once everything is queued. The outcomes are final when `pending` is 0 too.
+       * @enum {string}
+       */
       status: 'running' | 'completed' | 'cancelled';
+      /**
+       * @description Why it cannot send more yet.
+       * @enum {string|null}
+       */
+      waiting_for: 'endpoint' | 'circuit' | 'turn' | null;
+      /** @description What it has sent and what came of it, in words. */
+      summary: string;
+      /** @enum {string} */
+      select: 'missed' | 'all' | 'never_sent';
       /**
        * Format: date-time
        * @example 2027-01-31T09:30:00.000Z
@@ -2400,12 +2470,31 @@ export interface components {
        * @example 2027-01-31T09:30:00.000Z
        */
       until: string;
+      event_types: string[] | null;
+      tag: string | null;
       include_pending: boolean;
-      /** @description The events to replay, as counted at the start. */
+      resume: boolean;
+      /** @description The events to send, as counted at the start. */
       total: number;
+      /** @description The events that it has queued. */
       replayed: number;
-      /** @description Pending deliveries that were retried now. */
+      /** @description The pending deliveries that it has brought forward. */
       retried: number;
+      /** @description Of `replayed` and `retried`, those that have arrived. */
+      arrived: number;
+      /** @description Those that ended failed, dead or exhausted. */
+      failed: number;
+      /** @description Those that were cancelled. */
+      cancelled: number;
+      /** @description Those that have not ended. */
+      pending: number;
+      /** @description Of `pending`, those that wait for another attempt. */
+      retrying: number;
+      /** @description Those that a release before 0.2.0 queued. Only the delivery log has their outcomes. */
+      untracked: number;
+      resumed_endpoints: number;
+      /** @description The endpoints that were left out, or left unfinished, for not being active. */
+      skipped_endpoints: number;
       workflow_id: string;
       /**
        * Format: date-time
@@ -2414,6 +2503,7 @@ export interface components {
       created_at: string;
       /**
        * Format: date-time
+       * @description When it stopped running.
        * @example 2027-01-31T09:30:00.000Z
        */
       ended_at: string | null;
@@ -3100,7 +3190,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description `already_exists`, `idempotency_conflict`, `endpoint_quota_exceeded`, `endpoint_not_active`, `delivery_not_pending`, `in_use`, `read_only` */
+    /** @description `already_exists`, `idempotency_conflict`, `endpoint_quota_exceeded`, `endpoint_not_active`, `delivery_not_pending`, `too_many_recoveries`, `in_use`, `read_only` */
     Error409: {
       headers: {
         [name: string]: unknown;
@@ -3946,8 +4036,8 @@ export interface operations {
         limit?: number;
         /** @description The `next_cursor` of the page before. */
         cursor?: string;
-        /** @description `undelivered` is failed, dead or exhausted. */
-        status?: 'pending' | 'delivered' | 'failed' | 'dead' | 'exhausted' | 'cancelled' | 'undelivered';
+        /** @description `undelivered` is failed, dead or exhausted. `missed` is the first delivery of each event that ended so, and has not arrived since. */
+        status?: 'pending' | 'delivered' | 'failed' | 'dead' | 'exhausted' | 'cancelled' | 'undelivered' | 'missed';
         error_class?:
           | 'http_4xx'
           | 'http_5xx'
@@ -4012,8 +4102,8 @@ export interface operations {
         limit?: number;
         /** @description The `next_cursor` of the page before. */
         cursor?: string;
-        /** @description `undelivered` is failed, dead or exhausted. */
-        status?: 'pending' | 'delivered' | 'failed' | 'dead' | 'exhausted' | 'cancelled' | 'undelivered';
+        /** @description `undelivered` is failed, dead or exhausted. `missed` is the first delivery of each event that ended so, and has not arrived since. */
+        status?: 'pending' | 'delivered' | 'failed' | 'dead' | 'exhausted' | 'cancelled' | 'undelivered' | 'missed';
         error_class?:
           | 'http_4xx'
           | 'http_5xx'
@@ -4225,6 +4315,123 @@ export interface operations {
       503: components['responses']['Error503'];
     };
   };
+  listAllRecoveries: {
+    parameters: {
+      query?: {
+        /** @description 50 unless given. */
+        limit?: number;
+        /** @description The `next_cursor` of the page before. */
+        cursor?: string;
+        status?: 'running' | 'completed' | 'cancelled';
+        tag?: string;
+        endpoint_id?: string;
+        /** @description Keeps the call to this tenant. */
+        tenant_id?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Recovery'][];
+            next_cursor: string | null;
+          };
+        };
+      };
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  createRecovery: {
+    parameters: {
+      query?: {
+        /** @description Keeps the call to this tenant. */
+        tenant_id?: string;
+      };
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          /** Format: date-time */
+          since: string;
+          /** Format: date-time */
+          until?: string | null;
+          tenant_id?: string | null;
+          endpoint_id?: string | null;
+          /**
+           * @description Event types, prefixes such as `invoice.*` and `orders/*`, or `*`.
+           * @example [
+           *       "invoice.*"
+           *     ]
+           */
+          event_types?: string[] | null;
+          /** @example invoice:in_123 */
+          tag?: string | null;
+          /**
+           * @description `missed`, the default: events whose deliveries to an endpoint all ended undelivered. `all`: every event that had a delivery. `never_sent`: events that match an endpoint now and had no delivery to it.
+           * @enum {string|null}
+           */
+          select?: 'missed' | 'all' | 'never_sent' | null;
+          /** @description Also bring forward the deliveries that wait to retry. */
+          include_pending?: boolean | null;
+          /** @description First resume the endpoints that a rule disabled in the period. */
+          resume?: boolean | null;
+          /** @description Only count. */
+          dry_run?: boolean | null;
+        };
+      };
+    };
+    responses: {
+      /** @description The count, for a dry run. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['RecoveryCount'];
+        };
+      };
+      /** @description Accepted */
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Recovery'];
+        };
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
   listRecoveries: {
     parameters: {
       query?: {
@@ -4232,6 +4439,8 @@ export interface operations {
         limit?: number;
         /** @description The `next_cursor` of the page before. */
         cursor?: string;
+        status?: 'running' | 'completed' | 'cancelled';
+        tag?: string;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
@@ -4271,7 +4480,10 @@ export interface operations {
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
-      header?: never;
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
       path: {
         id: string;
       };
@@ -4284,8 +4496,28 @@ export interface operations {
           since: string;
           /** Format: date-time */
           until?: string | null;
-          dry_run?: boolean | null;
+          tenant_id?: string | null;
+          endpoint_id?: string | null;
+          /**
+           * @description Event types, prefixes such as `invoice.*` and `orders/*`, or `*`.
+           * @example [
+           *       "invoice.*"
+           *     ]
+           */
+          event_types?: string[] | null;
+          /** @example invoice:in_123 */
+          tag?: string | null;
+          /**
+           * @description `missed`, the default: events whose deliveries to an endpoint all ended undelivered. `all`: every event that had a delivery. `never_sent`: events that match an endpoint now and had no delivery to it.
+           * @enum {string|null}
+           */
+          select?: 'missed' | 'all' | 'never_sent' | null;
+          /** @description Also bring forward the deliveries that wait to retry. */
           include_pending?: boolean | null;
+          /** @description First resume the endpoints that a rule disabled in the period. */
+          resume?: boolean | null;
+          /** @description Only count. */
+          dry_run?: boolean | null;
         };
       };
     };

@@ -11,6 +11,7 @@ export type Delivery = Row<'/v1/deliveries'>;
 export type DeliveryDetail = Answer<'get', '/v1/deliveries/{id}'>;
 export type Attempt = DeliveryDetail['attempts'][number];
 export type Recovery = Answer<'get', '/v1/recoveries/{id}'>;
+export type RecoveryCount = Exclude<Answer<'post', '/v1/recoveries'>, Recovery>;
 
 /** Hookline's API. Fields have the names that they have in its JSON. */
 export class Hookline {
@@ -69,7 +70,10 @@ export class Hookline {
       retry: once('post', '/v1/deliveries/{id}/retry'),
     };
     this.recoveries = {
-      /** Takes the endpoint's id, as `list` does. */
+      /** For all that the key may see, a tenant or an endpoint. With `dry_run`, it gives a `RecoveryCount`. */
+      start: once('post', '/v1/recoveries'),
+      listAll: list('/v1/recoveries'),
+      /** Takes an endpoint's id, as `list` does. */
       create: once('post', '/v1/webhook-endpoints/{id}/recoveries'),
       list: list('/v1/webhook-endpoints/{id}/recoveries'),
       get: repeatable('get', '/v1/recoveries/{id}'),

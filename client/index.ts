@@ -17,6 +17,7 @@ export type {
   PublishedEvent,
   PublishOutcome,
   Recovery,
+  RecoveryCount,
 } from './hookline';
 export { HooklineError, type ErrorCode } from './hookline-error';
 export type { PublishOptions } from './operations';

@@ -3,9 +3,7 @@ import { writeAbandoned } from '../core/operations/publishing/fan-out';
 import { publishOperatorEvents } from '../core/operations/publishing/operator-events';
 import type { Log } from '../core/operations/ports';
 import type { Publish } from '../core/operations/publishing/publish';
-import { RECOVERY_GRACE_MS } from '../core/operations/delivery/recoveries';
 import type { Database } from '../core/store/database';
-import { dueRecoveries, postponeRecoveries } from '../core/store/queries/deliveries/recoveries';
 import {
   closedTenantIds,
   purgeTenant,
@@ -16,6 +14,7 @@ import {
 import { foldCounts } from '../core/store/queries/upkeep/rollups';
 import type { Store } from '../core/store/store';
 import { type Loop, startLoop } from './loop';
+import { startRecoveryLoops } from './recovery-loops';
 import type { WorkflowClient } from './workflow-client';
 
 interface HousekeepingOptions {
@@ -53,23 +52,12 @@ export function startHousekeeping({ store, publish, workflows, retentionMs, log 
     return id !== undefined;
   }
 
-  async function startRecoveries(): Promise<boolean> {
-    const due = await dueRecoveries(db, Date.now());
-    if (due.length === 0) return false;
-    await Promise.all(due.map((recovery) => workflows.startRecovery(recovery)));
-    const ids = due.map((recovery) => recovery.id);
-    await db.transaction(async (tx) => postponeRecoveries(tx, ids, Date.now() + RECOVERY_GRACE_MS));
-    return true;
-  }
-
-  const recoveries = loop('start of recoveries', 2 * SECOND, startRecoveries);
   const operatorEvents = loop("publishing of Hookline's own events", 2 * SECOND, () =>
     publishOperatorEvents(store, publish),
   );
-  db.listen('recoveries', recoveries.wake);
   db.listen('operator_events', operatorEvents.wake);
   return [
-    recoveries,
+    ...startRecoveryLoops({ store, workflows, log }),
     operatorEvents,
     loop('writing of promised deliveries', 2 * SECOND, () => writeAbandoned(store)),
     loop('summing of counts', SECOND, () => foldCounts(db)),

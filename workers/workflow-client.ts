@@ -5,7 +5,7 @@ import type { Step } from '../core/domain/delivery/step';
 import type { EndpointClass } from '../core/domain/endpoint/queue';
 import { workflowIdOf } from '../core/domain/workflow-id';
 import type { EndpointRef } from '../core/operations/endpoints/lock';
-import type { Recovery } from '../core/store/queries/deliveries/recoveries';
+import type { Recovery } from '../core/domain/recovery/recovery';
 import type { DeliveryInput } from '../workflows/delivery';
 import { SEARCH_ATTRIBUTES, SIGNALS, TASK_QUEUES } from '../workflows/names';
 
@@ -68,14 +68,17 @@ export class WorkflowClient {
     });
   }
 
-  async startRecovery({ id, tenant_id, endpoint_id }: Recovery): Promise<void> {
-    await this.client.workflow.start('recovery', {
+  /** Starts the recovery's workflow, or wakes the run that is there. One that 0.1.0 started is replaced. */
+  async wakeRecovery({ id, tenant_id, endpoint_id, has_old_run }: Recovery): Promise<void> {
+    await this.client.workflow.signalWithStart('recovery', {
       workflowId: workflowIdOf('recovery', id),
-      workflowIdConflictPolicy: 'USE_EXISTING',
+      workflowIdConflictPolicy: has_old_run ? 'TERMINATE_EXISTING' : 'USE_EXISTING',
       taskQueue: TASK_QUEUES.endpoints,
       args: [id],
-      typedSearchAttributes: searchableBy(tenant_id, endpoint_id),
-      staticSummary: 'Replay what an endpoint has missed',
+      signal: SIGNALS.recheck,
+      signalArgs: [],
+      typedSearchAttributes: searchableBy(...[tenant_id, endpoint_id].filter((it) => it !== null)),
+      staticSummary: 'Send events in bulk, and report what arrived. Cancelling it cancels the recovery',
     });
   }
 

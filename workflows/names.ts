@@ -9,7 +9,7 @@ export const SEARCH_ATTRIBUTES = ['TenantId', 'EndpointId', 'EventId', 'EventTyp
 
 export const SIGNALS = {
   retryNow: 'retryNow',
-  /** The delivery's row has changed. */
+  /** The delivery's or the recovery's row has changed. */
   recheck: 'recheck',
   /** The endpoint's tally, circuit or status has changed. Running workflows have this name in their histories. */
   healthChanged: 'news',

@@ -68,8 +68,10 @@ export const webhooks = [
     attempt_count: z.int(),
     error_class: z.enum(CALL_ERROR_CLASSES),
   }),
-  ownEvent('hookline.recovery.completed', 'a recovery has replayed its last event', {
+  ownEvent('hookline.recovery.completed', 'a recovery has queued its last event', {
     recovery_id: z.string(),
+    tenant_id: z.string().nullable(),
+    endpoint_id: z.string().nullable(),
     total: z.int(),
     replayed: z.int(),
   }),

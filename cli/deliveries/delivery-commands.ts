@@ -2,19 +2,24 @@ import { type Command, Option } from 'commander';
 import { DELIVERY_STATUSES } from '../../core/domain/delivery/delivery';
 import { declare, declareCall, lazily } from '../declare';
 import { declareResume } from '../endpoints/endpoint-commands';
+import { addRecoveryCommands } from '../recoveries/recovery-commands';
 import { id, pastTime, wholeNumber } from '../terminal/option-values';
 
 const actions = () => require('./deliveries') as typeof import('./deliveries');
-const recoveryActions = () => require('./recoveries') as typeof import('./recoveries');
 
-function withFilters(command: Command): Command {
-  const statuses = [...DELIVERY_STATUSES, 'undelivered'];
+const STATUS_GROUPS = {
+  undelivered: '"undelivered" is failed, dead or exhausted',
+  missed: '"missed" is each event that has still not arrived',
+};
+
+function withFilters(command: Command, groups: (keyof typeof STATUS_GROUPS)[] = ['undelivered']): Command {
+  const meaning = groups.map((group) => STATUS_GROUPS[group]).join('; ');
   return command
     .option('--endpoint <id>', 'only to this endpoint', id)
     .option('--tenant <id>', "only this tenant's", id)
     .option('--event <id>', 'only of this event', id)
     .option('--type <type>', 'only of this event type')
-    .addOption(new Option('--status <status>', '"undelivered" is failed, dead or exhausted').choices(statuses));
+    .addOption(new Option('--status <status>', meaning).choices([...DELIVERY_STATUSES, ...groups]));
 }
 
 function addLogCommands(program: Command): void {
@@ -26,8 +31,8 @@ function addLogCommands(program: Command): void {
       id,
     );
 
-  const list = 'hookline deliveries list --status undelivered --since 2h';
-  withFilters(declareCall(deliveries, 'list', 'List deliveries, newest first.', list))
+  const list = 'hookline deliveries list --status missed --since 2h';
+  withFilters(declareCall(deliveries, 'list', 'List deliveries, newest first.', list), ['undelivered', 'missed'])
     .option('--error-class <class>', 'only with this last error, such as timeout or http_5xx')
     .option('--since <time>', 'only those made since, such as 2h or 2027-01-31T09:30Z', pastTime)
     .option('--until <time>', 'only those made before', pastTime)
@@ -49,37 +54,6 @@ function addLogCommands(program: Command): void {
     .action(lazily(() => require('./follow') as typeof import('./follow'), 'follow'));
   declareOnOne('retry', "Make a pending delivery's next attempt now.").action(lazily(actions, 'retry'));
   declareOnOne('cancel', 'Stop a pending delivery.').action(lazily(actions, 'cancel'));
-}
-
-function addRecoveryCommands(program: Command): void {
-  declareCall(
-    program,
-    'recover',
-    'Replay every event that an endpoint missed. Ctrl-C stops watching; the recovery goes on.',
-    'hookline recover ep_… --since 3d --dry-run',
-    'hookline recover ep_… --since 2027-01-31T09:30Z --include-pending',
-  )
-    .argument('<endpoint>', "the endpoint's id", id)
-    .requiredOption('--since <time>', 'from when, such as 3d or 2027-01-31T09:30Z', pastTime)
-    .option('--until <time>', 'until when, if not now', pastTime)
-    .option('--include-pending', 'also retry pending deliveries now')
-    .option('--dry-run', 'only count')
-    .option('--detach', 'start it, and do not wait')
-    .action(lazily(recoveryActions, 'recover'));
-
-  const recoveries = declare(program, 'recoveries', 'List and cancel recoveries.');
-  declareCall(recoveries, 'list', "List an endpoint's recoveries, newest first.", 'hookline recoveries list ep_…')
-    .argument('<endpoint>', "the endpoint's id", id)
-    .option('-n, --limit <count>', 'the most to list', wholeNumber(1), 50)
-    .action(lazily(recoveryActions, 'list'));
-  declareCall(
-    recoveries,
-    'cancel',
-    'Stop a recovery. What it has replayed goes on.',
-    'hookline recoveries cancel rec_…',
-  )
-    .argument('<recovery>', "the recovery's id", id)
-    .action(lazily(recoveryActions, 'cancel'));
 }
 
 export function addDeliveryCommands(program: Command): void {

@@ -103,7 +103,7 @@ export async function resume(id: string, options: ApiOptions) {
   const endpoint = await connect(options).endpoints.resume(id);
   show(options, endpoint, () => {
     print(`${id} is ${statusOf(endpoint)}.`);
-    remark(`To count what it missed: hookline recover ${id} --since 7d --dry-run`);
+    remark(`To count what it missed: hookline recover ${id} --dry-run`);
   });
 }
 

@@ -1,100 +1,58 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { answerOf, api, byId } from '../api/client';
-import type { Endpoint } from '../api/resources';
+import type { Endpoint, Recovery } from '../api/resources';
 import { TestAnswer } from '../endpoints/test-send';
-import { Dialog, DoneButton } from '../ui/dialog';
-import { Checkbox } from '../ui/fields';
-import { Form } from '../ui/form';
+import { Dialog, DialogButton, DoneButton } from '../ui/dialog';
 import { Notice } from '../ui/notice';
-import { Loaded } from '../ui/states';
 import { counted } from '../words/quantities';
-import { PeriodFields, usePeriod } from './period';
+import { RecoverForm } from './recover-form';
 import { WatchedRecovery } from './recovery-progress';
 
-const RECOVERIES = '/v1/webhook-endpoints/{id}/recoveries';
-
-/** Counts what an endpoint missed, resumes it if need be, replays all that, and shows the progress. */
+/** Counts what an endpoint missed, resumes it if need be, replays all that, and shows what arrives. */
 export function RecoverDialog({ endpoint, onClose }: { endpoint: Endpoint; onClose: () => void }) {
   const [resuming] = useState(endpoint.status !== 'active');
-  const [recoveryId, setRecoveryId] = useState<string>();
+  const [started, setStarted] = useState<Recovery | null>();
+  const { pending } = endpoint.backlog;
   return (
     <Dialog title={resuming ? 'Resume and catch up' : 'Recover missed events'} onClose={onClose}>
-      {recoveryId ? (
+      {started === undefined ? (
+        <RecoverForm endpoint={endpoint} onStarted={setStarted}>
+          {resuming && <ReceiverCheck endpointId={endpoint.id} />}
+        </RecoverForm>
+      ) : (
         <>
           {resuming && <Notice tone="success" title="The endpoint was resumed" />}
-          <WatchedRecovery id={recoveryId} />
+          {started && <WatchedRecovery id={started.id} />}
           <p className="muted">
-            {endpoint.backlog.pending > 0
-              ? `${counted(endpoint.backlog.pending, 'delivery', 'deliveries')} still pending. They go on if you close this.`
-              : 'No delivery is pending.'}
+            {pending > 0
+              ? `This endpoint has ${counted(pending, 'pending delivery', 'pending deliveries')} in all. Closing this stops nothing.`
+              : 'No delivery to this endpoint is pending.'}
           </p>
           <DoneButton />
         </>
-      ) : (
-        <RecoverForm endpoint={endpoint} resuming={resuming} onStarted={setRecoveryId} />
       )}
     </Dialog>
   );
 }
 
-function RecoverForm(props: { endpoint: Endpoint; resuming: boolean; onStarted: (recoveryId: string) => void }) {
-  const { endpoint, resuming } = props;
-  const period = usePeriod(endpoint);
-  const [includePending, setIncludePending] = useState(true);
-
-  const count = useQuery({
-    queryKey: ['recovery-count', endpoint.id, period.bounds],
-    queryFn: async () => {
-      const body = { ...period.bounds!, include_pending: true, dry_run: true };
-      return (await answerOf(api.POST(RECOVERIES, { ...byId(endpoint.id), body }))) as {
-        total: number;
-        pending: number;
-      };
-    },
-    enabled: period.bounds !== null,
-    gcTime: 0,
-  });
-  const { total = 0, pending = 0 } = count.data ?? {};
-  const hasWork = total > 0 || (includePending && pending > 0);
-
-  async function submit() {
-    if (endpoint.status !== 'active') await answerOf(api.POST('/v1/webhook-endpoints/{id}/resume', byId(endpoint.id)));
-    const body = { ...period.bounds!, include_pending: includePending };
-    const started = await answerOf(api.POST(RECOVERIES, { ...byId(endpoint.id), body }));
-    if ('id' in started) props.onStarted(started.id);
-  }
-
-  const work = total > 0 ? `replay ${counted(total, 'event')}` : 'catch up';
+/** Opens the dialog for all the endpoints of a tenant or, without one, for all that the caller may see. */
+export function RecoverManyButton({ tenantId, title }: { tenantId?: string; title: string }) {
   return (
-    <Form
-      action={resuming ? `Resume and ${work}` : work[0]!.toUpperCase() + work.slice(1)}
-      disabled={!count.data || !(hasWork || resuming)}
-      submit={submit}
-    >
-      {resuming && <ReceiverCheck endpointId={endpoint.id} />}
-      <PeriodFields period={period} />
-      <div role="status">
-        {period.bounds && (
-          <Loaded query={count}>
-            {() => (
-              <Notice tone="info" title={total > 0 ? `${counted(total, 'event')} to replay` : 'No event to replay'}>
-                <p>An event is replayed, once, if all its deliveries to this endpoint ended undelivered.</p>
-              </Notice>
-            )}
-          </Loaded>
-        )}
-      </div>
-      {pending > 0 && (
-        <Checkbox
-          name="include_pending"
-          label={`Also send ${counted(pending, 'pending delivery', 'pending deliveries')} now`}
-          hint="Otherwise each goes out in its own time."
-          checked={includePending}
-          onChange={(event) => setIncludePending(event.target.checked)}
-        />
-      )}
-    </Form>
+    <DialogButton label="Recover" title={title}>
+      <RecoverMany tenantId={tenantId} />
+    </DialogButton>
+  );
+}
+
+function RecoverMany({ tenantId }: { tenantId?: string }) {
+  const [started, setStarted] = useState<Recovery | null>(null);
+  if (!started) return <RecoverForm tenantId={tenantId} onStarted={setStarted} />;
+  return (
+    <>
+      <WatchedRecovery id={started.id} />
+      <DoneButton />
+    </>
   );
 }
 

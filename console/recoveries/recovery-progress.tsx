@@ -1,20 +1,32 @@
 import { useQuery } from '@tanstack/react-query';
+import { Link } from 'wouter';
 import { answerOf, api, byId } from '../api/client';
 import type { Recovery } from '../api/resources';
 import { useCaller } from '../session/caller';
 import { ActionButton } from '../ui/action-button';
+import type { Tone } from '../ui/badge';
 import { Meter } from '../ui/meter';
 import { Card } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { RelativeTime } from '../ui/time';
-import { counted, formatCount } from '../words/quantities';
 
-const RUNNING_REFRESH_MS = 1_000;
-const LOOKS = {
-  running: { label: 'Running', tone: 'info' },
-  completed: { label: 'Completed', tone: 'success' },
-  cancelled: { label: 'Cancelled', tone: 'neutral' },
-} as const;
+const REFRESH_MS = 1_000;
+
+const isMoving = ({ status, pending }: Recovery) => status === 'running' || pending > 0;
+
+/** The API's `completed` says only that everything is queued, so the label goes by what has arrived. */
+function lookOf(recovery: Recovery): { label: string; tone: Tone } {
+  const { status, waiting_for, replayed, retried, arrived, pending, retrying, untracked } = recovery;
+  if (status === 'cancelled') return { label: 'Cancelled', tone: 'neutral' };
+  if (waiting_for === 'endpoint' || waiting_for === 'circuit') return { label: 'Waiting', tone: 'warning' };
+  if (status === 'running' || pending > retrying) return { label: 'Running', tone: 'info' };
+  if (pending > 0) return { label: 'Still retrying', tone: 'warning' };
+  if (arrived + untracked < replayed + retried)
+    return { label: arrived > 0 ? 'Some did not arrive' : 'None arrived', tone: 'danger' };
+  return arrived > 0 && untracked === 0
+    ? { label: 'All arrived', tone: 'success' }
+    : { label: 'Finished', tone: 'neutral' };
+}
 
 /** An endpoint's last few recoveries; nothing when it has had none. */
 export function RecentRecoveries({ endpointId }: { endpointId: string }) {
@@ -24,11 +36,11 @@ export function RecentRecoveries({ endpointId }: { endpointId: string }) {
       const params = { path: { id: endpointId }, query: { limit: 3 } };
       return (await answerOf(api.GET('/v1/webhook-endpoints/{id}/recoveries', { params }))).data;
     },
-    refetchInterval: ({ state }) => !!state.data?.some(({ status }) => status === 'running') && RUNNING_REFRESH_MS,
+    refetchInterval: ({ state }) => !!state.data?.some(isMoving) && REFRESH_MS,
   }).data;
   if (!recoveries?.length) return null;
   return (
-    <Card title="Recoveries">
+    <Card title="Recoveries" actions={<Link href={`/recoveries?endpoint_id=${endpointId}`}>All</Link>}>
       <div className="stack">
         {recoveries.map((recovery) => (
           <Progress key={recovery.id} recovery={recovery} />
@@ -38,19 +50,24 @@ export function RecentRecoveries({ endpointId }: { endpointId: string }) {
   );
 }
 
-export function WatchedRecovery({ id }: { id: string }) {
-  const query = useQuery({
+export function useRecovery(id: string) {
+  return useQuery({
     queryKey: ['recovery', id],
     queryFn: () => answerOf(api.GET('/v1/recoveries/{id}', byId(id))),
-    refetchInterval: ({ state }) => state.data?.status === 'running' && RUNNING_REFRESH_MS,
+    refetchInterval: ({ state }) => !!state.data && isMoving(state.data) && REFRESH_MS,
   });
-  return <Loaded query={query}>{(recovery) => <Progress recovery={recovery} />}</Loaded>;
 }
 
-function Progress({ recovery: { id, status, replayed, total, created_at } }: { recovery: Recovery }) {
+export function WatchedRecovery({ id }: { id: string }) {
+  return <Loaded query={useRecovery(id)}>{(recovery) => <Progress recovery={recovery} />}</Loaded>;
+}
+
+/** The bar shows the share that has arrived. */
+export function Progress({ recovery }: { recovery: Recovery }) {
+  const { id, status, summary, total, replayed, retried, arrived, created_at } = recovery;
   const { mayWrite } = useCaller();
-  const { label, tone } = LOOKS[status];
-  const words = `${formatCount(replayed)} of ${counted(total, 'event')} replayed`;
+  const { label, tone } = lookOf(recovery);
+  const toSend = (status === 'completed' ? replayed : total) + retried;
   return (
     <div className="gauge">
       <div className="spread">
@@ -64,14 +81,14 @@ function Progress({ recovery: { id, status, replayed, total, created_at } }: { r
           <ActionButton
             look="small"
             run={() => answerOf(api.DELETE('/v1/recoveries/{id}', byId(id)))}
-            doneMessage="Recovery cancelled"
+            doneMessage="The recovery has stopped"
           >
             Cancel recovery
           </ActionButton>
         )}
       </div>
-      <Meter label={words} share={status === 'completed' ? 1 : replayed / (total || 1)} tone={tone} />
-      {words}
+      <Meter label="Arrived" share={arrived / (toSend || 1)} tone={tone} />
+      {summary}
     </div>
   );
 }

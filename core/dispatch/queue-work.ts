@@ -1,9 +1,18 @@
 import { count, type Counts } from '../domain/delivery/counts';
-import { type Delivery, type DeliveryState, isUndelivered, orderingId, queued } from '../domain/delivery/delivery';
+import {
+  cancelled,
+  type Delivery,
+  type DeliveryState,
+  isUndelivered,
+  orderingId,
+  queued,
+} from '../domain/delivery/delivery';
 import { SECOND } from '../domain/duration';
 import { noSuccessDeadline, type Tally, tallyUndelivered } from '../domain/endpoint/health';
 import { type EndpointQueue, inFlight, pendingIn, URGENT } from '../domain/endpoint/queue';
 import type { Rules } from '../domain/policy/policy';
+import { standingOf } from '../domain/recovery/recovery';
+import { markRecovered } from './arrived-replays';
 import { nextTurnOf } from './next-turn';
 import { raiseExhausted } from '../store/queries/endpoints/alerts';
 import type { Transaction } from '../store/database';
@@ -18,6 +27,7 @@ import {
 } from '../store/queries/deliveries/deliveries';
 import { type QueueView, lockQueues, updateQueues } from '../store/queries/endpoints/queues';
 import { addOperatorEvents } from '../store/queries/events/operator-events';
+import { RecoveryOutcomes } from '../store/queries/recoveries/outcomes';
 import { logCounts } from '../store/queries/upkeep/rollups';
 import type { Store } from '../store/store';
 
@@ -36,6 +46,8 @@ export class QueueWork {
   private readonly moved = new Set<Delivery>();
   private readonly withOutcome = new Set<Delivery>();
   private readonly ranOut: Delivery[] = [];
+  private readonly arrivedReplays: DeliveryRef[] = [];
+  private readonly recoveryOutcomes = new RecoveryOutcomes();
   private readonly keysFreed = new Map<string, Delivery>();
   private readonly rulesByVersion = new Map<string, Rules>();
   private readonly counts = new Map<string, Counts>();
@@ -89,7 +101,9 @@ export class QueueWork {
   move(delivery: Delivery, changes: Partial<DeliveryState>): void {
     const { queue } = this.viewOf(delivery);
     const { stage, status } = delivery;
+    const standing = standingOf(delivery);
     Object.assign(delivery, changes);
+    this.recoveryOutcomes.note(delivery, standing);
     const isOutcome = Object.keys(changes).some((column) => !(column in DELIVERY_POSITIONS.columns));
     if (!this.added.has(delivery)) (isOutcome ? this.withOutcome : this.moved).add(delivery);
     if (stage) queue[stage]--;
@@ -121,12 +135,19 @@ export class QueueWork {
     this.signalBy(view, Math.min(this.now + ROUTINE_SIGNAL_DELAY_MS, deadline, tally.dead_check_at ?? Infinity));
   }
 
+  /** Has `save` mark the deliveries that this replay has made good, and cancel those that are pending. */
+  noteArrival(replay: DeliveryRef): void {
+    this.arrivedReplays.push(replay);
+  }
+
   async save(): Promise<void> {
     const { tx } = this;
     tx.insert(DELIVERIES, [...this.added]);
     tx.update(DELIVERY_POSITIONS, [...this.moved]);
     tx.update(DELIVERY_STATES, [...this.withOutcome]);
+    if (this.arrivedReplays.length > 0) await this.cancelRecovered();
     if (this.keysFreed.size > 0) await this.unblockNext();
+    await this.recoveryOutcomes.save(tx);
     if (this.ranOut.length > 0) this.raiseAlerts();
     logCounts(
       tx,
@@ -165,6 +186,7 @@ export class QueueWork {
   private noteEnd(delivery: Delivery): void {
     const view = this.viewOf(delivery);
     const { status } = delivery;
+    if (status === 'delivered' && delivery.replay_of) this.noteArrival(delivery);
     if (status === 'delivered') return count(this.countsOf(delivery), 'delivered');
     if (isUndelivered(status)) count(this.countsOf(delivery), 'failed');
     if (status === 'dead' || status === 'exhausted') this.ranOut.push(delivery);
@@ -172,6 +194,12 @@ export class QueueWork {
     if (view.endpoint.status === 'active') {
       this.setTally(view, tallyUndelivered(view.queue.tally, view.policy.rules.disable, this.now));
     }
+  }
+
+  private async cancelRecovered(): Promise<void> {
+    const needless = await markRecovered(this.tx, this.arrivedReplays);
+    for (const row of needless) this.interrupt(row, cancelled(row, this.now));
+    this.tx.update(DELIVERY_STATES, needless);
   }
 
   private async unblockNext(): Promise<void> {

@@ -24,3 +24,9 @@ export function leading(column: string, value: string | null | undefined) {
     order: (direction = sql`desc`) => sql`${raw(column)} ${direction},`,
   };
 }
+
+/**
+ * `endpoint_id` as the indexes of an event's deliveries hold it. On PostgreSQL that is an expression which no other index
+ * has, so a lookup by event and endpoint can never read all of the endpoint's deliveries instead.
+ */
+export const endpointWithinEvent = (column: string) => byDialect({ sqlite: column, postgres: `(${column} || '')` });

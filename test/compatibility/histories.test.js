@@ -5,7 +5,7 @@ const { DefaultLogger, Runtime, Worker } = require('@temporalio/worker');
 const { fixture, recordedVersions } = require('./fixtures');
 
 /** Workflows that an upgrade replaces with new runs, so their histories are never replayed. */
-const REPLACED = /^0\.1\.0\/delivery-/;
+const REPLACED = /^0\.1\.0\/(delivery|recovery)-/;
 
 const histories = recordedVersions().flatMap((version) =>
   fs

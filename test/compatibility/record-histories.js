@@ -90,7 +90,7 @@ function casesOn(world) {
     },
     'recovery-completed': async () => ended(await recovery(2, [204])),
     async 'recovery-waiting-then-cancelled'() {
-      const handle = await having(await recovery(1000, ['hang']), 'timerFiredEventAttributes', 4);
+      const handle = await asleep(await recovery(20, ['hang']));
       await handle.cancel();
       return ended(handle);
     },

@@ -136,13 +136,13 @@ test('one dialog takes an endpoint from disabled to resumed and caught up, and c
 test('a running recovery shows its progress, and can be cancelled', async () => {
   const tenant = await stage.addTenant();
   const rate_limit = { count: 1, per: '1h' };
-  const endpoint = await tenant.addEndpoint({ policy: 'hourly', rate_limit, answers: [500] });
+  const endpoint = await tenant.addEndpoint({ policy: 'one-attempt', rate_limit, answers: [500] });
   const apiPath = `/v1/webhook-endpoints/${endpoint.id}`;
-  // A recovery waits for a long queue to shorten, and then for a paused endpoint to be resumed.
-  const events = Array.from({ length: 510 }, () => ({ tenant_id: tenant.id, type: 'invoice.paid', data: {} }));
-  await stage.api.post('/v1/events/batch', { events });
-  const { id } = await stage.api.post(`${apiPath}/recoveries`, { since: endpoint.created_at });
   await stage.api.post(`${apiPath}/pause`);
+  for (let count = 0; count < 5; count++) await tenant.publish({}, { status: 'failed' });
+  await stage.api.post(`${apiPath}/resume`);
+  // The rate limit lets out one replay, and the recovery then waits.
+  const { id } = await stage.api.post(`${apiPath}/recoveries`, { since: endpoint.created_at });
 
   await stage.visit(pathOf(endpoint), async (page) => {
     await sees(page, 'Running');

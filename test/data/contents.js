@@ -6,7 +6,9 @@ const { saveEventType } = require('../../dist/core/store/queries/events/event-ty
 const { insertFanOuts } = require('../../dist/core/store/queries/events/fan-outs');
 const { MIGRATIONS } = require('../../dist/core/store/migrations/migrate');
 const { addNotices } = require('../../dist/core/store/queries/events/operator-events');
-const { RECOVERIES } = require('../../dist/core/store/queries/deliveries/recoveries');
+const { addFollowUps } = require('../../dist/core/store/queries/deliveries/follow-ups');
+const { insertBookmarks } = require('../../dist/core/store/queries/recoveries/bookmarks');
+const { insertRecovery } = require('../../dist/core/store/queries/recoveries/recoveries');
 const { foldCounts, logCounts } = require('../../dist/core/store/queries/upkeep/rollups');
 const { raw } = require('../../dist/core/store/sql');
 const { tablesOf } = require('../../dist/core/store/backup/tables');
@@ -37,8 +39,11 @@ async function fill(store, { deliveries = 1100, largeEvents = 0 } = {}) {
     saveKey(tx, aKey());
     savePolicyDefinition(tx, 'mine', { extends: 'omi' });
     saveEventType(tx, { id: 'a', description: '', json_schema: null, example: AWKWARD });
-    tx.insert(RECOVERIES, [aRecovery(endpoint)]);
-    insertFanOuts(tx, [{ id: 'row_1', tenant_id: endpoint.tenant_id, deliveries: [] }]);
+    const recovery = aRecovery(endpoint);
+    insertRecovery(tx, recovery);
+    insertBookmarks(tx, [{ ...recovery, recovery_id: recovery.id, position: '', marker_id: null }]);
+    addFollowUps(tx, 'wake_workflow', [made[0]]);
+    insertFanOuts(tx, [{ id: 'row_1', tenant_id: endpoint.tenant_id, first_seq: 1, deliveries: [] }]);
     addNotices(tx, 'hookline.endpoint.disabled', [{ tenant_id: 'default' }]);
     count(tx);
   });

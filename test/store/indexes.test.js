@@ -10,7 +10,9 @@ const { listEventHeads } = require('../../dist/core/store/queries/events/event-l
 const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
 const { insertQueue, readQueues } = require('../../dist/core/store/queries/endpoints/queues');
 const healthChanges = require('../../dist/core/store/queries/endpoints/health-changes');
-const recoveries = require('../../dist/core/store/queries/deliveries/recoveries');
+const replays = require('../../dist/core/store/queries/deliveries/replays');
+const candidates = require('../../dist/core/store/queries/recoveries/candidates');
+const recoveries = require('../../dist/core/store/queries/recoveries/recoveries');
 const removal = require('../../dist/core/store/queries/upkeep/removal');
 const { readRollups } = require('../../dist/core/store/queries/upkeep/rollups');
 const { sql } = require('../../dist/core/store/sql');
@@ -24,7 +26,8 @@ const stores = useStores();
 const page = { limit: 50 };
 const at = { tenant_id: 't1' };
 const to = { endpoint_id: 'ep_1' };
-const range = rows.aRecovery({ id: 'ep_1' }, { include_pending: 1 });
+const recovering = (fields) => (db) =>
+  candidates.nextDeliveries(db, rows.aRecovery({ id: 'ep_1' }, fields), { endpointId: 'ep_1', after: '', limit: 100 });
 
 /** The first page and a later one. */
 const paged =
@@ -91,17 +94,22 @@ const QUERIES = [
   ["a tenant's alerts", paged(alerts.listAlerts, at), 'alerts_by_tenant'],
   ["an endpoint's alerts", paged(alerts.listAlerts, to), 'alerts_by_endpoint'],
   ['open alerts', paged(alerts.listAlerts, { status: 'open' }), 'alerts_open'],
-  ['recoveries', paged(recoveries.listRecoveries, 'ep_1'), 'recoveries_by_endpoint'],
-  ['recoveries that are due', (db) => recoveries.dueRecoveries(db, 5), 'recoveries_due'],
+  ["an endpoint's recoveries", paged(recoveries.listRecoveries, to), 'recoveries_by_endpoint'],
+  ["a tenant's recoveries", paged(recoveries.listRecoveries, at), 'recoveries_by_tenant'],
+  ['recoveries that are due', (db) => recoveries.dueRecoveries(db, 5, 9), 'recoveries_due'],
+  ['what is missed', paged(listDeliveries, { status: 'missed' }), 'deliveries_missed'],
+  ['what a tenant missed', paged(listDeliveries, { ...at, status: 'missed' }), 'deliveries_missed_by_tenant'],
   [
     'what to recover',
-    (db) => recoveries.nextToRecover(db, range, 100),
-    'deliveries_by_endpoint_status deliveries_by_event events_pkey|events_by_age',
+    recovering({ include_pending: true }),
+    'deliveries_by_endpoint_status deliveries_by_event deliveries_replays deliveries_replays_by_status deliveries_unrecovered events_pkey|events_by_age',
   ],
+  ['all to send again', recovering({ select: 'all' }), 'deliveries_by_endpoint_status events_pkey|events_by_age'],
+  ['the delivery to replay', (db) => replays.latestDelivery(db, 'ep_1', 'e'), 'deliveries_by_event deliveries_replays'],
   [
-    'how much to recover',
-    (db) => recoveries.countRecoverable(db, range),
-    'deliveries_by_endpoint_status deliveries_by_event events_pkey|events_by_age',
+    'what a replay has made good',
+    (db) => replays.madeGoodBy(db, ['dlv_1'], 500),
+    'deliveries_by_event deliveries_pkey deliveries_replays_by_status',
   ],
   ['a chart', (db) => readRollups(db, '*', 'hour', 5), 'rollups_pkey'],
   ['expired deliveries', (db) => removal.removeEndedDeliveries(db, Date.now()), 'deliveries_pkey'],

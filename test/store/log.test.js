@@ -5,7 +5,7 @@ const deliveries = require('../../dist/core/store/queries/deliveries/deliveries'
 const { listDeliveries, newestMadeAt } = require('../../dist/core/store/queries/deliveries/delivery-log');
 const { listEventHeads } = require('../../dist/core/store/queries/events/event-log');
 const events = require('../../dist/core/store/queries/events/events');
-const recoveries = require('../../dist/core/store/queries/deliveries/recoveries');
+const recoveries = require('../../dist/core/store/queries/recoveries/recoveries');
 const { addDeliveries, addEndpoint, allPages, anAttempt, anEvent, aRecovery, idAt, idsOf } = require('./rows');
 const { DIALECTS, useStores, write } = require('./stores');
 
@@ -105,34 +105,15 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(await attempts.attemptsOf(db, 'd')).toEqual(logged.map((it) => ({ ...it, response_body: null })));
   });
 
-  test('a recovery takes each missed event once, and pending ones only if asked', async () => {
-    const endpoint = await addEndpoint(store);
-    const [missed, mended, sleeping, other] = await addDeliveries(store, endpoint, [
-      { status: 'dead' },
-      { status: 'failed' },
-      { stage: 'sleeping' },
-      { status: 'exhausted', event: { type: 'order.made' } },
-      { status: 'dead', event: { data: null } },
-      { status: 'dead', id: idAt('dlv', 5) },
-      { stage: 'queued' },
-    ]);
-    const replay = (row, status) => ({ ...row, id: idAt('dlv', Date.now() + 5), replay_of: row.id, status });
-    await write(db, (tx) => tx.insert(deliveries.DELIVERIES, [replay(missed, 'failed'), replay(mended, 'delivered')]));
-    const next = (fields) => recoveries.nextToRecover(db, aRecovery(endpoint, { since: 6, ...fields }), 10);
-    expect(await recoveries.countRecoverable(db, aRecovery(endpoint, { since: 6 }))).toEqual({ total: 2, pending: 1 });
-    expect(await next({})).toEqual([missed, other]);
-    expect(await next({ include_pending: 1, cursor_id: missed.id })).toEqual([sleeping, other]);
-    expect(await next({ scopes: '["order.*"]' })).toEqual([other]);
-  });
-
   test('recoveries are listed, and come due while they run', async () => {
     const endpoint = await addEndpoint(store);
-    const [running, ended] = [{ due_at: 10 }, { status: 'completed' }].map((it) => aRecovery(endpoint, it));
-    await write(db, (tx) => tx.insert(recoveries.RECOVERIES, [running, ended]));
-    expect(await allPages((page) => recoveries.listRecoveries(db, endpoint.id, page), 1)).toEqual([ended, running]);
-    expect(await recoveries.dueRecoveries(db, 10)).toEqual([running]);
-    await write(db, (tx) => recoveries.postponeRecoveries(tx, [running.id, ended.id], 20));
-    expect(await recoveries.dueRecoveries(db, 19)).toEqual([]);
+    const [running, ended] = [{ wake_at: 10 }, { status: 'completed' }].map((it) => aRecovery(endpoint, it));
+    await write(db, (tx) => [running, ended].forEach((it) => recoveries.insertRecovery(tx, it)));
+    const list = (page) => recoveries.listRecoveries(db, { endpoint_id: endpoint.id }, page);
+    expect(await allPages(list, 1)).toEqual([ended, running]);
+    expect(await recoveries.dueRecoveries(db, 10, 99)).toEqual([running]);
+    await write(db, (tx) => [running, ended].forEach((it) => recoveries.noteWoken(tx, it, 20)));
+    expect(await recoveries.dueRecoveries(db, 19, 99)).toEqual([]);
     expect(await recoveries.findRecovery(db, ended.id)).toEqual(ended);
   });
 });

@@ -2,7 +2,7 @@
 const { acknowledgeAlert, listAlerts, raiseExhausted } = require('../../dist/core/store/queries/endpoints/alerts');
 const { saveKey } = require('../../dist/core/store/queries/accounts/api-keys');
 const { insertAttempts } = require('../../dist/core/store/queries/deliveries/attempts');
-const { RECOVERIES } = require('../../dist/core/store/queries/deliveries/recoveries');
+const { insertRecovery } = require('../../dist/core/store/queries/recoveries/recoveries');
 const removal = require('../../dist/core/store/queries/upkeep/removal');
 const rollups = require('../../dist/core/store/queries/upkeep/rollups');
 const { raw, sql } = require('../../dist/core/store/sql');
@@ -24,7 +24,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     await write(db, (tx) => {
       insertAttempts(tx, [{ deliveryId: delivery.id, claim: 1, attempt: anAttempt() }]);
       raiseExhausted(tx, endpoint, 1, 1);
-      tx.insert(RECOVERIES, [aRecovery(endpoint)]);
+      insertRecovery(tx, aRecovery(endpoint));
       saveKey(tx, aKey({ tenant_id: endpoint.tenant_id }));
       rollups.logCounts(tx, [[endpoint.tenant_id, endpoint.id, { failed: 1 }]]);
     });
@@ -77,7 +77,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     await db.transaction(async (tx) => {
       await acknowledgeAlert(tx, acknowledged.id, 1);
       raiseExhausted(tx, endpoint, 1, 1);
-      tx.insert(RECOVERIES, [aRecovery(endpoint, { status: 'completed', ended_at: 1 })]);
+      insertRecovery(tx, aRecovery(endpoint, { status: 'completed', ended_at: 1 }));
       saveKey(tx, aKey({ portal: 1, expires_at: 1 }));
     });
     expect(await removal.removeExpiredRecords(db, Date.now() + YEAR_MS, Date.now() + YEAR_MS)).toBe(false);

@@ -16,9 +16,12 @@ import { deliveryDetail, deliveryDetailSchema, deliverySchema, deliveryViewer, s
 
 const logQuery = pageQuery.extend({
   status: z
-    .enum([...DELIVERY_STATUSES, 'undelivered'])
+    .enum([...DELIVERY_STATUSES, 'undelivered', 'missed'])
     .optional()
-    .meta({ description: '`undelivered` is failed, dead or exhausted.' }),
+    .meta({
+      description:
+        '`undelivered` is failed, dead or exhausted. `missed` is the first delivery of each event that ended so, and has not arrived since.',
+    }),
   error_class: z.enum(ERROR_CLASSES).optional(),
   event_type: soughtId.optional(),
   event_id: soughtId.optional(),

@@ -1,99 +1,95 @@
 import { z } from 'zod';
-import type { Principal } from '../../../core/domain/principal';
-import { timeOfId } from '../../../core/domain/ids';
+import type { Actor } from '../../../core/domain/actor';
+import { tag } from '../../../core/domain/event/tags';
 import { time } from '../../../core/domain/input';
 import { invalid } from '../../../core/domain/problem';
-import { formatTime } from '../../../core/domain/time';
-import { workflowIdOf } from '../../../core/domain/workflow-id';
-import { endpointFor, owned } from '../../../core/operations/accounts/access';
-import { cancelRecovery, startRecovery } from '../../../core/operations/delivery/recoveries';
-import {
-  countRecoverable,
-  findRecovery,
-  listRecoveries,
-  type Recovery,
-} from '../../../core/store/queries/deliveries/recoveries';
+import { RECOVERY_STATUSES, SELECTIONS } from '../../../core/domain/recovery/recovery';
+import { tenantId } from '../../../core/domain/tenant-id';
+import { endpointFor } from '../../../core/operations/accounts/access';
+import { cancelRecovery, recoveryFor } from '../../../core/operations/recovery/cancel';
+import { previewRecovery, startRecovery } from '../../../core/operations/recovery/start';
+import { listRecoveries } from '../../../core/store/queries/recoveries/recoveries';
 import type { Store } from '../../../core/store/store';
 import { Prepared } from '../../http/response';
-import { timestamp } from '../fields';
+import { route, type Route, TENANT_ACCESS } from '../../http/route';
+import { soughtId, typePatterns } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
-import { route, TENANT_ACCESS } from '../../http/route';
+import { countSchema, countView, recoverySchema, recoveryView } from './recovery-view';
 
-const recoverySchema = z
-  .object({
-    id: z.string(),
-    tenant_id: z.string(),
-    endpoint_id: z.string(),
-    status: z.enum(['running', 'completed', 'cancelled']),
-    since: timestamp,
-    until: timestamp,
-    include_pending: z.boolean(),
-    total: z.int().meta({ description: 'The events to replay, as counted at the start.' }),
-    replayed: z.int(),
-    retried: z.int().meta({ description: 'Pending deliveries that were retried now.' }),
-    workflow_id: z.string(),
-    created_at: timestamp,
-    ended_at: timestamp.nullable(),
+const option = (description: string) => z.boolean().nullish().meta({ description });
+
+const recoveryRequest = z
+  .strictObject({
+    since: time,
+    until: time.nullish(),
+    tenant_id: tenantId.nullish(),
+    endpoint_id: soughtId.nullish(),
+    event_types: typePatterns.nullish(),
+    tag: tag.nullish(),
+    select: z.enum(SELECTIONS).nullish().meta({
+      description:
+        '`missed`, the default: events whose deliveries to an endpoint all ended undelivered. `all`: every event that had a delivery. `never_sent`: events that match an endpoint now and had no delivery to it.',
+    }),
+    include_pending: option('Also bring forward the deliveries that wait to retry.'),
+    resume: option('First resume the endpoints that a rule disabled in the period.'),
+    dry_run: option('Only count.'),
   })
-  .meta({ id: 'Recovery' });
+  .meta({ example: { since: '2027-01-31T09:30:00Z' } });
 
-const countSchema = z
-  .object({ total: z.int(), pending: z.int().meta({ description: 'What `include_pending` would retry.' }) })
-  .meta({ id: 'RecoveryCount' });
+const STARTING = {
+  ...TENANT_ACCESS,
+  method: 'POST',
+  action: 'recovery.started',
+  body: recoveryRequest,
+  status: 202,
+  response: recoverySchema,
+  otherResponses: {
+    200: { description: 'The count, for a dry run.', mediaType: 'application/json', schema: countSchema },
+  },
+  problems: ['endpoint_not_active', 'endpoint_quota_exceeded', 'too_many_recoveries', 'tenant_not_found'],
+} satisfies Partial<Route>;
 
-function recoveryView(recovery: Recovery): z.input<typeof recoverySchema> {
-  const { id, tenant_id, endpoint_id, status, total, replayed, retried } = recovery;
-  return {
-    id,
-    tenant_id,
-    endpoint_id,
-    status,
-    since: formatTime(recovery.since),
-    until: formatTime(recovery.until),
-    include_pending: recovery.include_pending === 1,
-    total,
-    replayed,
-    retried,
-    workflow_id: workflowIdOf('recovery', id),
-    created_at: formatTime(timeOfId(id)),
-    ended_at: formatTime(recovery.ended_at),
-  };
+async function start(store: Store, actor: Actor, { dry_run, ...request }: z.output<typeof recoveryRequest>) {
+  if (!dry_run) return recoveryView(await startRecovery(store, actor, request));
+  return new Prepared(JSON.stringify(countView(await previewRecovery(store, actor, request))), { status: 200 });
 }
 
-const recoveryFor = async (store: Store, principal: Principal, id: string) =>
-  owned(principal, 'recovery', id, await findRecovery(store.db, id));
+const listQuery = pageQuery.extend({ status: z.enum(RECOVERY_STATUSES).optional(), tag: tag.optional() });
+
+async function list(store: Store, { tenant_id }: Actor, query: z.output<typeof listQuery> & { endpoint_id?: string }) {
+  return listed(await listRecoveries(store.db, { ...query, tenant_id }, pageRequest(query)), recoveryView);
+}
 
 export const recoveryRoutes = [
   route({
+    ...STARTING,
+    path: '/v1/recoveries',
+    name: 'createRecovery',
+    summary: 'Send what was missed to one endpoint, a tenant or everyone',
+    description:
+      'Covers every endpoint that the key may see, unless `tenant_id` or `endpoint_id` narrows it. Those that are not active are skipped, and counted.',
+    handle: ({ principal, body }, { store }) => start(store, principal, body),
+  }),
+  route({
     ...TENANT_ACCESS,
-    method: 'POST',
+    method: 'GET',
+    path: '/v1/recoveries',
+    name: 'listAllRecoveries',
+    summary: 'List recoveries',
+    query: listQuery.extend({ endpoint_id: soughtId.optional() }),
+    response: listOf(recoverySchema),
+    handle: ({ principal, query }, { store }) => list(store, principal, query),
+  }),
+  route({
+    ...STARTING,
     path: '/v1/webhook-endpoints/{id}/recoveries',
     name: 'startRecovery',
-    summary: 'Replay what an endpoint has missed',
-    description:
-      'Replays, once each, the events whose deliveries to it were made in this time and all ended undelivered.',
-    body: z
-      .strictObject({
-        since: time,
-        until: time.nullish(),
-        dry_run: z.boolean().nullish(),
-        include_pending: z.boolean().nullish(),
-      })
-      .meta({ example: { since: '2027-01-31T09:30:00Z' } }),
-    status: 202,
-    response: recoverySchema,
-    otherResponses: {
-      200: { description: 'The count, for a dry run.', mediaType: 'application/json', schema: countSchema },
-    },
-    problems: ['endpoint_not_active'],
+    summary: 'Send an endpoint what it has missed',
+    description: 'The same as `POST /v1/recoveries` with this `endpoint_id`.',
     async handle({ principal, params, body }, { store }) {
-      const { endpoint } = await endpointFor(store, principal, params.id);
-      const { since } = body;
-      if ((body.until ?? since) < since) throw invalid('until', 'must not be before since');
-      const until = Math.min(body.until ?? Infinity, Date.now());
-      const range = { endpoint_id: endpoint.id, since, until, scopes: JSON.stringify(principal.scopes) };
-      if (body.dry_run) return new Prepared(JSON.stringify(await countRecoverable(store.db, range)), { status: 200 });
-      return recoveryView(await startRecovery(store, endpoint, range, body.include_pending ?? false));
+      if ((body.endpoint_id ?? params.id) !== params.id)
+        throw invalid('endpoint_id', 'differs from the id in the path');
+      return start(store, principal, { ...body, endpoint_id: params.id });
     },
   }),
   route({
@@ -102,11 +98,12 @@ export const recoveryRoutes = [
     path: '/v1/webhook-endpoints/{id}/recoveries',
     name: 'listRecoveries',
     summary: "List an endpoint's recoveries",
-    query: pageQuery,
+    description: 'Those that were started for this endpoint alone.',
+    query: listQuery,
     response: listOf(recoverySchema),
     async handle({ principal, params, query }, { store }) {
       await endpointFor(store, principal, params.id);
-      return listed(await listRecoveries(store.db, params.id, pageRequest(query)), recoveryView);
+      return list(store, principal, { ...query, endpoint_id: params.id });
     },
   }),
   route({
@@ -114,7 +111,7 @@ export const recoveryRoutes = [
     method: 'GET',
     path: '/v1/recoveries/{id}',
     name: 'getRecovery',
-    summary: "Get a recovery's progress",
+    summary: 'Get what a recovery has sent, and what has arrived',
     response: recoverySchema,
     handle: async ({ principal, params }, { store }) => recoveryView(await recoveryFor(store, principal, params.id)),
   }),
@@ -124,11 +121,9 @@ export const recoveryRoutes = [
     path: '/v1/recoveries/{id}',
     name: 'cancelRecovery',
     summary: 'Cancel a recovery',
-    description: 'The replays that it has made go on.',
+    description: 'The deliveries that it has made go on.',
+    action: 'recovery.cancelled',
     response: recoverySchema,
-    async handle({ principal, params }, { store }) {
-      const seen = await recoveryFor(store, principal, params.id);
-      return recoveryView((await cancelRecovery(store, seen.id)) ?? seen);
-    },
+    handle: async ({ principal, params }, { store }) => recoveryView(await cancelRecovery(store, principal, params.id)),
   }),
 ];

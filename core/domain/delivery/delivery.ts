@@ -70,6 +70,12 @@ export interface Delivery extends DeliveryState {
   /** The timeouts and retry rules that it started with. */
   policy_version: string;
   replay_of: string | null;
+  /** A later replay of its event, to the same endpoint, that has arrived. */
+  recovered_by: string | null;
+  /** The recovery that made it. */
+  recovery_id: string | null;
+  /** The recoveries that have brought one of its retries forward, with spaces between their ids. */
+  retried_by: string | null;
   /** Null unless it must wait for earlier deliveries with this key. */
   ordering_key: string | null;
 }
@@ -119,6 +125,9 @@ export function newDelivery(
     envelope: policy.rules.envelope ? 1 : 0,
     policy_version: policy.version,
     replay_of: null,
+    recovered_by: null,
+    recovery_id: null,
+    retried_by: null,
     ordering_key: null,
     ...initialState(now),
   };
@@ -154,4 +163,9 @@ export function queued({ queued_at, next_attempt_at }: Pick<DeliveryState, 'queu
 
 export function ended(status: Exclude<DeliveryStatus, 'pending'>, now: number) {
   return { status, stage: null, deadline_at: null, next_attempt_at: null, ended_at: now };
+}
+
+/** A call that is open counts toward the endpoint's limits, and holds up its ordering key, until it is recorded. */
+export function cancelled({ stage, deadline_at }: DeliveryState, now: number) {
+  return { ...ended('cancelled', now), ...(stage === 'sending' && { stage, deadline_at }) };
 }

@@ -3,7 +3,7 @@ import { AHEAD_OF_BACKLOG, type Delivery, newReplay } from '../../domain/deliver
 import type { Endpoint } from '../../domain/endpoint/endpoint';
 import { notFound, Problem } from '../../domain/problem';
 import { allows } from '../../domain/event/scopes';
-import { deliveriesOfEvent } from '../../store/queries/deliveries/deliveries';
+import { latestDelivery } from '../../store/queries/deliveries/replays';
 import { findEventHeads } from '../../store/queries/events/events';
 import type { Store } from '../../store/store';
 import { endpointFor } from '../accounts/access';
@@ -22,11 +22,10 @@ export async function replay(store: Store, actor: Actor, endpointId: string, eve
   const { endpoint } = await endpointFor(store, actor, endpointId);
   return change(store, actor, 'delivery.replayed', (tx) =>
     withEndpointLocked(store, tx, endpoint, async (work, view) => {
-      const [[event], deliveries] = await Promise.all([
+      const [[event], latest] = await Promise.all([
         findEventHeads(work.tx, endpoint.tenant_id, [eventId]),
-        deliveriesOfEvent(work.tx, endpoint.tenant_id, eventId),
+        latestDelivery(work.tx, endpoint.id, eventId),
       ]);
-      const latest = deliveries.findLast((delivery) => delivery.endpoint_id === endpoint.id);
       if (!event || !latest || !allows(actor.scopes, event.type))
         throw notFound('delivery to this endpoint of the event', eventId);
       if (event.data_bytes === null) throw eventErased();

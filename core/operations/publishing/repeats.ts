@@ -45,7 +45,7 @@ async function receiptsOf(reader: Reader, tenantId: string, heads: EventHead[]):
   ]);
   const written = lists
     .flat()
-    .flatMap((row) => (row.replay_of ? [] : [[row.id, row.endpoint_id, row.event_id] as const]));
+    .flatMap((row) => (row.replay_of || row.recovery_id ? [] : [[row.id, row.endpoint_id, row.event_id] as const]));
   for (const [id, endpoint_id, eventId] of [...written, ...promised].toSorted(([a], [b]) => (a < b ? -1 : 1))) {
     receipts.get(eventId)?.deliveries.push({ id, endpoint_id });
   }

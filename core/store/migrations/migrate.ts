@@ -6,12 +6,13 @@ import { audit } from './003-audit';
 import { search } from './004-search';
 import { urlSecrets } from './005-url-secrets';
 import { events } from './006-events';
+import { recoveries } from './007-recoveries';
 import { type Migration, SORTED_TEXT } from './migration';
 import { readFormat } from './ownership';
 import { byDialect, perDialect, raw, sql } from '../sql';
 
 /** Migration n is at index n - 1. A released one never changes. */
-export const MIGRATIONS: readonly Migration[] = [initial, dispatch, audit, search, urlSecrets, events];
+export const MIGRATIONS: readonly Migration[] = [initial, dispatch, audit, search, urlSecrets, events, recoveries];
 
 export { StoreRefused };
 

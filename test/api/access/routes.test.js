@@ -51,6 +51,8 @@ const ACCESS = {
   [`POST ${ENDPOINT}/deliveries/{eventId}/replay`]: [TENANTS],
   [`POST ${ENDPOINT}/recoveries`]: [TENANTS, { since: '2020-01-01' }],
   [`GET ${ENDPOINT}/recoveries`]: [TENANTS],
+  'POST /v1/recoveries': [TENANTS, { since: '2999-01-01' }],
+  'GET /v1/recoveries': [TENANTS],
   'GET /v1/recoveries/{id}': [TENANTS],
   'DELETE /v1/recoveries/{id}': [TENANTS],
   [`POST ${ENDPOINT}/pause`]: [TENANTS],

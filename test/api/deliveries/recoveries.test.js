@@ -17,7 +17,11 @@ async function afterOutage(count, options) {
   s.receiver.answerWith(204);
   const start = (fields) => s.api.post(`${s.path}/recoveries`, { since, ...fields });
   const when = ({ id }, status) =>
-    until(() => s.api.get(`/v1/recoveries/${id}`).then((recovery) => recovery.status === status && recovery));
+    until(() =>
+      s.api
+        .get(`/v1/recoveries/${id}`)
+        .then((it) => it.status === status && (status !== 'completed' || it.pending === 0) && it),
+    );
   const replayed = async () =>
     (await s.api.list(`${s.path}/deliveries`)).flatMap((row) => (row.replay_of ? [row.event_id] : [])).toSorted();
   return { ...s, missed, settled, start, when, replayed };
@@ -26,7 +30,7 @@ async function afterOutage(count, options) {
 test.concurrent('a dry run counts, and starts nothing', async () => {
   const s = await afterOutage(3);
   const { status, body } = await s.api.request('POST', `${s.path}/recoveries`, { since, dry_run: true });
-  expect([status, body]).toEqual([200, { total: 3, pending: 0 }]);
+  expect([status, body]).toMatchObject([200, { total: 3, pending: 0 }]);
   expect([await s.api.list(`${s.path}/recoveries`), await s.replayed()]).toEqual([[], []]);
 });
 
@@ -78,7 +82,7 @@ test.concurrent('pending deliveries are left alone, or retried now if asked', as
   const s = await afterOutage(0, { policy: RETRY_IN_AN_HOUR });
   s.receiver.answerWith(500, 204);
   const { id, next_attempt_at } = await s.failOnce();
-  expect(await s.start({ dry_run: true })).toEqual({ total: 0, pending: 1 });
+  expect(await s.start({ dry_run: true })).toMatchObject({ total: 0, pending: 1 });
   await s.when(await s.start(), 'completed');
   expect(await s.api.get(`/v1/deliveries/${id}`)).toMatchObject({ attempt_count: 1, next_attempt_at });
   await s.start({ include_pending: true });

@@ -86,8 +86,18 @@ const CALLS = {
       ['since', { since: undefined }],
       ['until', { until: '2026-01-01' }],
       ['dryrun', { dryrun: true }],
+      ['endpoint_id', { endpoint_id: 'ep_other' }],
     ],
     stored: `${s.path}/recoveries`,
+  }),
+  'POST /v1/recoveries': (s) => ({
+    right: { since: '2026-01-02', tenant_id: s.tenantId },
+    wrong: [
+      ['select', { select: 'lost' }],
+      ['event_types', { event_types: [] }],
+      ['tag', { tag: ' ' }],
+    ],
+    stored: `/v1/recoveries?tenant_id=${s.tenantId}`,
   }),
 };
 

@@ -54,6 +54,9 @@ export const DELIVERIES: Table<Delivery> = {
     envelope: 'bigint',
     policy_version: 'text',
     replay_of: 'text',
+    recovered_by: 'text',
+    recovery_id: 'text',
+    retried_by: 'text',
     ordering_key: 'text',
   },
 };

@@ -7,11 +7,12 @@ import { filteredBy, leading, unindexed } from '../../index-choice';
 import { allOf, equals, isOneOf, raw, type Sql, sql } from '../../sql';
 import { countUpTo } from '../count-up-to';
 import { withinScopes } from '../within-scopes';
+import { IS_MISSED } from './replays';
 
 export interface DeliveryFilter {
   tenant_id?: string | null | undefined;
   endpoint_id?: string | undefined;
-  status?: DeliveryStatus | 'undelivered' | undefined;
+  status?: DeliveryStatus | 'undelivered' | 'missed' | undefined;
   error_class?: ErrorClass | undefined;
   event_type?: string | undefined;
   event_id?: string | undefined;
@@ -40,6 +41,9 @@ const INDEXES: LogIndex[] = [
   ['event_type', 'status'],
 ];
 
+/** An index on these alone has a partial twin, without the status, that holds only missed deliveries. */
+const MISSED_COLUMNS: LogIndex = ['tenant_id', 'endpoint_id', 'status'];
+
 /** How far to count, to tell which of several indexes has the fewest rows. */
 const COUNTED_ROWS = 5000;
 
@@ -50,7 +54,7 @@ export interface Range {
 }
 
 function statusesOf({ status }: DeliveryFilter): readonly DeliveryStatus[] {
-  if (status === 'undelivered') return UNDELIVERED_STATUSES;
+  if (status === 'undelivered' || status === 'missed') return UNDELIVERED_STATUSES;
   return status ? [status] : DELIVERY_STATUSES;
 }
 
@@ -66,6 +70,10 @@ function withinPeriod(id: Sql, { since, until }: DeliveryFilter, beforeId?: stri
 
 /** One range; or, in an index that has the status, one for each status that the filter allows. */
 export function rangesOf(index: LogIndex, filter: DeliveryFilter, beforeId?: string): Range[] {
+  if (filter.status === 'missed' && index.includes('status') && index.every((it) => MISSED_COLUMNS.includes(it))) {
+    const ranges = rangesOf(index.slice(0, -1), filter, beforeId);
+    return ranges.map((range) => ({ ...range, condition: allOf(range.condition, IS_MISSED) }));
+  }
   // An event has few deliveries, so they are sorted.
   const id = index[0] === 'event_id' ? unindexed('d.id') : raw('d.id');
   return (index.includes('status') ? statusesOf(filter) : [undefined]).map((status) => {
@@ -85,7 +93,8 @@ export function remainderOf(index: LogIndex, filter: DeliveryFilter): Sql {
       ? filter.status && sql`${unindexed('d.status')} ${isOneOf(statusesOf(filter))}`
       : filteredBy(`d.${column}`, filter[column]),
   );
-  return allOf(...conditions, withinScopes('d.event_type', filter.scopes));
+  const isStillMissed = sql`${unindexed('d.recovered_by')} is null and ${unindexed('d.replay_of')} is null`;
+  return allOf(...conditions, filter.status === 'missed' && isStillMissed, withinScopes('d.event_type', filter.scopes));
 }
 
 /** The whole filter but its tag, for rows that have been found some other way. */

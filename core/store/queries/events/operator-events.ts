@@ -24,7 +24,7 @@ const OPERATOR_EVENTS: Table<OperatorEvent> = {
   columns: { id: 'text', type: 'text', data: 'text' },
 };
 
-export function addOperatorEvents<Data extends { tenant_id: string }>(
+export function addOperatorEvents<Data extends { tenant_id: string | null }>(
   tx: Transaction,
   type: OperatorEvent['type'],
   subjects: Data[],

@@ -5,6 +5,8 @@ import { deleteRollups, scopes } from './rollups';
 import { FOR_UPDATE, isOneOf, raw, type Sql, sql } from '../../sql';
 import { lockTenantHeads } from '../accounts/tenants';
 import { unindexed } from '../../index-choice';
+import { findDeliveries } from '../deliveries/deliveries';
+import { countAsCancelled } from '../recoveries/outcomes';
 import { deleteStaleEventTags } from '../events/event-tags';
 import { withSeqs } from '../events/events';
 
@@ -84,8 +86,7 @@ export async function closeTenant(tx: Transaction, id: string, now: number): Pro
     sql`select endpoint_id as id from endpoint_queues where tenant_id = ${id} order by ${unindexed('endpoint_id')} ${FOR_UPDATE}`,
   );
   tx.run(sql`update tenants set deleted_at = ${now}, display_name = null, contacts = '{}' where id = ${id}`);
-  tx.run(sql`delete from recoveries where endpoint_id ${isOneOf(endpointIds)}`);
-  for (const table of ['api_keys', 'fan_outs', 'endpoint_queues', 'endpoints', 'alerts'])
+  for (const table of ['api_keys', 'fan_outs', 'endpoint_queues', 'endpoints', 'alerts', 'recoveries'])
     tx.run(sql`delete from ${raw(table)} where tenant_id = ${id}`);
   for (const endpointId of endpointIds) deleteRollups(tx, scopes.endpoint(endpointId));
   return endpointIds;
@@ -100,6 +101,7 @@ export function purgeTenant(db: Database, id: string): Promise<boolean> {
     const closed = await tx.all(sql`select id from tenants where id = ${id} and deleted_at is not null ${FOR_UPDATE}`);
     if (closed.length === 0) return false;
     const deliveryIds = await idsOf(tx, sql`select id from deliveries where tenant_id = ${id} limit ${AT_ONCE}`);
+    await countAsCancelled(tx, await findDeliveries(tx, deliveryIds));
     deleteDeliveries(tx, deliveryIds);
     const events = await tx.all<EventRef>(sql`select seq from events where tenant_id = ${id} limit ${AT_ONCE}`);
     const seqs = events.map(({ seq }) => seq);
