@@ -1,24 +1,31 @@
-// Publishes one small event after another, and times each. It is a thread, so that the driver's load does not delay it.
 const { setTimeout: sleep } = require('node:timers/promises');
-const { parentPort, workerData } = require('node:worker_threads');
-const { Client } = require('undici');
-const { elapsedMs } = require('./timing');
+const { startFlakyReceiver } = require('./receiver');
+const { storeRetryingPolicy } = require('./senders');
+const { quantile } = require('./timing');
+const { openTraffic } = require('./traffic');
 
-const GAP_MS = 10;
+const DELAY_MS = 1000;
+const GAP_MS = 250;
 
-const client = new Client(workerData.url);
-const headers = { authorization: `Bearer ${workerData.key}` };
+/** A tenant whose every event fails once, and is retried after a second. */
+async function openBystander(hookline, mode) {
+  const receiver = await startFlakyReceiver();
+  const policy = await storeRetryingPolicy(hookline, mode, { delays: [`${DELAY_MS}ms`] });
+  const traffic = await openTraffic(hookline, { tenants: 1, receiver, policy });
 
-async function publish() {
-  const request = { method: 'POST', path: '/v1/events', headers, body: '{"type":"load.test","data":{}}' };
-  const { statusCode, body } = await client.request(request);
-  await body.dump();
-  if (statusCode !== 202) throw new Error(`The bystander's publish got ${statusCode}.`);
+  /** Publishes four events a second, and tells how late their retries came. */
+  async function timeRetries(count) {
+    const target = receiver.delivered + count;
+    receiver.gapsMs.length = 0;
+    for (let sent = 0; sent < count; sent++) await Promise.all([traffic.publish(1), sleep(GAP_MS)]);
+    await receiver.untilDelivered(target);
+    return {
+      'Retry late by, median ms': quantile(receiver.gapsMs, 0.5) - DELAY_MS,
+      'At worst ms': quantile(receiver.gapsMs, 1) - DELAY_MS,
+    };
+  }
+
+  return { timeRetries };
 }
 
-parentPort.on('message', async (forMs) => {
-  const times = [];
-  for (const endAt = performance.now() + forMs; performance.now() < endAt; await sleep(GAP_MS))
-    times.push(await elapsedMs(publish));
-  parentPort.postMessage(times);
-});
+module.exports = { openBystander };

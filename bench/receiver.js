@@ -59,11 +59,13 @@ async function startReceiver({ answer = () => 204, delayMs = 0, tls } = {}) {
 
 const startHangingReceiver = () => startReceiver({ answer: () => null });
 
-/** Fails each event's first call. `gapsMs` collects the times from that to the second. */
-async function startFlakyReceiver() {
+/** Fails the first call of one event in so many. `gapsMs` collects the times from that to the second. */
+async function startFlakyReceiver(oneIn = 1) {
   const failedAt = new Map();
   const gapsMs = [];
   function answer(seq) {
+    // Events go to ten endpoints in turn, so going by tens gives each its share of the failures.
+    if (Math.floor(seq / 10) % oneIn !== 0) return 204;
     const isFirst = !failedAt.has(seq);
     if (isFirst) failedAt.set(seq, performance.now());
     else gapsMs.push(performance.now() - failedAt.get(seq));

@@ -47,18 +47,24 @@ async function startHookline({ store = 'sqlite', env } = {}) {
     const remarks = service.output.filter((line) => !line.includes('"msg":"attempt"'));
     if (code !== 0) console.error(`Hookline's last lines:\n${remarks.slice(-10).join('\n')}`);
   });
-  for (const mode of MODES) await service.api.put(`/v1/policies/${mode}`, { extends: 'standard', first_attempt: mode });
-  return {
-    ...service,
-    call: lightCaller(`Hookline on ${store}`, service.url, service.adminKey),
-    stop: () => service.stop().then(postgres?.stop),
-  };
+  return { ...(await asHookline(service, `Hookline on ${store}`)), stop: () => service.stop().then(postgres?.stop) };
 }
 
-/** Stores a policy with this exact schedule, which disables no endpoint, and gives its name. */
+/** Stores a policy for each mode on a running service or cluster, and adds a light `call` to it. */
+async function asHookline(service, name = 'Hookline') {
+  for (const mode of MODES) await service.api.put(`/v1/policies/${mode}`, { extends: 'standard', first_attempt: mode });
+  return { ...service, call: lightCaller(name, service.url, service.adminKey) };
+}
+
+/** Stores a policy with this exact schedule, which opens no circuit and disables no endpoint, and gives its name. */
 async function storeRetryingPolicy({ api }, mode, retry) {
   const name = `retrying-${mode}`;
-  await api.put(`/v1/policies/${name}`, { extends: mode, retry: { jitter: 0, ...retry }, disable: null });
+  await api.put(`/v1/policies/${name}`, {
+    extends: mode,
+    retry: { jitter: 0, ...retry },
+    disable: null,
+    circuit_breaker: null,
+  });
   return name;
 }
 
@@ -72,10 +78,12 @@ async function countEndpointWorkflows(hookline) {
   return (await hookline.temporal().workflow.count('WorkflowType = "endpoint"')).count;
 }
 
-/** Runs one of the baselines in bare/: `direct`, `workflow` or `bullmq`. */
-async function startBare(shape) {
+/** Runs one of the baselines in bare/: `direct`, or `workflow`, which needs TEMPORAL_ADDRESS in `env`. */
+async function startBare(shape, env) {
   const port = await freePort();
-  const child = spawnTethered(process.execPath, [path.join(__dirname, 'bare/main.js'), shape, port]);
+  const child = spawnTethered(process.execPath, [path.join(__dirname, 'bare/main.js'), shape, port], {
+    env: { ...process.env, ...env },
+  });
   const closed = once(child, 'close');
   const errors = [];
   child.stderr.on('data', (chunk) => errors.push(chunk));
@@ -87,4 +95,12 @@ async function startBare(shape) {
   };
 }
 
-module.exports = { countEndpointWorkflows, MODES, startBare, startHookline, storeRetryingPolicy, untilNonePending };
+module.exports = {
+  asHookline,
+  countEndpointWorkflows,
+  MODES,
+  startBare,
+  startHookline,
+  storeRetryingPolicy,
+  untilNonePending,
+};

@@ -1,5 +1,5 @@
 // A baseline: the least that a durable sender of one shape can do. It commits an event before its 202, signs, calls
-// and logs the attempt, and has no keys, checks or retries. usage: node main.js <direct|workflow|bullmq> <port>
+// and logs the attempt, and has no keys, checks or retries. usage: node main.js <direct|workflow> <port>
 const { createHmac } = require('node:crypto');
 const fs = require('node:fs');
 const os = require('node:os');
@@ -42,7 +42,7 @@ async function send(deliveryId) {
 }
 
 async function serve() {
-  const enqueue = await shapes[shape]({ send, folder });
+  const enqueue = await shapes[shape]({ send });
   const app = express().disable('etag').use(express.json());
   app.post('/v1/tenants', (_request, response) => response.status(201).json({}));
   app.post('/v1/webhook-endpoints', ({ body }, response) => {

@@ -1,8 +1,5 @@
 // The ways in which a baseline gets from a stored delivery to `send`. Each gives `enqueue(deliveryId, tenantId)`.
 // Each loads its own libraries, so that none pays for another's.
-const { createInterface } = require('node:readline');
-const { spawnTethered } = require('../../dist/runtime/embedded-temporal/tethered-process');
-const { freePort } = require('../../test/support/free-port');
 
 /** Queues in memory, and keeps at most `width` of one tenant's deliveries under way. */
 function queuePerTenant(width, deliver) {
@@ -24,22 +21,12 @@ function queuePerTenant(width, deliver) {
 
 const direct = ({ send }) => queuePerTenant(64, send);
 
-/** Temporal's cheapest shape, a local activity in an eagerly started workflow, on the server that Hookline embeds. */
-async function workflow({ send, folder }) {
+/** Temporal's cheapest shape, a local activity in an eagerly started workflow. */
+async function workflow({ send }) {
   const { Client } = require('@temporalio/client');
   const { DefaultLogger, NativeConnection, Runtime, Worker } = require('@temporalio/worker');
-  const { startEmbeddedTemporal } = require('../../dist/runtime/embedded-temporal/embedded-temporal');
-  const { address } = await startEmbeddedTemporal({
-    program: process.env.TEMPORAL_CLI_PATH,
-    dataDir: folder,
-    port: await freePort(),
-    uiPort: await freePort(),
-    namespace: 'default',
-    searchAttributes: [],
-    log: console,
-  });
   Runtime.install({ logger: new DefaultLogger('ERROR') });
-  const connection = await NativeConnection.connect({ address });
+  const connection = await NativeConnection.connect({ address: process.env.TEMPORAL_ADDRESS });
   const onSent = new Map();
   const worker = await Worker.create({
     connection,
@@ -59,19 +46,4 @@ async function workflow({ send, folder }) {
   });
 }
 
-async function bullmq({ send, folder }) {
-  const { Queue, Worker } = require('bullmq');
-  const connection = { host: '127.0.0.1', port: await freePort() };
-  const settings = ['--bind', connection.host, '--port', connection.port, '--dir', folder, '--appendonly', 'yes'];
-  const redis = spawnTethered('redis-server', settings);
-  await new Promise((resolve, reject) => {
-    createInterface({ input: redis.stdout }).on('line', (line) => /Ready to accept/i.test(line) && resolve());
-    redis.once('close', () => reject(new Error('Redis did not start.')));
-  });
-
-  await new Worker('deliveries', (job) => send(job.data), { connection, concurrency: 256 }).waitUntilReady();
-  const queue = new Queue('deliveries', { connection, defaultJobOptions: { removeOnComplete: true } });
-  return (deliveryId) => queue.add('send', deliveryId);
-}
-
-module.exports = { bullmq, direct, workflow };
+module.exports = { direct, workflow };

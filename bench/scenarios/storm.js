@@ -1,24 +1,30 @@
 const { until } = require('../../test/support/until');
-const { besideNeighbours } = require('../neighbours');
 const { startReceiver } = require('../receiver');
 const { countOf } = require('../report');
-const { storeRetryingPolicy } = require('../senders');
+const { MODES, startHookline } = require('../senders');
+const { openBystander } = require('../bystander');
+const { openTraffic } = require('../traffic');
 
-/** A retry storm: deliveries that all fail, and all want another attempt every second. */
+/** How late one tenant's 1 s retries come, beside another's deliveries that all fail and are retried every 3 s. */
 module.exports = async function* storm(sized) {
-  const count = sized(2000, 20);
-  yield* besideNeighbours(sized, 100, [
-    {
-      name: `${countOf(count)} deliveries to 20 endpoints, retried every second`,
-      open: async (hookline, mode) => ({
-        tenants: 20,
-        receiver: await startReceiver({ answer: () => 503 }),
-        policy: await storeRetryingPolicy(hookline, mode, { delays: ['1s'], window: '1h' }),
-      }),
-      async disturb(traffic) {
-        await traffic.publish(count, { batch: 100 });
-        await until(() => traffic.receiver.calls > count / 4);
-      },
-    },
-  ]);
+  const count = sized(3000, 20);
+  for (const mode of MODES) {
+    const hookline = await startHookline();
+    const bystander = await openBystander(hookline, mode);
+    yield { 'First attempt': `\`${mode}\``, Beside: 'Nothing', ...(await bystander.timeRetries(sized(10))) };
+
+    await hookline.api.put('/v1/policies/storm', { extends: 'omi', first_attempt: mode, retry: { delays: ['3s'] } });
+    const receiver = await startReceiver({ answer: () => 503 });
+    const traffic = await openTraffic(hookline, { tenants: 1, receiver, policy: 'storm' });
+    await traffic.publish(count, { batch: 100 });
+    await until(() => receiver.calls > count / 4, { timeoutMs: Infinity });
+    const [callsBefore, startedMs] = [receiver.calls, performance.now()];
+    yield {
+      'First attempt': `\`${mode}\``,
+      Beside: `${countOf(count)} failing deliveries`,
+      ...(await bystander.timeRetries(sized(60))),
+      "The storm's calls/s": (1000 * (receiver.calls - callsBefore)) / (performance.now() - startedMs),
+    };
+    await hookline.stop();
+  }
 };

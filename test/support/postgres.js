@@ -46,7 +46,7 @@ function untilReady(server, words = 'ready to accept connections') {
  * It does not sync to disk unless `durable`: commits survive its crash either way, but a benchmark must pay for them.
  * With `tls`, a server's `{ cert, key }`, it also offers TLS.
  */
-async function startPostgres({ durable = false, tls } = {}) {
+async function startPostgres({ durable = false, settings: more, tls } = {}) {
   const programs = findPostgresFolder();
   if (!programs) throw new Error(MISSING);
   const user = unprivilegedUser();
@@ -65,6 +65,7 @@ async function startPostgres({ durable = false, tls } = {}) {
     unix_socket_directories: '',
     max_connections: 300,
     fsync: durable,
+    ...more,
     ssl: tls !== undefined,
   };
   for (const [name, text] of tls ? Object.entries({ 'server.crt': tls.cert, 'server.key': tls.key }) : []) {
