@@ -80,8 +80,9 @@ export class Dispatcher implements Launcher {
       const capacity = this.capacity();
       const released = await takeTurns(store, shares, capacity);
       this.launch(released);
-      // The queues stay in their group, for a worker that has room.
-      if (capacity.wasFull && released.calls.length + released.starts.length === 0) await sleep(POLL_MS / 2);
+      // The queues stay in their group for a worker that has room, or are left to the one that is serving them now.
+      const isFull = capacity.wasFull && released.calls.length + released.starts.length === 0;
+      if (isFull || (mode === 'direct' && released.turns === 0)) await sleep(POLL_MS / 2);
       return false;
     });
   }
