@@ -48,9 +48,10 @@ async function fillStore(db, { deliveries, endpoints }) {
   const event = {
     tenant_id: byKind(`'big'`, `'big'`, `'other'`, `'held'`),
     seq: `${ms} * 1000`,
+    created_at: ms,
     id: `'evt_' || ${hex(ms, 12)} || ${hex('n', 20)}`,
     type: `case when n < ${RARE_EVENTS} then 'load.rare' else ${byKind(`'invoice.paid'`, `'order.made'`, `'user.made'`, `'user.made'`)} end`,
-    tags: `'["object:' || n || '","customer:' || n % 499 || ${byKind(`'","region:eu"]'`, `'"]'`, `'"]'`, `'"]'`)}`,
+    tags: `'["object:' || n || '","customer:' || (n % 499) || ${byKind(`'","region:eu"]'`, `'"]'`, `'"]'`, `'"]'`)}`,
   };
   const either = ([first, second]) => `case copy when 0 then '${first}' else '${second}' end`;
   const ifFailing = (order, user, otherwise) =>

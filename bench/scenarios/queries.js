@@ -73,7 +73,7 @@ function filtersOf(endpoints, { startMs, endMs }, oldest) {
     deliveries: {
       ...common,
       '`endpoint_id`': each('endpoint_id', endpoints.invoices[0], endpoints.orders[1], endpoints.held),
-      '`status`': each('status', 'delivered', 'undelivered', 'pending', 'cancelled'),
+      '`status`': each('status', 'delivered', 'undelivered', 'missed', 'pending', 'cancelled'),
       '`error_class`': each('error_class', 'http_5xx', 'timeout', 'dns'),
       '`event_type`': each('event_type', ...types),
       '`event_id`': each('event_id', oldest.event_id),
@@ -118,6 +118,8 @@ async function measure(store, deliveries) {
     return known.get(path);
   }
   const [oldest] = (await hookline.api.get('/v1/deliveries?event_type=load.rare&limit=1')).data;
+  const tagged = await hookline.api.get('/v1/deliveries?tag=customer:7');
+  if (tagged.data.length === 0) throw new Error('The store was filled without its tags.');
   const lists = {};
   for (const [list, filters] of Object.entries(filtersOf(endpoints, period, oldest))) {
     Object.assign(lists, await timeList(timeOf, list, filters));

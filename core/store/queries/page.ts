@@ -1,7 +1,5 @@
 import { raw, sql } from '../sql';
 
-export { leading } from '../index-choice';
-
 export interface PageRequest {
   limit: number;
   /** The key of the last row of the page before. */

@@ -70,7 +70,6 @@ export interface TenantHead {
 const HEADS: LockedRows = {
   table: 'tenants',
   key: 'id',
-  alsoReads: ['meta'],
   query: (ids) => sql`
     select id, last_seq, revision, ${CATALOG_REVISION} from tenants
     where id ${isOneOf(ids)} and deleted_at is null order by id ${FOR_UPDATE}`,
