@@ -3097,6 +3097,32 @@ export interface components {
          */
         since: string;
       } | null;
+      /** @description The latest that is over. Always null for a tenant. */
+      last_own_trouble: {
+        /** @enum {string} */
+        cause: 'stopped' | 'temporal' | 'network' | 'dns' | 'proxy' | 'resources';
+        message: string;
+        /**
+         * Format: date-time
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        since: string;
+        /**
+         * Format: date-time
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        until: string;
+      } | null;
+      /** @description Set while Temporal is what holds deliveries back. Always null for a tenant. */
+      temporal_backlog: {
+        deliveries: number;
+        /**
+         * Format: date-time
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        oldest_queued_at: string;
+        message: string;
+      } | null;
     };
   };
   responses: {

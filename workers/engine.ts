@@ -47,7 +47,6 @@ export async function startEngine(options: EngineOptions): Promise<Engine> {
   // On the workers' own connection, which is what lets a workflow's first task be handed over with its start.
   const workflows = new WorkflowClient(new Client({ connection, namespace }));
   const troubles = new TroubleWatch(store, destination);
-  await troubles.recallHealthyReceivers();
   const starter = new WorkflowStarter({ store, workflows, capacity, log });
   const sender = new Sender({
     store,

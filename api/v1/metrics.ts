@@ -3,7 +3,8 @@ import { CALL_ERROR_CLASSES } from '../../core/domain/delivery/outcome';
 import type { Counts } from '../../core/domain/delivery/counts';
 import { DURATION_BOUNDS_MS, histogramOf } from '../../core/domain/delivery/durations';
 import { SECOND } from '../../core/domain/duration';
-import { catchUpCounts, readOwnTrouble } from '../../core/operations/stats';
+import { catchUpCounts } from '../../core/operations/stats';
+import { readOwnHealth } from '../../core/operations/upkeep/own-health';
 import type { Store } from '../../core/store/store';
 import { TROUBLE_CAUSES } from '../../core/domain/downtime';
 import { readOverview } from '../../core/store/queries/upkeep/overview';
@@ -33,10 +34,10 @@ function durationHistogram(counts: Counts) {
 export async function metricsText(store: Store): Promise<string> {
   const { db } = store;
   await catchUpCounts(db);
-  const [counts, { backlog, endpoints, open_alerts }, trouble] = await Promise.all([
+  const [counts, { backlog, endpoints, open_alerts }, { trouble, downtimeMs, temporalBacklog }] = await Promise.all([
     readAllTimeCounts(db),
     readOverview(db, { tenant_id: null }),
-    readOwnTrouble(store),
+    readOwnHealth(store),
   ]);
   const registry = new Registry();
 
@@ -94,6 +95,13 @@ export async function metricsText(store: Store): Promise<string> {
     'calls_not_made_total',
     "Calls that Hookline's own trouble stopped. They use no attempt.",
     byCause((it) => counts[`trouble:${it}`] ?? 0),
+  );
+  add(Counter, 'downtime_seconds_total', 'Time in which Hookline could not send.', downtimeMs / SECOND);
+  add(
+    Gauge,
+    'temporal_backlog',
+    'Due deliveries that Temporal holds back, once one has waited 10 s.',
+    temporalBacklog?.deliveries ?? 0,
   );
   add(Gauge, 'alerts_open', 'Alerts that nobody has acknowledged.', open_alerts);
   registry.registerMetric(durationHistogram(counts) as unknown as Gauge);

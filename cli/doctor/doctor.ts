@@ -6,6 +6,7 @@ import { checkClock } from './clock-check';
 import { type Finding, ok, problem, warning } from './finding';
 import { checkPorts } from './port-check';
 import { checkProxy } from './proxy-check';
+import { checkSending } from './sending-check';
 import { checkStore } from './store-check';
 import { checkTemporal } from './temporal-check';
 
@@ -38,6 +39,7 @@ async function examine(clockUrl: string | undefined): Promise<Report> {
     temporal: checkTemporal,
     ports: checkPorts,
     proxy: checkProxy,
+    sending: checkSending,
     mail: checkMail,
     clock: () => checkClock(settings, clockUrl),
   };

@@ -17,11 +17,14 @@ function bodyOf({ eventTypes, policy, description, header, maxInFlight }: Fields
   return { event_types: eventTypes, policy, description, headers: header, max_in_flight: maxInFlight };
 }
 
-const statusOf = ({ status, disabled_reason }: Endpoint) =>
-  status === 'disabled' ? `disabled (${disabled_reason})` : status;
+function statusOf({ status, disabled_reason, circuit, throttled_until }: Endpoint): string {
+  if (status === 'disabled') return `disabled (${disabled_reason})`;
+  if (circuit.state === 'open') return `${status} (circuit open)`;
+  return throttled_until ? `${status} (throttled)` : status;
+}
 
 function printEndpoint(endpoint: Endpoint, newSecret?: string): void {
-  const { consecutive_failures, health, backlog, rate_limit } = endpoint;
+  const { consecutive_failures, health, backlog, rate_limit, circuit, throttled_until } = endpoint;
   const streak = `${counted(consecutive_failures, 'attempt')} in a row, since ${shortTime(health.failing_since)}`;
   printFields({
     Endpoint: endpoint.id,
@@ -30,6 +33,9 @@ function printEndpoint(endpoint: Endpoint, newSecret?: string): void {
     Tenant: endpoint.tenant_id,
     Status: statusOf(endpoint),
     Failing: consecutive_failures > 0 ? streak : null,
+    Circuit: circuit.state === 'open' ? `open since ${shortTime(circuit.since)}. ${circuit.cause}` : null,
+    'Next probe': shortTime(circuit.next_probe_at),
+    'Held until': throttled_until && `${shortTime(throttled_until)}, after a 429`,
     Pending: backlog.pending || null,
     Policy: endpoint.policy,
     'Event types': endpoint.event_types?.join(', ') ?? 'all',

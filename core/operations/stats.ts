@@ -1,10 +1,8 @@
 import { addCounts, type Counts } from '../domain/delivery/counts';
 import { durationQuantileMs } from '../domain/delivery/durations';
-import { currentTrouble } from '../domain/downtime';
 import { DAY, HOUR, MINUTE } from '../domain/duration';
 import { periodStarts } from '../domain/time-zone';
 import type { Database } from '../store/database';
-import { readDowntime } from '../store/queries/upkeep/downtime';
 import { type OverviewScope, readOverview } from '../store/queries/upkeep/overview';
 import { foldCounts, readRollups, scopes } from '../store/queries/upkeep/rollups';
 import type { Store } from '../store/store';
@@ -26,11 +24,6 @@ const figuresOf = (counts: Counts) => ({
 
 /** Brings the rollups up to the moment. Where the store takes no writes, they are read as they are. */
 export const catchUpCounts = (db: Database) => foldCounts(db).catch(() => false);
-
-/** What keeps Hookline from sending now, if anything does. */
-export async function readOwnTrouble({ db, clock }: Pick<Store, 'db' | 'clock'>) {
-  return currentTrouble(await readDowntime(db), clock.now());
-}
 
 /** From the rollups and the queues alone, so its cost does not grow with the deliveries. */
 export async function readStats(

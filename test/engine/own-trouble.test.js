@@ -1,8 +1,8 @@
 // Hookline's own trouble is charged to nobody.
 const { OwnTrouble } = require('../../dist/core/domain/delivery/own-trouble');
 const { DAY, HOUR, MINUTE, SECOND } = require('../../dist/core/domain/duration');
-const { readOwnTrouble } = require('../../dist/core/operations/stats');
 const { heartbeat, redateAfterClockChange } = require('../../dist/core/operations/upkeep/heartbeat');
+const { readOwnHealth } = require('../../dist/core/operations/upkeep/own-health');
 const { DIALECTS, useStores } = require('../store/stores');
 const { startSimulation } = require('./simulation');
 
@@ -85,7 +85,7 @@ describe('a call that gets no response', () => {
       const ids = await endpoints[0].publish(10);
       await sim.run(MINUTE);
       await heartbeat(sim.store, sim.troubles.current);
-      expect(await readOwnTrouble(sim.store)).toMatchObject({ cause: 'network' });
+      expect((await readOwnHealth(sim.store)).trouble).toMatchObject({ cause: 'network' });
       expect(await sim.rows(ids)).toMatchObject(ids.map(() => ({ status: 'pending', attempt_count: 0 })));
       expect((await sim.rows(ids))[0].error_message).toMatch(/its network was down\. This uses no attempt/);
       expect(endpoints[0].calls.length).toBeLessThan(40);
@@ -113,6 +113,65 @@ describe('a call that gets no response', () => {
     expect(await statusOf(endpoints[0])).toBe('disabled');
   });
 
+  test("is the receiver's once the others have been gone for a day", async () => {
+    const { sim, endpoints } = await healthyEndpoints(3);
+    sim.reach = () => 'connect_failed';
+    endpoints[0].respond = () => 'connect_failed';
+    await sim.run(DAY - MINUTE);
+    await endpoints[0].publish();
+    await sim.run(50 * SECOND);
+    expect(await statusOf(endpoints[0])).toBe('active');
+    await sim.run(MINUTE);
+    expect([await statusOf(endpoints[0]), sim.troubles.current]).toEqual(['disabled', null]);
+  });
+
+  test("is the receiver's when one tenant takes all of its many hosts down", async () => {
+    const { sim, endpoints } = await healthyEndpoints(1);
+    const own = [await sim.addEndpoint({ policy: FRAGILE })];
+    while (own.length < 8) own.push(await sim.addEndpoint({ policy: FRAGILE, tenant_id: own[0].tenant_id }));
+    for (const endpoint of own) await endpoint.publish();
+    await sim.run(SECOND);
+    sim.reach = ({ url }) => (url.endsWith(`/${endpoints[0].tenant_id}`) ? 'reached' : 'connect_failed');
+    own[0].respond = () => 'connect_failed';
+    await own[0].publish();
+    await sim.run(SECOND);
+    expect([await statusOf(own[0]), sim.troubles.current]).toEqual(['disabled', null]);
+  });
+
+  test("is the receiver's after the clock was set ahead, which looks like a freeze, and back", async () => {
+    const { sim, endpoints } = await healthyEndpoints(1);
+    const failAfterJump = async (endpoint, ms) => {
+      await sim.jump(ms);
+      endpoint.respond = () => 'timeout';
+      const ids = await endpoint.publish();
+      await sim.run(0);
+      expect(await sim.rows(ids)).toMatchObject([{ attempt_count: 1, error_class: 'timeout' }]);
+    };
+    await failAfterJump(endpoints[0], DAY);
+    await failAfterJump(await sim.addEndpoint({ policy: FRAGILE }), -DAY);
+  });
+
+  test('is ours when the network is back before the check', async () => {
+    const { sim, endpoints } = await healthyEndpoints(3);
+    const results = ['dns', 'connect_failed', 204];
+    sim.reach = () => (results.length === 2 ? 'connect_failed' : 'reached');
+    endpoints[0].respond = () => results.shift();
+    const ids = await endpoints[0].publish();
+    await sim.run(10 * SECOND);
+    expect(await sim.rows(ids)).toMatchObject([{ status: 'delivered', attempt_count: 1 }]);
+    expect(sim.troubles.current).toBeNull();
+  });
+
+  test('is ours when its tunnel was cut as the proxy died, with no other host to ask', async () => {
+    const { sim, endpoints } = await healthyEndpoints(1);
+    const results = ['transport', 204];
+    sim.reach = () => Promise.reject(new OwnTrouble('proxy', 'The proxy is down.'));
+    endpoints[0].respond = () => results.shift();
+    const ids = await endpoints[0].publish();
+    await sim.run(MINUTE);
+    expect(await sim.rows(ids)).toMatchObject([{ status: 'delivered', attempt_count: 1 }]);
+  });
+
   test('is ours when the process was frozen during it', async () => {
     const { sim, endpoints } = await healthyEndpoints(1);
     const results = [() => sim.jump(20 * SECOND).then(() => 'timeout'), () => 204];
@@ -134,4 +193,25 @@ describe('a call that gets no response', () => {
     );
     expect(sim.troubles.current).toEqual({ cause: 'proxy', message: 'The proxy at proxy.internal is down.' });
   });
+});
+
+test.each(DIALECTS)('on %s, Temporal is named only for what waits long for a workflow', async (dialect) => {
+  const sim = await startSimulation(stores, dialect);
+  const backlogAfter = async (ms) => {
+    await sim.jump(ms);
+    await sim.jump(SECOND);
+    return (await readOwnHealth(sim.store)).temporalBacklog;
+  };
+  const limited = await sim.addEndpoint({ rate_limit: { count: 1, per: '1h' } });
+  await limited.publish(3);
+  await sim.run(SECOND);
+  await (await sim.addEndpoint({ policy: { first_attempt: 'direct' } })).publish(2);
+  await (await sim.addEndpoint()).publish(5);
+  expect(await backlogAfter(SECOND)).toBeNull();
+  expect(await backlogAfter(MINUTE)).toMatchObject({
+    deliveries: 5,
+    message: expect.stringMatching(/first_attempt: direct/),
+  });
+  await sim.run(SECOND);
+  expect(await backlogAfter(MINUTE)).toBeNull();
 });

@@ -1,11 +1,12 @@
 const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
+const { freePort } = require('./free-port');
 
 /**
  * An egress proxy on loopback, which tunnels to loopback and nowhere else. `tunnels` holds the `host:port` of each
  * CONNECT that had the right credentials. `answerWith(status)` turns the next ones down, `'hang'` leaves them
- * unanswered, and `200` lets them through again.
+ * unanswered, and `200` lets them through again. `close()` cuts the tunnels and refuses connections, until `reopen()`.
  */
 async function startProxy({ user, password } = {}) {
   const expected = user && `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
@@ -29,17 +30,20 @@ async function startProxy({ user, password } = {}) {
     upstream.on('error', () => (client.bytesWritten === 0 ? refuse(502) : client.destroy()));
     client.on('close', () => upstream.destroy());
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const listenPort = await freePort();
+  const listen = () => once(server.listen(listenPort, '127.0.0.1'), 'listening');
+  await listen();
 
   const credentials = user ? `${encodeURIComponent(user)}:${encodeURIComponent(password)}@` : '';
   return {
-    url: `http://${credentials}127.0.0.1:${server.address().port}`,
+    url: `http://${credentials}127.0.0.1:${listenPort}`,
     tunnels,
     answerWith: (next) => void (answer = next),
     close() {
       server.close();
       for (const socket of sockets) socket.destroy();
     },
+    reopen: listen,
   };
 }
 

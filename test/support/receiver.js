@@ -7,8 +7,13 @@ const { until } = require('./until');
  * One loopback server with any number of receivers on it. `add(...answers)` makes one, which gives its answers in turn
  * and then repeats the last. An answer is a status, `{ status, headers, body }`, `'hang'`, or a function of
  * `(request, response)` that gives one of those or answers by itself. `answerWith` replaces those that are left.
+ * A server that will be reopened needs a `port` from `freePort`, which nothing else takes meanwhile.
  */
-async function startReceivers({ createServer = http.createServer, origin = 'http://127.0.0.1' } = {}) {
+async function startReceivers({
+  createServer = http.createServer,
+  origin = 'http://127.0.0.1',
+  port: wanted = 0,
+} = {}) {
   const handlers = new Map();
   const server = createServer((incoming, response) => {
     const handle = handlers.get(incoming.url.split(/[/?]/)[1]);
@@ -21,7 +26,7 @@ async function startReceivers({ createServer = http.createServer, origin = 'http
     );
   });
   server.keepAliveTimeout = 60_000;
-  await once(server.listen(0, '127.0.0.1', 4096), 'listening');
+  await once(server.listen(wanted, '127.0.0.1', 4096), 'listening');
   const { port } = server.address();
 
   function add(...answers) {
@@ -42,7 +47,13 @@ async function startReceivers({ createServer = http.createServer, origin = 'http
     };
   }
 
-  return { port, add, close: () => server.close().closeAllConnections() };
+  return {
+    port,
+    add,
+    /** Cuts the connections, and refuses new ones until `reopen()`. */
+    close: () => server.close().closeAllConnections(),
+    reopen: () => once(server.listen(port, '127.0.0.1', 4096), 'listening'),
+  };
 }
 
 module.exports = { startReceivers };

@@ -24,6 +24,9 @@ function createStubResolver() {
       fs.writeFileSync(`${file}~`, JSON.stringify(addresses));
       fs.renameSync(`${file}~`, file);
     },
+    /** No name resolves, until `resume()`. */
+    suspend: () => fs.renameSync(folder, `${folder}~`),
+    resume: () => fs.renameSync(`${folder}~`, folder),
     close: () => fs.rmSync(folder, { recursive: true, force: true }),
   };
 }

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { ACTOR_TYPES, ROLES } from '../../../core/domain/actor';
 import { DEFAULT_TENANT, isStaff } from '../../../core/domain/principal';
-import { TROUBLE_CAUSES } from '../../../core/domain/downtime';
+import { type DowntimePeriod, TROUBLE_CAUSES } from '../../../core/domain/downtime';
 import { formatTime } from '../../../core/domain/time';
 import { isTimeZone } from '../../../core/domain/time-zone';
 import { endpointFor } from '../../../core/operations/accounts/access';
-import { RANGES, readOwnTrouble, readStats } from '../../../core/operations/stats';
+import { RANGES, readStats } from '../../../core/operations/stats';
+import { readOwnHealth } from '../../../core/operations/upkeep/own-health';
 import { findTenant } from '../../../core/store/queries/accounts/tenants';
 import { METRICS_MEDIA_TYPE, METRICS_ROLES, processMetricsText } from '../../http/process-metrics';
 import { Prepared } from '../../http/response';
@@ -40,6 +41,9 @@ const figures = z.object({
   p95_ms: z.int().nullable(),
 });
 
+const troubleSchema = z.object({ cause: z.enum(TROUBLE_CAUSES), message: z.string(), since: timestamp });
+const troubleView = ({ cause, message, from }: DowntimePeriod) => ({ cause, message, since: formatTime(from) });
+
 const statsSchema = z
   .object({
     bucket_seconds: z.int(),
@@ -56,10 +60,17 @@ const statsSchema = z
       open_circuits: z.int(),
     }),
     open_alerts: z.int(),
-    own_trouble: z
-      .object({ cause: z.enum(TROUBLE_CAUSES), message: z.string(), since: timestamp })
+    own_trouble: troubleSchema
       .nullable()
       .meta({ description: 'What keeps Hookline from sending now. Always null for a tenant.' }),
+    last_own_trouble: troubleSchema
+      .extend({ until: timestamp })
+      .nullable()
+      .meta({ description: 'The latest that is over. Always null for a tenant.' }),
+    temporal_backlog: z
+      .object({ deliveries: z.int(), oldest_queued_at: timestamp, message: z.string() })
+      .nullable()
+      .meta({ description: 'Set while Temporal is what holds deliveries back. Always null for a tenant.' }),
   })
   .meta({ id: 'Stats' });
 
@@ -119,10 +130,19 @@ export const overviewRoutes = [
         range,
         time_zone,
       );
-      const trouble = isStaff(principal) ? await readOwnTrouble(store) : null;
+      const {
+        trouble = null,
+        lastTrouble = null,
+        temporalBacklog = null,
+      } = isStaff(principal) ? await readOwnHealth(store) : {};
       return {
         ...rest,
-        own_trouble: trouble && { cause: trouble.cause, message: trouble.message, since: formatTime(trouble.from) },
+        own_trouble: trouble && troubleView(trouble),
+        last_own_trouble: lastTrouble && { ...troubleView(lastTrouble), until: formatTime(lastTrouble.to) },
+        temporal_backlog: temporalBacklog && {
+          ...temporalBacklog,
+          oldest_queued_at: formatTime(temporalBacklog.oldest_queued_at),
+        },
         series: series.map((bucket) => ({ ...bucket, at: formatTime(bucket.at) })),
         backlog: { ...backlog, oldest_queued_at: formatTime(backlog.oldest_queued_at) },
       };

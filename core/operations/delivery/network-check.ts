@@ -1,88 +1,85 @@
-import { isIP } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Destination, Reach } from '../../destinations/destination';
 import type { Clock } from '../../domain/clock';
+import type { ErrorClass } from '../../domain/delivery/outcome';
 import type { Trouble } from '../../domain/downtime';
-import { DAY, SECOND } from '../../domain/duration';
-import type { Endpoint } from '../../domain/endpoint/endpoint';
+import { SECOND } from '../../domain/duration';
+import type { Address, RecentReceivers } from './recent-receivers';
 
-export const REMEMBERED_RECEIVERS = 64;
 const MOST_TRIED = 5;
 /** With the host that failed, this makes three that fail together. Two may do so by chance. */
 const OTHER_HOSTS = 2;
 const TIMEOUT_MS = 2 * SECOND;
-/** Failures that come within this time of each other share one connection to each other receiver. */
-const SHARED_FOR_MS = 200;
+/** The least time between two test connections to one receiver. */
+const GAP_MS = 100;
+/** For this long after a failure was found to be a receiver's own, its further failures get the same verdict unchecked. */
+const VERDICT_STANDS_MS = 2 * SECOND;
+const MOST_ORIGINS = 10_000;
 
 const NETWORK_DOWN: Trouble = {
   cause: 'network',
-  message: "Unrelated receivers that were healthy cannot be connected to. Check the workers' network.",
+  message: "Unrelated receivers that responded lately cannot be connected to. Check the workers' network.",
 };
 const DNS_DOWN: Trouble = {
   cause: 'dns',
-  message: "The names of unrelated receivers that were healthy do not resolve. Check the workers' name servers.",
+  message: "The names of unrelated receivers that responded lately do not resolve. Check the workers' name servers.",
 };
-
-interface Known {
-  endpoint: Endpoint;
-  hostname: string;
-  origin: string;
-  lastTry?: { at: number; reach: Promise<Reach> };
-}
 
 /**
  * Tells a receiver that cannot be reached from our own network or DNS being down, by connecting to other receivers that
  * have responded lately. Those connections carry no request.
  */
 export class NetworkCheck {
-  private readonly healthy = new LRUCache<string, Known>({ max: REMEMBERED_RECEIVERS, ttl: DAY });
-  private readonly addresses = new WeakMap<Endpoint, Known>();
+  /** Both by origin. */
+  private readonly lastTries = new LRUCache<string, { at: number; reach: Promise<Reach> }>({ max: MOST_ORIGINS });
+  private readonly blamedAt = new LRUCache<string, number>({ max: MOST_ORIGINS });
 
   constructor(
     private readonly destination: Pick<Destination, 'reach'>,
+    private readonly receivers: RecentReceivers,
     private readonly clock: Clock,
   ) {}
 
-  noteResponse(endpoint: Endpoint): void {
-    const known = this.knownAs(endpoint);
-    this.healthy.set(known.origin, known);
+  /** Our own trouble, if that is why a call has just got no response; otherwise null. A proxy that is down throws. */
+  async troubleBehind(failed: Address, errorClass: ErrorClass): Promise<Trouble | null> {
+    const now = this.clock.now();
+    if (Math.abs(now - (this.blamedAt.get(failed.origin) ?? 0)) < VERDICT_STANDS_MS) return null;
+    // A tunnel that is cut as the proxy dies looks like a connection that the receiver broke, until we ask for another.
+    const wasCut = errorClass === 'transport' || errorClass === 'tls';
+    if (wasCut && (await this.reach(failed, now)) === 'reached') return this.blame(failed);
+
+    const others = this.receivers.otherThan(failed, now);
+    const named = others.filter((other) => other.needsDns);
+    if (errorClass === 'dns' && (await this.all(named, failed, now, (reach) => reach === 'dns'))) return DNS_DOWN;
+    if (await this.all(others, failed, now, (reach) => reach !== 'reached')) return NETWORK_DOWN;
+    return this.blame(failed);
   }
 
-  /** Our own trouble, if that is why a call to this endpoint got no response; otherwise null. */
-  async troubleBehind(endpoint: Endpoint, isDnsFailure: boolean): Promise<Trouble | null> {
-    const failed = this.knownAs(endpoint);
-    const isEvidence = ({ origin, hostname }: Known) =>
-      origin !== failed.origin && !(isDnsFailure && isIP(hostname.replaceAll(/[[\]]/g, '')));
-    const isSameTenant = (known: Known) => Number(known.endpoint.tenant_id === endpoint.tenant_id);
-    const others = [...this.healthy.values()]
-      .filter(isEvidence)
-      .toSorted((a, b) => isSameTenant(a) - isSameTenant(b))
-      .slice(0, MOST_TRIED);
-    const otherHosts = new Set(others.map((it) => it.hostname).filter((hostname) => hostname !== failed.hostname));
-
-    const failsToo = async (known: Known) => (await this.reach(known)) === (isDnsFailure ? 'dns' : 'connect_failed');
-    const isOurs =
-      otherHosts.size >= OTHER_HOSTS &&
-      (await failsToo(others[0]!)) &&
-      (await Promise.all(others.slice(1).map(failsToo))).every(Boolean);
-    if (isOurs) return isDnsFailure ? DNS_DOWN : NETWORK_DOWN;
-    this.healthy.delete(failed.origin);
+  private blame(failed: Address): null {
+    this.blamedAt.set(failed.origin, this.clock.now());
     return null;
   }
 
-  private reach(known: Known): Promise<Reach> {
-    const at = this.clock.now();
-    if (!known.lastTry || Math.abs(at - known.lastTry.at) > SHARED_FOR_MS) {
-      known.lastTry = { at, reach: this.destination.reach(known.endpoint.receiver, TIMEOUT_MS) };
-    }
-    return known.lastTry.reach;
+  /** Whether there are enough other hosts, and all that are tried fail. One connection is enough to show that they do not. */
+  private async all(others: Address[], failed: Address, since: number, isFailure: (reach: Reach) => boolean) {
+    const tried = others.slice(0, MOST_TRIED);
+    const hosts = new Set(tried.map(({ hostname }) => hostname).filter((hostname) => hostname !== failed.hostname));
+    const fails = async (other: Address) => isFailure(await this.reach(other, since));
+    if (hosts.size < OTHER_HOSTS || !(await fails(tried[0]!))) return false;
+    return (await Promise.all(tried.slice(1).map(fails))).every(Boolean);
   }
 
-  private knownAs(endpoint: Endpoint): Known {
-    if (!this.addresses.has(endpoint)) {
-      const { hostname, origin } = new URL(endpoint.receiver.url);
-      this.addresses.set(endpoint, { endpoint, hostname, origin });
+  /** Failures share a connection, but only one that began after them: an earlier one may have met a network that worked. */
+  private async reach({ origin, endpoint }: Address, since: number): Promise<Reach> {
+    const lastAt = () => this.lastTries.get(origin)?.at ?? -Infinity;
+    const isUsable = () => since <= lastAt() && lastAt() <= this.clock.now();
+    const waitMs = Math.min(GAP_MS, lastAt() + GAP_MS - this.clock.now());
+    if (!isUsable() && waitMs > 0) await sleep(waitMs);
+    if (!isUsable()) {
+      const reach = this.destination.reach(endpoint.receiver, TIMEOUT_MS);
+      this.lastTries.set(origin, { at: this.clock.now(), reach });
     }
-    return this.addresses.get(endpoint)!;
+    return this.lastTries.get(origin)!.reach;
   }
 }

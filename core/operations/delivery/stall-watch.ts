@@ -6,11 +6,12 @@ const TICK_MS = 250;
 const SHORTEST_STALL_MS = SECOND;
 /** A stall that took less of a call than this left the receiver time enough. */
 const SHARE_OF_A_CALL = 0.1;
+const NO_STALL = { from: 0, to: 0 };
 
 /** Notices when this process does not run, as when it is stopped with SIGSTOP or its machine is paused. */
 export class StallWatch {
   private tickAt: number;
-  private lastStall = { from: 0, to: 0 };
+  private lastStall = NO_STALL;
   private readonly timer = setInterval(() => this.tick(), TICK_MS).unref();
 
   constructor(private readonly clock: Clock) {
@@ -31,6 +32,8 @@ export class StallWatch {
   private tick(): void {
     const now = this.clock.now();
     if (now - this.tickAt >= SHORTEST_STALL_MS) this.lastStall = { from: this.tickAt, to: now };
+    // The clock has been set back, and a stall that is dated ahead of it would excuse every call until then.
+    if (now < this.lastStall.to) this.lastStall = NO_STALL;
     this.tickAt = now;
   }
 }

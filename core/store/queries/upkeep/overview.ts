@@ -1,8 +1,9 @@
 import { AHEAD_OF_BACKLOG, STAGES } from '../../../domain/delivery/delivery';
 import type { EndpointStatus } from '../../../domain/endpoint/endpoint';
+import { ENDPOINT_CLASSES } from '../../../domain/endpoint/queue';
 import { alertsMatching } from '../endpoints/alerts';
 import { first, type Reader } from '../../database';
-import { allOf, equals, raw, sql } from '../../sql';
+import { allOf, equals, isOneOf, raw, sql } from '../../sql';
 
 export interface OverviewScope {
   tenant_id: string | null;
@@ -56,4 +57,22 @@ export async function readOverview(reader: Reader, scope: OverviewScope) {
     },
     open_alerts: alerts!.count,
   };
+}
+
+/**
+ * The due deliveries of endpoints that have room for them and wait for workflows to be started, if the oldest has been
+ * due since `dueBefore`. An endpoint at one of its limits has room for a moment whenever a call ends. So one with a rate
+ * limit is left out, as is one whose calls are nearly all open already, unless it has had no turn since `turnBefore`.
+ */
+export async function readWorkflowBacklog(reader: Reader, dueBefore: number, turnBefore: number) {
+  const groups = ENDPOINT_CLASSES.map((endpointClass) => `workflow:${endpointClass}`);
+  const backlog = await first<{ deliveries: number; oldest_queued_at: number | null }>(
+    reader,
+    sql`
+      select coalesce(sum(queued), 0) as deliveries, min(${OLDEST_QUEUED_AT}) as oldest_queued_at from endpoint_queues
+      where dispatch_group is not null and dispatch_group ${isOneOf(groups)} and rate_window is null
+        and (4 * starting > sending or turn_at < ${turnBefore})`,
+  );
+  const { deliveries, oldest_queued_at } = backlog!;
+  return oldest_queued_at !== null && oldest_queued_at < dueBefore ? { deliveries, oldest_queued_at } : null;
 }

@@ -1,0 +1,63 @@
+import { isIP } from 'node:net';
+import { LRUCache } from 'lru-cache';
+import { DAY } from '../../domain/duration';
+import type { Endpoint } from '../../domain/endpoint/endpoint';
+
+/** Each tenant has places of its own, so none can push the others' receivers out. */
+export const REMEMBERED = { tenants: 64, hostsOfATenant: 6 };
+/** Receivers that are all gone for good look like our network being down, but for no longer than this. */
+const REMEMBERED_FOR_MS = DAY;
+
+export interface Address {
+  endpoint: Endpoint;
+  hostname: string;
+  origin: string;
+  /** Whether reaching it takes a name server. */
+  needsDns: boolean;
+}
+
+const addresses = new WeakMap<Endpoint, Address>();
+
+export function addressOf(endpoint: Endpoint): Address {
+  if (!addresses.has(endpoint)) {
+    const { hostname, origin } = new URL(endpoint.receiver.url);
+    const needsDns = !isIP(hostname.replaceAll(/[[\]]/g, '')) && !/(^|\.)localhost\.?$/.test(hostname);
+    addresses.set(endpoint, { endpoint, hostname, origin, needsDns });
+  }
+  return addresses.get(endpoint)!;
+}
+
+/** The receivers that have responded lately, and so can show whether our own network works. */
+export class RecentReceivers {
+  /** For each tenant, by host, with the latest to respond last. */
+  private readonly tenants = new LRUCache<string, Map<string, { address: Address; at: number }>>({
+    max: REMEMBERED.tenants,
+  });
+
+  remember(address: Address, at: number): void {
+    const { tenant_id } = address.endpoint;
+    if (!this.tenants.has(tenant_id)) this.tenants.set(tenant_id, new Map());
+    const hosts = this.tenants.get(tenant_id)!;
+    if (at < (hosts.get(address.hostname)?.at ?? 0)) return;
+    hosts.delete(address.hostname);
+    hosts.set(address.hostname, { address, at });
+    if (hosts.size > REMEMBERED.hostsOfATenant) hosts.delete(hosts.keys().next().value!);
+  }
+
+  forget({ endpoint, hostname, origin }: Address): void {
+    const hosts = this.tenants.peek(endpoint.tenant_id);
+    if (hosts?.get(hostname)?.address.origin === origin) hosts.delete(hostname);
+  }
+
+  /** All but the given one, least related first: one of each other tenant, one of its own, then a second of each. */
+  otherThan({ endpoint, origin }: Address, now: number): Address[] {
+    const ranked = [...this.tenants.entries()].flatMap(([tenantId, hosts]) =>
+      [...hosts.values()]
+        .filter(({ address, at }) => address.origin !== origin && now - at < REMEMBERED_FOR_MS)
+        .toReversed()
+        .map(({ address }, place) => ({ address, rank: 2 * place + Number(tenantId === endpoint.tenant_id) })),
+    );
+    const inOrder = ranked.toSorted((a, b) => a.rank - b.rank);
+    return [...new Map(inOrder.map(({ address }) => [address.origin, address])).values()];
+  }
+}
