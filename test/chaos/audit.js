@@ -15,9 +15,9 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-/** Whether a sender was killed while `call` was open, or answered but not yet recorded because the store was away. */
-function killExplains({ kills, storeOutages }, call, repeat) {
-  return kills.some((kill) => {
+/** Whether a sender was killed or cut off while `call` was open, or answered but not yet recorded because the store was away. */
+function killExplains({ kills, cuts, storeOutages }, call, repeat) {
+  return [...kills, ...cuts].some((kill) => {
     const overlaps = storeOutages.map(({ from, to }) => Math.max(0, Math.min(to, kill.from) - Math.max(from, call.at)));
     const recordableMs = overlaps.reduce((ms, overlapMs) => ms - overlapMs, kill.from - call.at);
     return call.earliestAt <= kill.to && kill.from <= repeat.at && recordableMs <= IN_FLIGHT_MS;

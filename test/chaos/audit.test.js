@@ -22,6 +22,7 @@ function kindsFound({ calls = [call(1), call(2)], limits, firstRow, endpoint, ex
     calls: calls.map((it) => ({ earliestAt: it.at, ...it })),
     cancelled: new Set(),
     kills: [],
+    cuts: [],
     storeOutages: [],
     refusals: [],
     complaints: [],
@@ -53,6 +54,7 @@ test.each([
   ['an event stored twice', { extraRows: [{ id: 'dlv_3', event_id: 'event-1' }] }, ['needlessDuplicates']],
   ['a repeat with no kill', { calls: repeated }, ['needlessDuplicates']],
   ['a repeat of a call in flight at a kill', { calls: repeated, kills: killAt(10_100) }, ['explainedDuplicates']],
+  ['a repeat of a call in flight at a cut', { calls: repeated, cuts: killAt(10_100) }, ['explainedDuplicates']],
   ['a repeat of a call made after a kill', { calls: repeated, kills: killAt(9000) }, ['needlessDuplicates']],
   ['a repeat of a call long before a kill', { calls: repeated, kills: killAt(30_000) }, ['needlessDuplicates']],
   [

@@ -2,6 +2,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { until } = require('../support/until');
 const { WAVE_MS } = require('./load');
+const { cutNetwork, freezeWorker, stopNameServers, stopProxy, stopReceiver } = require('./outages');
 const { races } = require('./races');
 
 const outage = (random) => sleep(random.between(500, 3000));
@@ -67,10 +68,14 @@ async function restoreTemporal({ deployment: { temporalServer }, random }) {
 
 /** Does to the running workflows of some deliveries what a button in Temporal's UI does. */
 async function endWorkflows({ deployment, ledger, load }, end) {
+  const inWorkflowOrEnded = (id) =>
+    until(() =>
+      deployment.api.get(`/v1/deliveries/${id}`).then((row) => (row.workflow_id || row.status !== 'pending') && row),
+    );
   async function endSome() {
-    await load.publishSleepers();
+    const sleepers = await Promise.all((await load.publishSleepers()).map(inWorkflowOrEnded));
     const { data } = await deployment.api.get('/v1/deliveries?status=pending&limit=100');
-    const victims = data.filter((row) => row.workflow_id && ledger.deliveries.has(row.id)).slice(-5);
+    const victims = [...data.slice(-5), ...sleepers].filter((row) => row.workflow_id && ledger.deliveries.has(row.id));
     const ends = victims.map((row) => end(deployment.temporal().workflow.getHandle(row.workflow_id), row));
     return (await Promise.allSettled(ends)).some(({ status }) => status === 'fulfilled');
   }
@@ -119,6 +124,7 @@ async function killRelays({ deployment: { relays } }) {
 
 const briefly = (fault) => (run) => fault(run, () => outage(run.random));
 const atLength = (fault) => (run) => fault(run, () => sleep(LONG_OUTAGE_MS));
+const cuttingCalls = (fault) => (run, wait) => run.ledger.during(run.ledger.cuts, () => fault(run, wait));
 const racing =
   (race) =>
   ({ deployment, receivers, ledger }) =>
@@ -152,6 +158,14 @@ const FAULTS = [
   { name: 'PostgreSQL crashed and restarted', store: 'postgres', strike: (run) => crashPostgres(run, () => {}) },
   { name: 'PostgreSQL down', store: 'postgres', strike: briefly(crashPostgres) },
   { name: 'PostgreSQL down for long', store: 'postgres', slow: true, strike: atLength(crashPostgres) },
+
+  { name: 'worker frozen', strike: briefly(freezeWorker) },
+  { name: 'worker frozen for long', slow: true, strike: atLength(cuttingCalls(freezeWorker)) },
+  { name: 'our network down', strike: briefly(cutNetwork) },
+  { name: 'our DNS down', strike: briefly(stopNameServers) },
+  { name: 'our proxy down', store: 'postgres', strike: briefly(stopProxy) },
+  { name: 'a receiver down, with an open circuit', strike: stopReceiver },
+
   { name: 'relays killed', strike: killRelays },
   { name: 'mail server down', strike: stopMailServer },
 

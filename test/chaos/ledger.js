@@ -31,6 +31,8 @@ function createLedger() {
     cancelled: new Set(),
     /** When a process that sends was killed, as `{ from, to }`: from the signal until it was gone. */
     kills: [],
+    /** When open calls lost their responses in a sender that lived on: its connections were cut, or it froze for long. */
+    cuts: [],
     /** When the store took no writes, as `{ from, to }`. */
     storeOutages: [],
     /** Each answer to a publisher but a 202: `{ status, tookMs }`. */

@@ -3,6 +3,8 @@ const { until } = require('../support/until');
 
 const MODES = ['direct', 'workflow'];
 const RETRY_DELAYS = ['1s', '2s'];
+/** Under `direct`, only a wait of more than 10 s is spent in a workflow. */
+const PATIENT_DELAYS = ['11s', '1s'];
 const MOST_ATTEMPTS = RETRY_DELAYS.length + 1;
 
 /** How long a wave's publishing lasts when nothing holds it up. */
@@ -21,6 +23,7 @@ const ENDPOINTS = [
   { name: 'steady-1', type: 'steady', holdMs: 0 },
   { name: 'steady-2', type: 'steady', holdMs: 50 },
   { name: 'flaky', type: 'flaky', holdMs: 10 },
+  { name: 'patient', type: 'patient', holdMs: 10 },
   { name: 'capped', type: 'capped', holdMs: 40, limits: { max_in_flight: 2 } },
   { name: 'limited', type: 'limited', holdMs: 0, limits: { rate_limit: { count: 5, per: '1s' } } },
   { name: 'ordered', type: 'ordered', holdMs: 10, limits: { ordered: true } },
@@ -32,16 +35,21 @@ const WIDE = {
   endpoints: Array.from({ length: 11 }, (_, at) => ({ name: `wide-${at + 1}`, type: 'wide', holdMs: 0 })),
 };
 
-/** Makes a tenant named for the mode, with its policies and endpoints. */
-async function setUp(mode, { api, receivers, ledger }) {
+/** Makes a tenant named for the mode, with its policies and endpoints. Each endpoint has a host name of its own. */
+async function setUp(mode, { deployment: { api, names }, receivers, ledger }) {
   const retry = { delays: RETRY_DELAYS, jitter: 0 };
-  await api.put(`/v1/policies/${mode}`, { first_attempt: mode, wire: 'officehero', timeout: '10s', retry });
+  // A probe would repeat an attempt's number, so the circuit breaker has a fault and endpoints of its own.
+  const rules = { first_attempt: mode, wire: 'officehero', timeout: '10s', retry, circuit_breaker: null };
+  await api.put(`/v1/policies/${mode}`, rules);
+  await api.put(`/v1/policies/${mode}-patient`, { extends: mode, retry: { delays: PATIENT_DELAYS } });
   await api.put(`/v1/policies/${mode}-strict`, { extends: mode, disable: { consecutive_failures: 1 } });
   await api.post('/v1/tenants', { id: mode });
   for (const { name: kind, type, holdMs, limits } of [...ENDPOINTS, ...(mode === 'direct' ? WIDE.endpoints : [])]) {
     const name = `${mode}/${kind}`;
-    const { url } = receivers.add(ledger.receiverFor(name, holdMs));
-    const policy = type === 'steady' ? `${mode}-strict` : mode;
+    const host = `${kind}.${mode}.test`;
+    names.set(host, '127.0.0.1');
+    const url = receivers.add(ledger.receiverFor(name, holdMs)).url.replace('127.0.0.1', host);
+    const policy = { steady: `${mode}-strict`, patient: `${mode}-patient` }[type] ?? mode;
     const endpoint = { tenant_id: mode, url, policy, event_types: [type], ...limits };
     ledger.endpoints.set((await api.post('/v1/webhook-endpoints', endpoint)).id, { name, mode, ...limits });
   }
@@ -49,7 +57,7 @@ async function setUp(mode, { api, receivers, ledger }) {
 
 /** Publishers that behave as real ones should: each repeats a call, under the same ids, until it is accepted. */
 async function createLoad({ deployment, receivers, ledger, random }) {
-  for (const mode of MODES) await setUp(mode, { api: deployment.api, receivers, ledger });
+  for (const mode of MODES) await setUp(mode, { deployment, receivers, ledger });
   let published = 0;
   let requests = 0;
 
@@ -76,6 +84,7 @@ async function createLoad({ deployment, receivers, ledger, random }) {
         ledger.deliveries.set(id, { id, endpoint_id, event_id, failures: data.failures });
       }
     }
+    return answers.flatMap(({ deliveries }) => deliveries.map(({ id }) => id));
   }
 
   /** One call after another, evenly over the wave. */
@@ -144,8 +153,8 @@ async function createLoad({ deployment, receivers, ledger, random }) {
         ...MODES.flatMap((mode) => planWave(mode, deliveries[mode])).map(publishInTurn),
       ]),
     publishWideBatch: () => publish(Array.from({ length: WIDE.events }, () => eventFor('direct', 'wide'))),
-    /** Publishes a delivery in each mode that will sleep in a workflow. */
-    publishSleepers: () => publish(MODES.map((mode) => eventFor(mode, 'flaky', { failures: MOST_ATTEMPTS - 1 }))),
+    /** Publishes a delivery in each mode that will sleep in a workflow, and gives their ids. */
+    publishSleepers: () => publish(MODES.map((mode) => eventFor(mode, 'patient', { failures: MOST_ATTEMPTS - 1 }))),
   };
 }
 

@@ -4,7 +4,7 @@ const MOST_SHOWN = 10;
 const BREACHES = {
   lost: 'Lost',
   stuck: 'Stuck',
-  needlessDuplicates: 'Duplicated, with no kill to explain it',
+  needlessDuplicates: 'Duplicated, with nothing to explain it',
   wronglyCharged: 'Attempts wrongly charged',
   limitBreaches: 'Limit breaches',
   wrongAnswers: 'Wrong answers and exit codes',
@@ -26,7 +26,8 @@ function figuresOf({ store, ledger, struck, healingMs, findings }) {
     Faults: struck.length - races,
     Races: races,
     'Kills of a sender': ledger.kills.length,
-    'Duplicated, in flight at a kill': findings.explainedDuplicates.length,
+    'Cuts and long freezes': ledger.cuts.length,
+    'Duplicated, in flight at one of those': findings.explainedDuplicates.length,
     ...Object.fromEntries(Object.entries(BREACHES).map(([kind, label]) => [label, findings[kind].length])),
     'Publishes refused': ledger.refusals.length,
     'Slowest refusal': seconds(largest(ledger.refusals.map(({ tookMs }) => tookMs))),

@@ -1,4 +1,5 @@
 const { setTimeout: sleep } = require('node:timers/promises');
+const { freePort } = require('../support/free-port');
 const { startReceivers } = require('../support/receiver');
 const { audit } = require('./audit');
 const { deploy } = require('./deployment');
@@ -79,7 +80,7 @@ function sayLastWords({ apis, workers }, say) {
 async function runRounds({ store, seed, faults, rounds, deliveriesPerWave, say }) {
   const [random, loadRandom] = ['faults', 'load'].map((use) => seededRandom(`${seed} ${store} ${use}`));
   const ledger = createLedger();
-  const receivers = await startReceivers();
+  const receivers = await startReceivers({ port: await freePort() });
   const deployment = await deploy(store);
   try {
     const load = await createLoad({ deployment, receivers, ledger, random: loadRandom });
