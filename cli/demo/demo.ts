@@ -5,6 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Hookline } from '../../client';
 import { nextSampleEvent } from './events';
+import { addOutageEndpoint, playOutages } from './outage';
 import { startSampleReceivers } from './receivers';
 import { setUpSamples } from './setup';
 import { serve, type Serving } from '../../runtime/serve';
@@ -41,16 +42,26 @@ export async function runDemo(): Promise<void> {
   const serving = await serve('all', settings, { showBanner: false, beforeStop: () => stopping.abort() });
   const hookline = new Hookline({ url: serving.url!, apiKey: serving.adminKey });
   try {
-    await setUpSamples(hookline, await startSampleReceivers());
+    const receivers = await startSampleReceivers();
+    await setUpSamples(hookline, receivers);
+    const outageEndpointId = await addOutageEndpoint(hookline, receivers.origin);
     await hookline.events.publishBatch(Array.from({ length: OPENING_EVENTS }, nextSampleEvent));
     const portal = await hookline.tenants.createPortalLink('acme', { expires_in: '24h' });
     console.error(greeting(serving, portal.url));
-    for (;;) {
-      await sleep(randomInt(PAUSE_MS.least, PAUSE_MS.most), null, { signal: stopping.signal });
-      await hookline.events.publish(nextSampleEvent());
-    }
+    const { signal } = stopping;
+    await Promise.all([
+      keepPublishing(hookline, signal),
+      playOutages({ hookline, endpointId: outageEndpointId, receiver: receivers.fulfilment, signal }),
+    ]);
   } catch (error) {
     if (!stopping.signal.aborted) throw error;
+  }
+}
+
+async function keepPublishing(hookline: Hookline, signal: AbortSignal): Promise<never> {
+  for (;;) {
+    await sleep(randomInt(PAUSE_MS.least, PAUSE_MS.most), null, { signal });
+    await hookline.events.publish(nextSampleEvent());
   }
 }
 
@@ -64,6 +75,8 @@ Hookline's demo is running, and publishes about an event a second.
 
 Things to try in the console:
 
+  - Open the endpoint "Fulfilment" now. Its receiver is down: watch its circuit open, the probes, and the catch-up.
+    Its workflow in Temporal tells the same story. The outage comes again every two minutes.
   - Open a delivery that is retrying, and then its history in Temporal.
   - Open the endpoint "Old shop". It answered 410 and was disabled, but is back: resume and catch up.
 

@@ -1,14 +1,15 @@
 import type { Hookline } from '../../client';
 import { SAMPLE_TYPES } from './events';
-import { GONE_ANSWERS } from './receivers';
+import { GONE_RESPONSES } from './receivers';
 
 /** Makes the demo's policy, tenants, catalogue and endpoints, which lead to the sample receivers at `origin`. */
 export async function setUpSamples(hookline: Hookline, { origin }: { origin: string }): Promise<void> {
   await hookline.policies.put('demo', {
     extends: 'standard',
     retry: { delays: ['2s', '5s', '10s', '20s', '30s'], jitter: 0 },
+    circuit_breaker: null,
     while_inactive: 'fail',
-    disable: { consecutive_failures: 50, gone: { count: GONE_ANSWERS } },
+    disable: { consecutive_failures: 50, gone: { count: GONE_RESPONSES } },
   });
 
   for (const [id, name] of Object.entries({ acme: 'Acme', globex: 'Globex' })) {

@@ -51,6 +51,16 @@ test('its receivers acknowledge, fail and are retried, throttle, and are gone', 
   expect(await api.post(`/v1/webhook-endpoints/${disabled.id}/test`, {})).toMatchObject({ response_status: 200 });
 });
 
+test('it tells of an outage: the circuit opens, probes fail, the receiver returns, and what was held arrives', async () => {
+  await printed('Fulfilment has caught');
+  expect(demo.output.join('\n')).toMatch(/circuit is open[^]*A probe has failed[^]*receiver is back[^]*has caught up/);
+  const { data } = await api.get('/v1/webhook-endpoints?tenant_id=acme');
+  const { id, circuit } = data.find(({ description }) => description === 'Fulfilment');
+  expect(circuit.state).toBe('closed');
+  const first = (await deliveries(`endpoint_id=${id}&limit=250`)).at(-1);
+  expect(first).toMatchObject({ status: 'delivered' });
+});
+
 test('it goes on publishing, until Ctrl-C ends it and deletes its data', async () => {
   const newestId = async () => (await api.get('/v1/events?limit=1')).data[0].id;
   const before = await newestId();
