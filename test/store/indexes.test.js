@@ -13,7 +13,8 @@ const healthChanges = require('../../dist/core/store/queries/endpoints/health-ch
 const replays = require('../../dist/core/store/queries/deliveries/replays');
 const candidates = require('../../dist/core/store/queries/recoveries/candidates');
 const recoveries = require('../../dist/core/store/queries/recoveries/recoveries');
-const removal = require('../../dist/core/store/queries/upkeep/removal');
+const retention = require('../../dist/core/store/queries/upkeep/retention');
+const tenantDeletion = require('../../dist/core/store/queries/upkeep/tenant-deletion');
 const { readRollups } = require('../../dist/core/store/queries/upkeep/rollups');
 const { sql } = require('../../dist/core/store/sql');
 const tenants = require('../../dist/core/store/queries/accounts/tenants');
@@ -88,7 +89,7 @@ const QUERIES = [
   ['changes of health', (db) => healthChanges.dueHealthChanges(db, 5, 10), 'queues_to_signal'],
   ['taking those', (db) => healthChanges.takeHealthChanges(db, [to], 5, 10), 'endpoint_queues_pkey'],
   ['tenants', (db) => tenants.listTenants(db, { ...page, after: '5 t' }), 'tenants_by_age'],
-  ['closed tenants', removal.closedTenantIds, 'tenants_deleted'],
+  ['closed tenants', tenantDeletion.closedTenantIds, 'tenants_deleted'],
   ['keys by hash', (db) => keys.findKeysByHash(db, ['a']), 'api_keys_by_hash'],
   ["a tenant's keys", paged(keys.listKeys, 't1', 'key_1'), 'api_keys_by_tenant'],
   ["a tenant's alerts", paged(alerts.listAlerts, at), 'alerts_by_tenant'],
@@ -112,10 +113,10 @@ const QUERIES = [
     'deliveries_by_event deliveries_pkey deliveries_replays_by_status',
   ],
   ['a chart', (db) => readRollups(db, '*', 'hour', 5), 'rollups_pkey'],
-  ['expired deliveries', (db) => removal.removeEndedDeliveries(db, Date.now()), 'deliveries_pkey'],
+  ['expired deliveries', (db) => retention.removeEndedDeliveries(db, Date.now()), 'deliveries_pkey'],
   [
     'expired events',
-    (db) => removal.removeUnusedEvents(db, Date.now()),
+    (db) => retention.removeUnusedEvents(db, Date.now()),
     'deliveries_by_event events_by_age fan_outs_in_order',
   ],
   ['promised deliveries', (db) => fanOuts.promisedTo(db, 't1'), 'fan_outs_in_order'],

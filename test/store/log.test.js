@@ -1,5 +1,6 @@
 // The queries on events, deliveries, attempts and recoveries.
 const { timeOfId } = require('../../dist/core/domain/ids');
+const { eraseDeliveryDetails } = require('../../dist/core/store/queries/deliveries/erasure');
 const attempts = require('../../dist/core/store/queries/deliveries/attempts');
 const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
 const { listDeliveries, newestMadeAt } = require('../../dist/core/store/queries/deliveries/delivery-log');
@@ -101,8 +102,12 @@ describe.each(DIALECTS)('%s', (dialect) => {
     );
     expect(await attempts.attemptsOf(db, 'd')).toEqual(logged);
     expect([await attempts.isLogged(db, 'd', 1), await attempts.isLogged(db, 'd', 2)]).toEqual([true, false]);
-    await write(db, (tx) => attempts.eraseResponseBodies(tx, ['d']));
-    expect(await attempts.attemptsOf(db, 'd')).toEqual(logged.map((it) => ({ ...it, response_body: null })));
+    await write(db, (tx) => eraseDeliveryDetails(tx, ['d']));
+    const erased = { request_headers: {}, response_headers: null, response_body: null };
+    expect(await attempts.attemptsOf(db, 'd')).toEqual([
+      { ...logged[0], ...erased, error_message: 'The details were erased with the event.' },
+      { ...logged[1], ...erased },
+    ]);
   });
 
   test('recoveries are listed, and come due while they run', async () => {

@@ -3,7 +3,8 @@ const { acknowledgeAlert, listAlerts, raiseExhausted } = require('../../dist/cor
 const { saveKey } = require('../../dist/core/store/queries/accounts/api-keys');
 const { insertAttempts } = require('../../dist/core/store/queries/deliveries/attempts');
 const { insertRecovery } = require('../../dist/core/store/queries/recoveries/recoveries');
-const removal = require('../../dist/core/store/queries/upkeep/removal');
+const retention = require('../../dist/core/store/queries/upkeep/retention');
+const tenantDeletion = require('../../dist/core/store/queries/upkeep/tenant-deletion');
 const rollups = require('../../dist/core/store/queries/upkeep/rollups');
 const { raw, sql } = require('../../dist/core/store/sql');
 const { findTenant } = require('../../dist/core/store/queries/accounts/tenants');
@@ -62,7 +63,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
       ...many(510, (at) => old(3 + at, { status: 'delivered', ended_at: 4999 })),
     ]);
     await addRecords(endpoint, expired);
-    for (const step of [removal.removeEndedDeliveries, removal.removeUnusedEvents]) {
+    for (const step of [retention.removeEndedDeliveries, retention.removeUnusedEvents]) {
       for (let after; after !== null;) after = await step(db, 5000, after);
     }
     expect(await rowsOf('deliveries')).toEqual([pending, endedLately]);
@@ -70,17 +71,17 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(await rowsOf('attempts')).toEqual([]);
   });
 
-  test('retention keeps open alerts, running recoveries, keys and the totals', async () => {
+  test('retention keeps alerts that still fire, running recoveries, keys and the totals', async () => {
     const endpoint = await addEndpoint(store);
     await addRecords(endpoint, { id: 'dlv_0' });
     const [acknowledged] = (await listAlerts(db, {}, { limit: 1 })).rows;
     await db.transaction(async (tx) => {
       await acknowledgeAlert(tx, acknowledged.id, 1);
-      raiseExhausted(tx, endpoint, 1, 1);
+      raiseExhausted(tx, endpoint, 1, Date.now() + 2 * YEAR_MS);
       insertRecovery(tx, aRecovery(endpoint, { status: 'completed', ended_at: 1 }));
       saveKey(tx, aKey({ portal: 1, expires_at: 1 }));
     });
-    expect(await removal.removeExpiredRecords(db, Date.now() + YEAR_MS, Date.now() + YEAR_MS)).toBe(false);
+    expect(await retention.removeExpiredRecords(db, Date.now() + YEAR_MS, Date.now() + YEAR_MS)).toBe(false);
     expect(await Promise.all(['alerts', 'recoveries', 'api_keys', 'rollups'].map(rowsOf))).toMatchObject([
       [{ acknowledged_at: null }],
       [{ status: 'running' }],
@@ -119,11 +120,11 @@ describe.each(DIALECTS)('%s', (dialect) => {
     const before = await Promise.all(tables.map(rowsOf));
     const rollupsBefore = idsOf(await rowsOf('rollups')).filter((id) => !id.startsWith('*'));
     const endpoint = await fill('leaving', 510);
-    expect(await write(db, (tx) => removal.closeTenant(tx, 'leaving', 1))).toEqual([endpoint.id]);
+    expect(await write(db, (tx) => tenantDeletion.closeTenant(tx, 'leaving', 1))).toEqual([endpoint.id]);
     expect(await findTenant(db, 'leaving')).toBeUndefined();
-    expect(await removal.closedTenantIds(db)).toEqual(['leaving']);
-    expect(await removal.purgeTenant(db, 'leaving-not')).toBe(false);
-    while (await removal.purgeTenant(db, 'leaving'));
+    expect(await tenantDeletion.closedTenantIds(db)).toEqual(['leaving']);
+    expect(await tenantDeletion.purgeTenant(db, 'leaving-not')).toBe(false);
+    while (await tenantDeletion.purgeTenant(db, 'leaving'));
     expect(await Promise.all(tables.map(rowsOf))).toEqual(before);
     expect(idsOf(await rowsOf('rollups')).filter((id) => !id.startsWith('*'))).toEqual(rollupsBefore);
   });

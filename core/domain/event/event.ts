@@ -34,7 +34,7 @@ const timeOfSeq = (seq: number) => Math.floor(seq / 1000);
 export const nextSeq = (lastSeq: number, now: number) => Math.max(lastSeq + 1, firstSeqAt(now));
 
 /** Processes' clocks may differ by this much, and a tenant's events still have their times in order. */
-const CLOCK_SKEW_MS = 10_000;
+export const CLOCK_SKEW_MS = 10_000;
 
 /** The time that `seq` stands for, unless that is far ahead because the clock has been set back. */
 export const acceptanceTime = (seq: number, now: number) =>

@@ -5,7 +5,8 @@ import { policyNotFound } from '../../domain/policy/definition';
 import { notFound, Problem } from '../../domain/problem';
 import type { Transaction } from '../../store/database';
 import { holdPolicy } from '../../store/queries/events/policies';
-import { closeTenant, purgeTenant } from '../../store/queries/upkeep/removal';
+import { closeTenant } from '../../store/queries/upkeep/tenant-deletion';
+import { eraseDeletedTenant } from '../upkeep/deleted-tenants';
 import { foldCounts } from '../../store/queries/upkeep/rollups';
 import type { Store } from '../../store/store';
 import { insertTenant, lockTenant, type Tenant, updateTenant } from '../../store/queries/accounts/tenants';
@@ -87,5 +88,5 @@ export async function deleteTenant(
   await foldCounts(store.db);
   const giveUpAt = performance.now() + ERASE_WITHIN_MS;
   for await (const _ of forgetDeletedTenants(store)) if (performance.now() > giveUpAt) return;
-  while (performance.now() < giveUpAt && (await purgeTenant(store.db, id)));
+  while (performance.now() < giveUpAt && (await eraseDeletedTenant(store, id)));
 }

@@ -12,9 +12,9 @@ export async function publishOperatorEvents(store: Store, publish: Publish): Pro
   if (operatorEvents.length === 0) return false;
   await publish.each(
     operatorEvents.map(({ id, type, data }) => {
-      const value: { tenant_id: string } = JSON.parse(data);
+      const value: { tenant_id: string | null } = JSON.parse(data);
       // By this tag the event is found again, to be erased when the tenant that it tells of is deleted.
-      const tags = [value.tenant_id];
+      const tags = value.tenant_id ? [value.tenant_id] : [];
       return { tenant_id: OPERATOR_TENANT, id, type, data, value, tags, occurred_at: timeOfId(id), fieldPrefix: '' };
     }),
   );

@@ -1,17 +1,8 @@
 // Each function here does a bounded step, in a short transaction, and is true when there may be more to do.
 import type { Database } from '../../database';
-import { allOf, equals, isOneOf, raw, type Sql, sql } from '../../sql';
+import { allOf, equals, isOneOf, sql } from '../../sql';
+import { AT_ONCE, removeSome } from '../upkeep/removal-steps';
 import type { AuditEntry } from './audit';
-
-const AT_ONCE = 500;
-
-async function removeSome(db: Database, table: string, condition: Sql): Promise<boolean> {
-  const rows = await db.all<{ id: string }>(sql`select id from ${raw(table)} where ${condition} limit ${AT_ONCE}`);
-  const ids = rows.map(({ id }) => id);
-  if (ids.length > 0)
-    await db.transaction(async (tx) => tx.run(sql`delete from ${raw(table)} where id ${isOneOf(ids)}`));
-  return ids.length === AT_ONCE;
-}
 
 export const removeOldAuditEntries = (db: Database, cutoff: number) =>
   removeSome(db, 'audit_entries', sql`at < ${cutoff}`);

@@ -1,7 +1,7 @@
 import type { ErrorClass, Exchange } from '../../../domain/delivery/outcome';
 import { explain } from '../../../domain/delivery/retry';
 import type { Reader, Table, Transaction } from '../../database';
-import { isOneOf, sql } from '../../sql';
+import { sql } from '../../sql';
 
 export interface Attempt {
   number: number;
@@ -108,8 +108,4 @@ export async function isLogged(reader: Reader, deliveryId: string, claim: number
     (await reader.all(sql`select claim from attempts where delivery_id = ${deliveryId} and claim = ${claim}`)).length >
     0
   );
-}
-
-export function eraseResponseBodies(tx: Transaction, deliveryIds: string[]): void {
-  tx.run(sql`update attempts set response_body = null where delivery_id ${isOneOf(deliveryIds)}`);
 }

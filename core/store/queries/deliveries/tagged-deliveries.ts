@@ -1,8 +1,8 @@
 // Tags are indexed by event, not by delivery, so that a tag costs one row however many endpoints get the event. A list by
 // tag therefore follows the events, newest first, and each event's deliveries and replays stand together.
 import type { Delivery } from '../../../domain/delivery/delivery';
-import { SECOND } from '../../../domain/duration';
-import { firstSeqAt } from '../../../domain/event/event';
+import { CLOCK_SKEW_MS } from '../../../domain/event/event';
+import { lastRedatedSeq, seqAfterEventsBefore } from '../events/event-times';
 import type { Reader } from '../../database';
 import { filteredBy, leading, unindexed } from '../../index-choice';
 import { allOf, type Condition, perDialect, sql, unionAll } from '../../sql';
@@ -24,8 +24,6 @@ type TagFilter = DeliveryFilter & { tag: string };
 
 /** The most deliveries that are read and sorted in place of following the tag. */
 const MOST_SORTED = 20_000;
-/** An event's `seq` can run a little ahead of the clock that dates its deliveries. */
-const SEQ_AHEAD_MS = SECOND;
 
 const keyOf = ({ event_seq, id, tenant_id }: Delivery) => `${event_seq} ${id} ${tenant_id}`;
 
@@ -40,7 +38,7 @@ function pastCursor({ after }: PageRequest): { events: Condition; deliveries: Co
 }
 
 /** Reads the tag's events in order, and stops when the page is full. */
-function fromTag(filter: TagFilter, page: PageRequest) {
+function fromTag(filter: TagFilter, page: PageRequest, lastRedated: number) {
   const lead = leading('t.tag', filter.tag);
   const past = pastCursor(page);
   const events = allOf(
@@ -48,7 +46,9 @@ function fromTag(filter: TagFilter, page: PageRequest) {
     filteredBy('t.tenant_id', filter.tenant_id),
     filteredBy('t.type', filter.event_type),
     withinScopes('t.type', filter.scopes),
-    past.events ?? (filter.until !== undefined && sql`t.seq < ${firstSeqAt(filter.until + SEQ_AHEAD_MS)}`),
+    past.events ??
+      (filter.until !== undefined &&
+        sql`t.seq < ${seqAfterEventsBefore(filter.until + CLOCK_SKEW_MS + 1, lastRedated)}`),
   );
   const ofEvent = allOf(
     sql`d.event_id = t.event_id and ${unindexed('d.tenant_id')} = t.tenant_id`,
@@ -88,6 +88,6 @@ export async function listTaggedDeliveries(
     countUpTo(reader, [sql`from event_tags where tag = ${filter.tag}`], MOST_SORTED),
   ]);
   const othersAreFewer = (await countInIndex(reader, index, filter, tagged)) < tagged;
-  const query = othersAreFewer ? fromIndex(index, filter, page) : fromTag(filter, page);
+  const query = othersAreFewer ? fromIndex(index, filter, page) : fromTag(filter, page, await lastRedatedSeq(reader));
   return pageOf(await reader.all<Delivery>(query), page, keyOf);
 }
