@@ -1,6 +1,9 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api/cache';
+import { BrandOfCaller } from './branding/brand';
+import { PublicCatalog } from './event-types/public-catalog';
+import { wasOpenedAt } from './session/base-path';
 import { Session } from './session/session';
 import { Routes } from './shell/routes';
 import { ShownOnce } from './ui/shown-once';
@@ -18,9 +21,15 @@ ignoreSecondClicks();
 
 createRoot(document.getElementById('root')!).render(
   <QueryClientProvider client={queryClient}>
-    <Session>
-      <Routes />
-    </Session>
+    {wasOpenedAt('/catalog') ? (
+      <PublicCatalog />
+    ) : (
+      <Session>
+        <BrandOfCaller>
+          <Routes />
+        </BrandOfCaller>
+      </Session>
+    )}
     <ShownOnce />
   </QueryClientProvider>,
 );

@@ -1,7 +1,7 @@
 import type { Attempt, Delivery, DeliveryDetail, Input } from '../../client';
 import { CommandError, EXIT } from '../terminal/command-error';
 import { type ApiOptions, connect } from '../connect';
-import { describeAttempt, describeNext, describeState, shortResult } from './delivery-words';
+import { describeArrival, describeAttempt, describeNext, describeState, shortResult } from './delivery-words';
 import { followToEnd } from './follow-to-end';
 import { type ListOptions, printList } from '../terminal/listing';
 import { print, printBlock, printFields, shortTime, show } from '../terminal/output';
@@ -45,7 +45,7 @@ function printHeaders(title: string, headers: object | null): void {
 }
 
 function printAttempt(attempt: Attempt, verbose: boolean): void {
-  const line = `Attempt ${attempt.number}  ${shortTime(attempt.started_at)}  ${describeAttempt(attempt)}`;
+  const line = `${attempt.probe ? 'Probe' : `Attempt ${attempt.number}`}  ${shortTime(attempt.started_at)}  ${describeAttempt(attempt)}`;
   print(line, attempt.error_class ? 'red' : 'green');
   if (verbose) {
     printHeaders(`Sent to ${attempt.url}`, attempt.request_headers);
@@ -60,6 +60,9 @@ function printDetail(delivery: DeliveryDetail, verbose: boolean): void {
   printFields({
     Delivery: delivery.id,
     Status: describeState(delivery),
+    Arrived: describeArrival(delivery),
+    Advice: delivery.verdict.cause?.advice ?? null,
+    Next: delivery.verdict.next.detail,
     Event: `${delivery.event_id} (${delivery.event_type})`,
     Endpoint: delivery.endpoint_id,
     Tenant: delivery.tenant_id,
@@ -69,9 +72,12 @@ function printDetail(delivery: DeliveryDetail, verbose: boolean): void {
   });
   if (delivery.attempts.length > 0) print();
   for (const attempt of delivery.attempts) printAttempt(attempt, verbose);
-  const [next, last] = [delivery.upcoming[0], delivery.upcoming.at(-1)];
+  const [next] = delivery.upcoming;
+  const { attempts_left, gives_up_at } = delivery.verdict.next;
   if (next) print(`Attempt ${next.number}  ${shortTime(next.at)}  to come`, 'dim');
-  if (last && last !== next) print(`Attempt ${last.number}  ${shortTime(last.at)}  the last, if all fail`, 'dim');
+  if (next && gives_up_at && attempts_left! > 1) {
+    print(`Attempt ${next.number + attempts_left! - 1}  ${shortTime(gives_up_at)}  the last, if all fail`, 'dim');
+  }
   if (verbose && delivery.request_body) {
     print();
     print('Body');

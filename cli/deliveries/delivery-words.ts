@@ -2,14 +2,6 @@ import type { Attempt, Delivery } from '../../client';
 import { describeDuration } from '../../core/domain/duration';
 import { counted } from '../terminal/output';
 
-const WAITING_FOR: Record<string, string> = {
-  turn: 'waiting for its turn',
-  max_in_flight: "waiting under the endpoint's max_in_flight",
-  rate_limit: "waiting under the endpoint's rate_limit",
-  ordering: 'waiting for an earlier event with its ordering key',
-  endpoint: 'waiting for the endpoint to be resumed',
-};
-
 /** "HTTP 503", "timeout", or null before the first attempt. */
 export function shortResult({ response_status, error_class }: Delivery): string | null {
   return response_status ? `HTTP ${response_status}` : error_class;
@@ -20,17 +12,24 @@ export function describeAttempt({ response_status, duration_ms, error_class, err
   return `${error_message?.replace(/\.$/, '')} (${error_class}, ${duration_ms} ms)`;
 }
 
-/** What happens next; null once it has ended. */
-export function describeNext({ status, waiting_for, next_attempt_at }: Delivery): string | null {
-  if (status !== 'pending') return null;
-  if (waiting_for !== 'retry' || next_attempt_at === null) return WAITING_FOR[waiting_for ?? ''] ?? 'being sent';
-  const waitMs = Date.parse(next_attempt_at) - Date.now();
-  return waitMs < 1000 ? 'retry now' : `retry in ${describeDuration(waitMs)}`;
+/** What happens next, such as "retry in 5 minutes"; null when nothing does. */
+export function describeNext({ verdict }: Delivery): string | null {
+  const { step, summary, at } = verdict.next;
+  if (step === 'none') return null;
+  if (at === null) return summary.toLowerCase();
+  const waitMs = Date.parse(at) - Date.now();
+  return `${summary.toLowerCase()} ${waitMs < 1000 ? 'now' : `in ${describeDuration(waitMs)}`}`;
+}
+
+export function describeArrival({ verdict: { arrived, replay_id } }: Delivery): string {
+  return arrived === 'yes' && replay_id ? `yes, by the replay ${replay_id}` : arrived.replace('_', ' ');
 }
 
 export function describeState(delivery: Delivery): string {
-  const { status, attempt_count, error_message } = delivery;
+  const { status, attempt_count, verdict } = delivery;
   if (status === 'pending') return `pending, ${describeNext(delivery)}`;
-  const cause = status === 'delivered' || status === 'cancelled' || !error_message ? '' : `: ${error_message}`;
-  return `${status} after ${counted(attempt_count, 'attempt')}${cause}`;
+  const end = `${status} after ${counted(attempt_count, 'attempt')}`;
+  if (status === 'delivered') return end;
+  if (verdict.arrived === 'yes') return `${end}, but ${verdict.replay_id ? 'a replay' : 'an open call'} arrived`;
+  return status === 'cancelled' ? end : `${end}: ${verdict.cause?.detail}`;
 }

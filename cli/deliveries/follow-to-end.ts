@@ -15,11 +15,13 @@ export async function followToEnd(hookline: Hookline, id: string, options: Outpu
     const delivery = await hookline.deliveries.get(id);
     const attempts = options.json ? [] : delivery.attempts.slice(printed);
     for (const attempt of attempts) {
-      print(`${shortTime(attempt.started_at)}  ${id}  attempt ${attempt.number}: ${describeAttempt(attempt)}`);
+      print(
+        `${shortTime(attempt.started_at)}  ${id}  ${attempt.probe ? 'probe' : `attempt ${attempt.number}`}: ${describeAttempt(attempt)}`,
+      );
     }
     printed += attempts.length;
-    if (delivery.status !== 'pending') {
-      const arrived = delivery.status === 'delivered';
+    if (delivery.status !== 'pending' && delivery.verdict.next.step !== 'response') {
+      const arrived = delivery.verdict.arrived === 'yes';
       show(options, delivery, () => print(`${id}: ${describeState(delivery)}`, arrived ? 'green' : 'red'));
       if (!arrived) process.exitCode = EXIT.failed;
       return;

@@ -6,9 +6,15 @@ import { EndpointLink } from '../endpoints/endpoint-name';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
 import { ActionButton } from '../ui/action-button';
-import { Badge } from '../ui/badge';
+import { Badge, type Tone } from '../ui/badge';
 import { LiveList } from '../ui/live-list';
 import { RelativeTime } from '../ui/time';
+
+const KINDS: Record<Alert['kind'], { label: string; tone: Tone }> = {
+  delivery_exhausted: { label: 'Out of retries', tone: 'warning' },
+  endpoint_disabled: { label: 'Endpoint disabled', tone: 'danger' },
+  owner_key_ended: { label: 'Owner key ended', tone: 'danger' },
+};
 
 export function AlertList({ query, empty }: { query: QueryOf<'/v1/alerts'>; empty: ReactNode }) {
   const list = useList(['alerts', query], (cursor) =>
@@ -33,14 +39,14 @@ export function AlertList({ query, empty }: { query: QueryOf<'/v1/alerts'>; empt
 
 function AlertEntry({ alert }: { alert: Alert }) {
   const { isStaff, mayWrite } = useCaller();
-  const disabled = alert.kind === 'endpoint_disabled';
+  const { label, tone } = KINDS[alert.kind];
   return (
     <li>
       <div className="entry-text">
         <div className="entry-title">
           <EndpointLink id={alert.endpoint_id} strong />
-          <Badge tone={alert.acknowledged_at ? 'neutral' : disabled ? 'danger' : 'warning'}>
-            {disabled ? 'Endpoint disabled' : 'Out of retries'}
+          <Badge tone={alert.acknowledged_at ? 'neutral' : tone}>
+            {label}
             {alert.count > 1 && ` × ${alert.count}`}
           </Badge>
         </div>

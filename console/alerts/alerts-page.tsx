@@ -10,7 +10,10 @@ export function AlertsPage() {
   const { status: chosen, tenant_id } = filters.values;
   const status = chosen === 'all' ? undefined : chosen === 'acknowledged' ? chosen : 'open';
   return (
-    <Page title="Alerts" subtitle="Raised when an endpoint is disabled, or a delivery runs out of retries.">
+    <Page
+      title="Alerts"
+      subtitle="Raised when an endpoint is disabled or loses its owner key, or a delivery runs out of retries."
+    >
       <div className="toolbar">
         <Segments
           label="Status"

@@ -1,8 +1,8 @@
 import createClient from 'openapi-fetch';
 import type { paths } from '../../client/api-types';
+import { parseJson, stringifyJson } from '../../client/raw-json';
 import { BASE_PATH } from '../session/base-path';
 import { currentKey } from '../session/credentials';
-import { parseExactly, serializeBody } from './exact-json';
 import type { Problem } from './resources';
 
 /** A refusal, by the API or by a form before it calls the API. Its message is fit to show. */
@@ -17,7 +17,7 @@ export class Refusal extends Error {
 
 export const statusOf = (error: unknown) => (error instanceof Refusal ? error.about.status : undefined);
 
-export const api = createClient<paths>({ baseUrl: BASE_PATH, bodySerializer: serializeBody });
+export const api = createClient<paths>({ baseUrl: BASE_PATH, bodySerializer: (body: unknown) => stringifyJson(body) });
 
 api.use({
   onRequest({ request }) {
@@ -44,4 +44,4 @@ export const AS_TEXT = { parseAs: 'text' } as const;
 
 /** Gives the body of a call made `AS_TEXT`, with its numbers as they were written. */
 export const exactBodyOf = async <Body>(call: Promise<{ data?: string; error?: unknown; response: Response }>) =>
-  parseExactly(await answerOf(call)) as Body;
+  parseJson(await answerOf(call), { numbersAsWritten: true }) as Body;

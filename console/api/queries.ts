@@ -52,7 +52,7 @@ export const eventTypesQuery = queryOptions({
   staleTime: SETTLED_MS,
 });
 
-async function everyRow<Row>(readPage: (query: { limit: number; cursor?: string }) => Promise<Page<Row>>) {
+export async function everyRow<Row>(readPage: (query: { limit: number; cursor?: string }) => Promise<Page<Row>>) {
   let page = await readPage({ limit: FULL_PAGE });
   const rows = [...page.data];
   while (page.next_cursor) {

@@ -14,7 +14,7 @@ export function AttemptExchange({ attempt, body }: { attempt: Attempt; body: str
   const curl = body !== null && curlCommand({ url, headers: request_headers, body });
   return (
     <>
-      <Card title={`Response to attempt ${attempt.number}`}>
+      <Card title={`Response to ${attempt.probe ? 'a probe' : `attempt ${attempt.number}`}`}>
         <div className="stack tight">
           <AttemptVerdict attempt={attempt} />
           {response_body && <Code label="Response body" text={response_body} />}

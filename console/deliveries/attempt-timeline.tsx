@@ -1,6 +1,6 @@
 import type { DeliveryDetail } from '../api/resources';
 import { RelativeTime, Time } from '../ui/time';
-import { outcomeOf, WAITS } from '../words/outcomes';
+import { outcomeOf } from '../words/outcomes';
 import { counted, formatLatency } from '../words/quantities';
 
 const UPCOMING_SHOWN = 3;
@@ -11,11 +11,13 @@ export function AttemptTimeline(props: {
   chosenIndex: number;
   onChoose: (index: number) => void;
 }) {
-  const { attempts, upcoming, waiting_for, status } = props.delivery;
+  const { attempts, upcoming, status, verdict } = props.delivery;
+  const { step, summary, attempts_left } = verdict.next;
   // While it waits for anything but the clock, nobody knows when the attempts will be.
-  const scheduled = waiting_for === 'retry' ? upcoming : [];
-  const unshownCount = scheduled.length - UPCOMING_SHOWN;
-  if (attempts.length === 0 && status !== 'pending') return <p className="muted">No call was made.</p>;
+  const scheduled = step === 'retry' ? upcoming : [];
+  const unshownCount = step === 'retry' ? attempts_left! - UPCOMING_SHOWN : 0;
+  if (attempts.length === 0 && status !== 'pending' && step !== 'response')
+    return <p className="muted">No call was made.</p>;
 
   return (
     <ol className="timeline">
@@ -25,7 +27,7 @@ export function AttemptTimeline(props: {
           className={attempt.error_class ? (attempt.error_class === 'rate_limited' ? 'warning' : 'danger') : 'success'}
         >
           <button aria-pressed={index === props.chosenIndex} onClick={() => props.onChoose(index)}>
-            <strong>Attempt {attempt.number}</strong>
+            <strong>{attempt.probe ? 'Probe' : `Attempt ${attempt.number}`}</strong>
             <span>{outcomeOf(attempt)}</span>
             <small>
               <Time at={attempt.started_at} />
@@ -34,9 +36,9 @@ export function AttemptTimeline(props: {
           </button>
         </li>
       ))}
-      {status === 'pending' && waiting_for !== 'retry' && (
+      {(step === 'wait' || step === 'response') && (
         <li className="to-come">
-          <div>{waiting_for ? WAITS[waiting_for].label : 'Sending'}</div>
+          <div>{summary}</div>
         </li>
       )}
       {scheduled.slice(0, UPCOMING_SHOWN).map(({ number, at }) => (

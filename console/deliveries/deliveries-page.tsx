@@ -1,21 +1,20 @@
 import { EndpointLink } from '../endpoints/endpoint-name';
 import { EventTypeFilter } from '../event-types/event-type-filter';
 import { TenantFilter } from '../tenants/tenant-choice';
-import { ClearFilters, FilterTag, Segments, SelectFilter } from '../ui/filters';
+import { ClearFilters, FilterTag, Segments, SelectFilter, TextFilter } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
 import { periodOf, TimeFilter } from '../ui/time-filter';
 import { useFilters } from '../ui/use-filters';
-import { CAUSES } from '../words/outcomes';
+import { CAUSE_LABELS } from '../words/outcomes';
 import { DELIVERY_STATUSES, DeliveryTable, useDeliveries } from './delivery-table';
-
-const CAUSE_LABELS = Object.fromEntries(Object.entries(CAUSES).map(([errorClass, { label }]) => [errorClass, label]));
 
 export function DeliveriesPage() {
   const filters = useFilters(
     'status',
     'error_class',
     'event_type',
+    'tag',
     'tenant_id',
     'endpoint_id',
     'event_id',
@@ -35,11 +34,12 @@ export function DeliveriesPage() {
       <div className="toolbar">
         <Segments
           label="Status"
-          labels={{ ...DELIVERY_STATUSES, cancelled: 'Cancelled' }}
+          labels={{ ...DELIVERY_STATUSES, undelivered: 'Undelivered', cancelled: 'Cancelled' }}
           {...filters.bind('status')}
         />
         <SelectFilter label="Cause" any="Any cause" labels={CAUSE_LABELS} {...filters.bind('error_class')} />
         <EventTypeFilter {...filters.bind('event_type')} />
+        <TextFilter label="Tag" {...filters.bind('tag')} />
         <TenantFilter {...filters.bind('tenant_id')} />
         <TimeFilter since={filters.bind('since')} until={filters.bind('until')} />
         {endpoint_id && (

@@ -2,18 +2,28 @@ import type { Delivery } from '../api/resources';
 import { Badge, type Tone } from '../ui/badge';
 import type { IconName } from '../ui/icon';
 
-const LOOKS: Record<Delivery['status'] | 'retrying', { label: string; tone: Tone; icon: IconName }> = {
+const LOOKS: Record<
+  Delivery['status'] | 'retrying' | 'recovered' | 'arrived',
+  { label: string; tone: Tone; icon: IconName }
+> = {
   pending: { label: 'Pending', tone: 'info', icon: 'clock' },
   retrying: { label: 'Retrying', tone: 'warning', icon: 'retry' },
   delivered: { label: 'Delivered', tone: 'success', icon: 'check' },
+  recovered: { label: 'Recovered', tone: 'success', icon: 'retry' },
+  arrived: { label: 'Arrived', tone: 'success', icon: 'check' },
   failed: { label: 'Failed', tone: 'danger', icon: 'cross' },
   dead: { label: 'Dead', tone: 'danger', icon: 'cross' },
   exhausted: { label: 'Exhausted', tone: 'danger', icon: 'cross' },
   cancelled: { label: 'Cancelled', tone: 'neutral', icon: 'cross' },
 };
 
-export function DeliveryBadge({ delivery: { status, error_class, waiting_for } }: { delivery: Delivery }) {
-  const retrying = status === 'pending' && error_class && waiting_for !== 'endpoint';
-  const { label, ...look } = LOOKS[retrying ? 'retrying' : status];
+function lookOf({ status, error_class, verdict }: Delivery): keyof typeof LOOKS {
+  if (status !== 'delivered' && verdict.arrived === 'yes') return verdict.replay_id ? 'recovered' : 'arrived';
+  const isRetrying = error_class && (verdict.next.attempts_left !== null || verdict.next.step === 'response');
+  return status === 'pending' && isRetrying ? 'retrying' : status;
+}
+
+export function DeliveryBadge({ delivery }: { delivery: Delivery }) {
+  const { label, ...look } = LOOKS[lookOf(delivery)];
   return <Badge {...look}>{label}</Badge>;
 }

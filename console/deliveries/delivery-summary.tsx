@@ -1,20 +1,26 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import type { DeliveryDetail } from '../api/resources';
-import { RelativeTime, Time } from '../ui/time';
-import { CAUSES, outcomeOf, WAITS } from '../words/outcomes';
+import { Time } from '../ui/time';
+import { outcomeOf } from '../words/outcomes';
 import { counted, formatLatency } from '../words/quantities';
+import { NextStep } from './next-step';
 
 interface Answer {
   headline: ReactNode;
   detail: ReactNode;
 }
 
-/** The three things that someone opens a delivery to learn. */
+const ARRIVALS = { yes: 'Yes', not_yet: 'Not yet', no: 'No' };
+
+/** The three things that someone opens a delivery to learn. The server's verdict decides them all. */
 export function DeliverySummary({ delivery }: { delivery: DeliveryDetail }) {
+  const { arrived, cause } = delivery.verdict;
+  const secondQuestion = !cause ? 'What was the response?' : arrived === 'yes' ? 'Why not at first?' : 'Why not?';
   const answers = {
     'Did it arrive?': arrival(delivery),
-    [delivery.status === 'delivered' ? 'What was the answer?' : 'Why not?']: cause(delivery),
-    'What happens next?': outlook(delivery),
+    [secondQuestion]: outcome(delivery),
+    'What happens next?': next(delivery),
   };
   return (
     <dl className="card flush answers">
@@ -29,51 +35,60 @@ export function DeliverySummary({ delivery }: { delivery: DeliveryDetail }) {
   );
 }
 
-function arrival({ status, attempt_count, ended_at }: DeliveryDetail): Answer {
+function arrival({ verdict, status, attempt_count, ended_at }: DeliveryDetail): Answer {
+  const { arrived, arrived_at, replay_id } = verdict;
   const attempts = counted(attempt_count, 'attempt');
-  if (!ended_at) return { headline: 'Not yet', detail: `${attempts} so far.` };
-  return {
-    headline: status === 'delivered' ? 'Yes' : 'No',
-    detail: (
+  const replay = replay_id && <Link href={`/deliveries/${replay_id}`}>a replay</Link>;
+  let detail: ReactNode = `${attempts} so far.`;
+  if (arrived_at) {
+    const how = status === 'cancelled' ? ', by a call that was already open when it was cancelled' : '';
+    detail = (
       <>
-        {status === 'delivered' ? 'It arrived' : 'It ended'} on <Time at={ended_at} />
-        {attempt_count > 0 && `, after ${attempts}`}.
+        It arrived on <Time at={arrived_at} />
+        {replay ? <>, by {replay}</> : how || (attempt_count > 1 && `, after ${attempts}`)}.
       </>
-    ),
+    );
+  } else if (ended_at) {
+    detail = (
+      <>
+        This delivery ended on <Time at={ended_at} />
+        {attempt_count > 0 && `, after ${attempts}`}
+        {replay && <>, but {replay} is under way</>}.
+      </>
+    );
+  }
+  return { headline: ARRIVALS[arrived], detail };
+}
+
+function outcome(delivery: DeliveryDetail): Answer {
+  const { cause, next: step } = delivery.verdict;
+  if (!cause) {
+    const call = delivery.attempts.findLast(({ error_class }) => error_class === null) ?? delivery;
+    return { headline: outcomeOf(call), detail: `It came in ${formatLatency(call.duration_ms)}.` };
+  }
+  if (cause.code === 'cancelled') return { headline: 'Cancelled', detail: cause.detail };
+  if (cause.code === 'not_tried') {
+    return { headline: step.step === 'response' ? 'It is being sent' : 'It has not been sent', detail: cause.detail };
+  }
+  return { headline: outcomeOf(delivery), detail: [cause.detail, cause.advice].filter(Boolean).join(' ') };
+}
+
+function next(delivery: DeliveryDetail): Answer {
+  const { step, detail, attempts_left, gives_up_at } = delivery.verdict.next;
+  const headline = <NextStep delivery={delivery} />;
+  if (!gives_up_at || step === 'fail') return { headline, detail };
+  const end = <Time at={gives_up_at} />;
+  return {
+    headline,
+    detail:
+      step === 'retry' ? (
+        <>
+          {counted(attempts_left!, 'attempt')} left, the last around {end}.
+        </>
+      ) : (
+        <>
+          {detail} If that has not happened by {end}, it ends undelivered.
+        </>
+      ),
   };
-}
-
-function cause(delivery: DeliveryDetail): Answer {
-  const { status, error_class, error_message, waiting_for, duration_ms } = delivery;
-  if (status === 'delivered')
-    return { headline: outcomeOf(delivery), detail: `It came in ${formatLatency(duration_ms)}.` };
-  if (status === 'cancelled') return { headline: 'It was cancelled', detail: error_message };
-  if (error_class) return { headline: outcomeOf(delivery), detail: CAUSES[error_class].advice };
-  return { headline: waiting_for ? WAITS[waiting_for].label : 'It is being sent', detail: 'Nothing has failed.' };
-}
-
-function outlook({ status, waiting_for, next_attempt_at, upcoming, request_body }: DeliveryDetail): Answer {
-  if (status === 'delivered') return { headline: 'Nothing', detail: 'The receiver has acknowledged it.' };
-  if (status !== 'pending') {
-    const detail = request_body !== null && 'Replay sends the same event again, with a full schedule of its own.';
-    const ranOut = status === 'dead' || status === 'exhausted';
-    return { headline: ranOut ? 'No retries are left' : 'No more attempts', detail };
-  }
-  if (waiting_for === 'retry' && next_attempt_at) {
-    const last = upcoming.at(-1);
-    return {
-      headline: (
-        <>
-          Retry <RelativeTime at={next_attempt_at} awaited />
-        </>
-      ),
-      detail: last && (
-        <>
-          {counted(upcoming.length, 'attempt')} left, the last around <Time at={last.at} />.
-        </>
-      ),
-    };
-  }
-  if (waiting_for) return { headline: 'It waits, and uses no attempt', detail: WAITS[waiting_for].reason };
-  return { headline: 'An answer is awaited', detail: 'The request is on its way.' };
 }

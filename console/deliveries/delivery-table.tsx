@@ -7,14 +7,15 @@ import { EndpointLink } from '../endpoints/endpoint-name';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
 import { ListTable } from '../ui/table';
-import { RelativeTime, Time } from '../ui/time';
-import { outcomeOf, WAITS } from '../words/outcomes';
+import { Time } from '../ui/time';
+import { outcomeOf } from '../words/outcomes';
 import { formatLatency } from '../words/quantities';
 import { DeliveryBadge } from './delivery-badge';
+import { NextStep } from './next-step';
 
 type Query = QueryOf<'/v1/deliveries'>;
 
-export const DELIVERY_STATUSES = { '': 'All', delivered: 'Delivered', pending: 'Pending', undelivered: 'Undelivered' };
+export const DELIVERY_STATUSES = { '': 'All', delivered: 'Delivered', pending: 'Pending', missed: 'Still missing' };
 
 /** Takes any text for a filter, as the address may hold it: the API says what is wrong with a bad one. */
 export const useDeliveries = (query: { [Name in keyof Query]: Query[Name] | string }) =>
@@ -70,19 +71,14 @@ export function DeliveryTable(props: { list: List<Delivery>; within?: 'endpoint'
   );
 }
 
-/** The last answer, then what follows it: the wait of a pending delivery, or how long a successful call took. */
+/** The last response, then what follows it: the next step, or how long a successful call took. */
 function Outcome({ delivery }: { delivery: Delivery }) {
-  const { status, waiting_for, next_attempt_at, duration_ms } = delivery;
+  const { status, duration_ms, verdict } = delivery;
   const outcome = outcomeOf(delivery);
-  let next: ReactNode = null;
-  if (status === 'delivered') next = formatLatency(duration_ms);
-  if (status === 'pending') next = waiting_for ? WAITS[waiting_for].label : 'Sending';
-  if (waiting_for === 'retry' && next_attempt_at)
-    next = (
-      <>
-        Retry <RelativeTime at={next_attempt_at} awaited />
-      </>
-    );
+  const next =
+    status === 'delivered'
+      ? formatLatency(duration_ms)
+      : verdict.next.step !== 'none' && <NextStep delivery={delivery} />;
   return (
     <>
       {outcome}

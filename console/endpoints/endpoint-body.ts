@@ -20,6 +20,7 @@ export function editedSettings(values: FormValues, before?: Endpoint): Changes {
     url: () => values.text('url'),
     description: () => values.optional('description') ?? null,
     event_types: () => eventTypesOf(values, before),
+    tags: () => (values.optional('tags') ? values.list('tags', before?.tags) : null),
     filter: () => values.json('filter') ?? null,
     max_in_flight: () => values.number('max_in_flight') ?? null,
     rate_limit: () => rateLimitOf(values),
@@ -27,6 +28,7 @@ export function editedSettings(values: FormValues, before?: Endpoint): Changes {
     headers: () => values.headers('headers'),
     oauth2: () =>
       unlessBlank({
+        extra_params: values.optional('oauth2.extra_params') ? values.fields('oauth2.extra_params') : null,
         token_url: values.text('oauth2.token_url'),
         client_id: values.text('oauth2.client_id'),
         scope: values.optional('oauth2.scope'),

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../client/raw-json';
 import type { Endpoint } from '../api/resources';
 import { EndpointPolicyLink } from '../policies/endpoint-policy-page';
 import { PolicyLink } from '../policies/policy-field';
@@ -23,7 +24,8 @@ export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
           Policy: isStaff && <PolicyLink name={endpoint.policy} />,
           Retries: <EndpointPolicyLink endpoint={endpoint} />,
           Receives: event_types ? <Chips values={event_types} /> : 'All events',
-          Filter: filter && <code>{JSON.stringify(filter)}</code>,
+          'With a tag of': endpoint.tags && <Chips values={endpoint.tags} />,
+          Filter: filter && <code>{stringifyJson(filter)}</code>,
           'Personal data': endpoint.pii_enabled ? 'Allowed' : 'Not sent',
           'Calls open': `${formatCount(backlog.in_flight)} of at most ${formatCount(endpoint.max_in_flight)}`,
           'Rate limit': rate_limit && `${counted(rate_limit.count, 'call')} per ${spellPeriod(rate_limit.per)}`,
@@ -32,7 +34,7 @@ export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
           OAuth2: oauth2 && `${oauth2.client_id} at ${oauth2.token_url}`,
           TLS: tls && [tls.ca && 'Private CA', tls.cert && 'Client certificate'].filter(Boolean).join(', '),
           'Owner key': endpoint.owner_key_id && <code>{endpoint.owner_key_id}</code>,
-          Metadata: Object.keys(metadata ?? {}).length > 0 && <code>{JSON.stringify(metadata)}</code>,
+          Metadata: Object.keys(metadata ?? {}).length > 0 && <code>{stringifyJson(metadata)}</code>,
           Created: <Time at={endpoint.created_at} />,
           Workflow: temporal_ui_url && <WorkflowLink id={endpoint.workflow_id} />,
         }}

@@ -3,7 +3,7 @@ import { PolicyField } from '../policies/policy-field';
 import { useCaller } from '../session/caller';
 import { TenantField } from '../tenants/tenant-choice';
 import { headerLines } from '../ui/code';
-import { Checkbox, Options, ProseField, Section, SelectField, TextArea, TextField } from '../ui/fields';
+import { Checkbox, ListField, Options, ProseField, Section, SelectField, TextArea, TextField } from '../ui/fields';
 import { editableJson } from '../ui/form-values';
 import { Card } from '../ui/page';
 import { spellDuration } from '../words/quantities';
@@ -39,6 +39,9 @@ export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: stri
           <EventTypeFields initial={endpoint?.event_types ?? null} />
         </div>
       </Card>
+      <Section title="Tags" summary="Only events that have one of these tags" inUse={!!endpoint?.tags}>
+        <ListField name="tags" label="Tags" placeholder="account:42" initial={endpoint?.tags ?? []} />
+      </Section>
       <Section title="Filter" summary="Only events whose data matches" inUse={!!endpoint?.filter}>
         <TextArea
           name="filter"
@@ -164,6 +167,16 @@ function Authentication({ endpoint }: Props) {
           />
           <TextField name="oauth2.scope" label="Scope" placeholder="Optional" defaultValue={oauth2?.scope ?? ''} />
         </div>
+        <TextArea
+          name="oauth2.extra_params"
+          label="Further form fields, one a line"
+          rows={2}
+          placeholder="audience=https://api.example.com"
+          defaultValue={Object.entries(oauth2?.extra_params ?? {})
+            .map((pair) => pair.join('='))
+            .join('\n')}
+          hint="For a token server that wants more, such as audience or resource."
+        />
       </Section>
     </>
   );

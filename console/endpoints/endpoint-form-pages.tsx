@@ -3,6 +3,7 @@ import { Link, useLocation } from 'wouter';
 import { answerOf, api, byId } from '../api/client';
 import { endpointQuery } from '../api/queries';
 import type { Endpoint } from '../api/resources';
+import { useCaller } from '../session/caller';
 import { ConfirmButton } from '../ui/confirm-button';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
@@ -78,6 +79,7 @@ function Cancel({ href }: { href: string }) {
 }
 
 function Stopping({ endpoint: { id, status } }: { endpoint: Endpoint }) {
+  const { isAdmin } = useCaller();
   const [, navigate] = useLocation();
   return (
     <Card title="Stop sending to this endpoint">
@@ -94,8 +96,8 @@ function Stopping({ endpoint: { id, status } }: { endpoint: Endpoint }) {
             }
             doneMessage="Endpoint disabled"
           >
-            Nothing is sent to it until it is resumed, and an alert is raised. What an admin disables, only an admin can
-            resume.
+            Nothing is sent to it until it is resumed, and an alert is raised.
+            {isAdmin && ' Only an admin can resume it.'}
           </ConfirmButton>
         )}
         <ConfirmButton

@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { answerOf, api, byId } from '../api/client';
 import { endpointQuery, LIVE_MS } from '../api/queries';
 import type { Endpoint } from '../api/resources';
+import { AuditList } from '../audit/audit-list';
 import { DELIVERY_STATUSES, DeliveryTable, useDeliveries } from '../deliveries/delivery-table';
 import { Activity } from '../overview/activity';
 import { RecoverDialog } from '../recoveries/recover-dialog';
@@ -19,6 +20,7 @@ import { EndpointBadge } from './endpoint-badge';
 import { EndpointDetails } from './endpoint-details';
 import { endpointName } from './endpoint-name';
 import { Health } from './health';
+import { OwnerKeyNotice } from './owner-key-notice';
 import { Signing } from './signing';
 import { StatusNotice } from './status-notice';
 import { TestForm } from './test-send';
@@ -40,11 +42,15 @@ export function EndpointPage({ id }: { id: string }) {
           subtitle={endpoint.description && endpoint.url}
           actions={mayWrite && <Actions endpoint={endpoint} recover={recover} />}
         >
+          <OwnerKeyNotice endpoint={endpoint} />
           <StatusNotice endpoint={endpoint} recover={recover} />
           <div className="with-aside">
             <div className="stack">
               <Activity scope={{ endpoint_id: id }} />
               <RecentDeliveries endpointId={id} />
+              <Card title="History" flush>
+                <AuditList query={{ target_id: id, limit: 10 }} withinTarget />
+              </Card>
             </div>
             <div className="stack">
               {endpoint.status === 'active' && <Health endpoint={endpoint} />}

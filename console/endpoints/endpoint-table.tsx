@@ -55,7 +55,7 @@ export function EndpointTable(props: { list: List<Endpoint>; hideTenant?: boolea
 
 const countOrDash = (count: number) => (count > 0 ? formatCount(count) : <span className="muted">–</span>);
 
-function receivedTypes({ event_types, filter }: Endpoint) {
+function receivedTypes({ event_types, filter, tags }: Endpoint) {
   const types = event_types?.length === 1 ? event_types[0] : counted(event_types?.length ?? 0, 'type');
-  return (event_types ? types : 'All events') + (filter ? ', filtered' : '');
+  return (event_types ? types : 'All events') + (filter || tags ? ', filtered' : '');
 }

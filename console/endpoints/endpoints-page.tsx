@@ -37,7 +37,7 @@ export function EndpointsPage() {
     >
       <div className="toolbar">
         <Segments label="Status" labels={STATUSES} {...filters.bind('status')} />
-        <TextFilter label="Description or URL" {...filters.bind('q')} />
+        <TextFilter label="Description or host" {...filters.bind('q')} />
         <TenantFilter {...filters.bind('tenant_id')} />
         <ClearFilters filters={filters} />
       </div>

@@ -6,26 +6,13 @@ import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/time';
 import { counted } from '../words/quantities';
 import { troubleOf } from '../words/trouble';
+import { FailingNotice } from './failing-notice';
 
 /** What is wrong with the endpoint, if anything, and the way back. */
 export function StatusNotice({ endpoint, recover }: { endpoint: Endpoint; recover: () => void }) {
-  const { isAdmin, mayWrite } = useCaller();
-  const { status, health, backlog, locked } = endpoint;
-  if (status === 'active') {
-    if (!health.failing_since) return null;
-    return (
-      <Notice
-        tone="warning"
-        title={
-          <>
-            Began to fail <RelativeTime at={health.failing_since} />
-          </>
-        }
-      >
-        <p>{troubleOf(endpoint)} Open a delivery below to see the cause. Retries go on by themselves.</p>
-      </Notice>
-    );
-  }
+  const { isAdmin, isStaff, mayWrite } = useCaller();
+  const { status, backlog, locked } = endpoint;
+  if (status === 'active') return <FailingNotice endpoint={endpoint} />;
 
   const mayResume = mayWrite && (isAdmin || !locked);
   const resume = (
@@ -55,7 +42,8 @@ export function StatusNotice({ endpoint, recover }: { endpoint: Endpoint; recove
         {status === 'disabled' && `${troubleOf(endpoint)} `}
         Nothing is sent to it, but its events are kept
         {backlog.pending > 0 && ` (${counted(backlog.pending, 'delivery', 'deliveries')} pending)`}.{' '}
-        {locked && !isAdmin ? 'Only the sender can resume it.' : 'When the receiver is ready, resume and catch up.'}
+        {mayResume && 'When the receiver is ready, resume and catch up.'}
+        {locked && !isStaff && 'Only the sender can resume it.'}
       </p>
     </Notice>
   );

@@ -4,7 +4,6 @@ import { answerOf, api, byName } from '../api/client';
 import { eventTypesQuery } from '../api/queries';
 import type { EventType } from '../api/resources';
 import { useCaller } from '../session/caller';
-import { Code } from '../ui/code';
 import { ConfirmButton } from '../ui/confirm-button';
 import { DialogButton } from '../ui/dialog';
 import { ProseField, TextArea, TextField } from '../ui/fields';
@@ -12,8 +11,10 @@ import { Form } from '../ui/form';
 import { editableJson, type FormValues } from '../ui/form-values';
 import { NamedItems } from '../ui/named-items';
 import { Card, Page } from '../ui/page';
+import { showOnce } from '../ui/shown-once';
 import { Empty, Loaded } from '../ui/states';
 import { pathWith } from '../ui/use-filters';
+import { EventTypeContent } from './event-type-content';
 
 export function EventTypesPage() {
   const { isAdmin } = useCaller();
@@ -68,11 +69,10 @@ function EventTypeDetail({ type }: { type: EventType }) {
   return (
     <Card title={type.name} actions={isAdmin && changes}>
       <div className="stack">
-        <p>
+        <p className="lines">
           {type.description} <Link href={pathWith('/events', { type: type.name })}>See recent events</Link>
         </p>
-        {type.example != null && <Code label="Example" text={JSON.stringify(type.example)} />}
-        {type.schema != null && <Code label="JSON Schema" text={JSON.stringify(type.schema)} />}
+        <EventTypeContent type={type} />
       </div>
     </Card>
   );
@@ -87,7 +87,12 @@ function EventTypeForm({ type }: { type?: EventType }) {
       example: values.json('example'),
       schema: values.json<Record<string, unknown>>('schema'),
     };
-    await answerOf(api.PUT('/v1/event-types/{name}', { ...byName(name), body }));
+    const { not_enforced } = await answerOf(api.PUT('/v1/event-types/{name}', { ...byName(name), body }));
+    if (not_enforced.length > 0) {
+      const text = not_enforced.map(({ field, reason }) => `${field}: ${reason}`).join('\n');
+      const note = <p>The event type was saved, but events are not checked against these parts of its schema.</p>;
+      showOnce({ title: `${name} is checked in part`, label: 'Not checked', text, note });
+    }
     navigate(pathWith('/event-types', { name }));
   }
   return (

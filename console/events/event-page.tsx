@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { Link } from 'wouter';
 import { answerOf, api } from '../api/client';
 import type { Event } from '../api/resources';
 import { DeliveryTable, useDeliveries } from '../deliveries/delivery-table';
@@ -11,7 +12,7 @@ import { Notice } from '../ui/notice';
 import { Card, Facts, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { Time } from '../ui/time';
-import { useFilters } from '../ui/use-filters';
+import { pathWith, useFilters } from '../ui/use-filters';
 import { ContentBadge } from './content-badge';
 
 /** An event's id is unique only within its tenant. */
@@ -43,6 +44,7 @@ export function EventPage({ id }: { id: string }) {
                 facts={{
                   Id: <Copyable text={event.id} />,
                   Tenant: isStaff && <TenantLink id={event.tenant_id} />,
+                  Tags: event.tags.length > 0 && <TagLinks event={event} />,
                   Occurred: <Time at={event.occurred_at} />,
                   Published: <Time at={event.created_at} />,
                   'Ordering key': event.ordering_key && <code>{event.ordering_key}</code>,
@@ -53,6 +55,18 @@ export function EventPage({ id }: { id: string }) {
         </Page>
       )}
     </Loaded>
+  );
+}
+
+function TagLinks({ event: { tags, tenant_id } }: { event: Event }) {
+  return (
+    <span className="chips">
+      {tags.map((tag) => (
+        <Link key={tag} href={pathWith('/events', { tag, tenant_id })}>
+          <code>{tag}</code>
+        </Link>
+      ))}
+    </span>
   );
 }
 

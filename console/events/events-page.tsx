@@ -5,7 +5,7 @@ import { EventTypeFilter } from '../event-types/event-type-filter';
 import { useCaller } from '../session/caller';
 import { eventPath } from '../shell/paths';
 import { TenantFilter, TenantLink } from '../tenants/tenant-choice';
-import { ClearFilters } from '../ui/filters';
+import { ClearFilters, TextFilter } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
 import { ListTable } from '../ui/table';
@@ -16,7 +16,7 @@ import { PublishButton } from './publish-button';
 
 export function EventsPage() {
   const { isAdmin, isStaff } = useCaller();
-  const filters = useFilters('type', 'tenant_id');
+  const filters = useFilters('type', 'tag', 'tenant_id');
   const list = useList(['events', filters.values], (cursor) =>
     answerOf(api.GET('/v1/events', { params: { query: { ...filters.values, include_data: false, cursor } } })),
   );
@@ -28,6 +28,7 @@ export function EventsPage() {
     >
       <div className="toolbar">
         <EventTypeFilter {...filters.bind('type')} />
+        <TextFilter label="Tag" {...filters.bind('tag')} />
         <TenantFilter {...filters.bind('tenant_id')} />
         <ClearFilters filters={filters} />
       </div>
@@ -46,6 +47,7 @@ export function EventsPage() {
                     {event.type}
                   </Link>{' '}
                   <ContentBadge event={event} />
+                  {event.tags.length > 0 && <span className="second-line">{event.tags.join(', ')}</span>}
                 </>
               ),
             },

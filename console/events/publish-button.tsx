@@ -4,13 +4,19 @@ import { SampleFields } from '../event-types/sample-fields';
 import { eventPath } from '../shell/paths';
 import { TenantField } from '../tenants/tenant-choice';
 import { DialogButton } from '../ui/dialog';
+import { ListField } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
 
 export function PublishButton({ tenantId }: { tenantId?: string }) {
   const [, navigate] = useLocation();
   async function submit(values: FormValues) {
-    const body = { type: values.text('type'), tenant_id: values.text('tenant_id'), data: values.json('data') };
+    const body = {
+      type: values.text('type'),
+      tenant_id: values.text('tenant_id'),
+      data: values.json('data'),
+      tags: values.list('tags'),
+    };
     const { id } = await answerOf(api.POST('/v1/events', { body, headers: values.once }));
     navigate(eventPath(id, body.tenant_id));
   }
@@ -20,6 +26,7 @@ export function PublishButton({ tenantId }: { tenantId?: string }) {
         <p>This is a real event: it goes to every endpoint of the tenant that it matches.</p>
         <TenantField initial={tenantId} />
         <SampleFields />
+        <ListField name="tags" label="Tags" initial={[]} hint="Your own ids, to find it by." />
       </Form>
     </DialogButton>
   );

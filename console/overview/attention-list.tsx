@@ -1,4 +1,5 @@
 import { Link } from 'wouter';
+import type { Endpoint } from '../api/resources';
 import { EndpointBadge } from '../endpoints/endpoint-badge';
 import { endpointName } from '../endpoints/endpoint-name';
 import { useEndpoints } from '../endpoints/endpoint-table';
@@ -32,18 +33,7 @@ export function AttentionList({ scope }: { scope: { tenant_id?: string } }) {
                   </div>
                   <p>{troubleOf(endpoint)}</p>
                   <p className="entry-notes">
-                    <span>
-                      {endpoint.status === 'disabled' ? (
-                        <>
-                          Disabled <RelativeTime at={endpoint.status_changed_at} />
-                        </>
-                      ) : (
-                        <>
-                          Began to fail{' '}
-                          <RelativeTime at={endpoint.health.failing_since ?? endpoint.status_changed_at} />
-                        </>
-                      )}
-                    </span>
+                    <TroubleSince endpoint={endpoint} />
                     {isStaff && <TenantLink id={endpoint.tenant_id} />}
                     {endpoint.backlog.pending > 0 && <span>{formatCount(endpoint.backlog.pending)} pending</span>}
                   </p>
@@ -54,5 +44,16 @@ export function AttentionList({ scope }: { scope: { tenant_id?: string } }) {
         )
       }
     </LiveList>
+  );
+}
+
+function TroubleSince({ endpoint: { status, status_changed_at, health } }: { endpoint: Endpoint }) {
+  const [words, at] = status === 'disabled' ? ['Disabled', status_changed_at] : ['Began to fail', health.failing_since];
+  return (
+    at && (
+      <span>
+        {words} <RelativeTime at={at} />
+      </span>
+    )
   );
 }

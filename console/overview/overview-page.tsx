@@ -52,8 +52,9 @@ export function OverviewPage() {
 const totalOf = ({ active, paused, disabled }: Stats['endpoints']) => active + paused + disabled;
 
 function endpointCounts(endpoints: Stats['endpoints']) {
-  const unwell = (['failing', 'paused', 'disabled'] as const)
-    .filter((state) => endpoints[state] > 0)
-    .map((state) => `${formatCount(endpoints[state])} ${state}`);
+  const { open_circuits, failing, paused, disabled } = endpoints;
+  const unwell = Object.entries({ down: open_circuits, failing: failing - open_circuits, paused, disabled })
+    .filter(([, count]) => count > 0)
+    .map(([state, count]) => `${formatCount(count)} ${state}`);
   return [counted(totalOf(endpoints), 'endpoint'), ...unwell].join(' · ');
 }

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { answerOf, api, byName } from '../api/client';
-import type { TypedJson } from '../api/exact-json';
 import { policiesQuery } from '../api/queries';
 import type { BodyOf, Policy } from '../api/resources';
 import { useCaller } from '../session/caller';
@@ -77,7 +76,7 @@ function PolicyForm({ policy }: { policy?: Policy }) {
   const [, navigate] = useLocation();
   async function submit(values: FormValues) {
     const name = policy?.name ?? values.text('name');
-    const body = JSON.parse(values.json<TypedJson>('definition')!.text) as BodyOf<'/v1/policies/{name}', 'put'>;
+    const body = values.json<BodyOf<'/v1/policies/{name}', 'put'>>('definition') ?? {};
     await answerOf(api.PUT('/v1/policies/{name}', { ...byName(name), body }));
     navigate(pathWith('/policies', { name }));
   }

@@ -1,6 +1,6 @@
 import type { Policy } from '../api/resources';
-import { useCaller } from '../session/caller';
 import { wireName } from '../endpoints/wire-words';
+import { useCaller } from '../session/caller';
 import { Facts } from '../ui/page';
 import { counted, spellDuration } from '../words/quantities';
 import { PolicyLink } from './policy-field';
@@ -8,7 +8,7 @@ import { PolicyLink } from './policy-field';
 /** Everything in a policy but its schedule, in sentences. */
 export function PolicyRules({ policy }: { policy: Policy }) {
   const { isStaff } = useCaller();
-  const { on_429 } = policy;
+  const { on_429, circuit_breaker: breaker } = policy;
   const disabling = disablingRules(policy.disable);
   return (
     <Facts
@@ -18,8 +18,13 @@ export function PolicyRules({ policy }: { policy: Policy }) {
         Body: policy.envelope ? 'The event’s id, type, time and data' : 'The event’s data alone',
         Timeouts: `${spellDuration(policy.connect_timeout)} to connect, ${spellDuration(policy.timeout)} in all`,
         'On HTTP 429': on_429
-          ? `Waits as Retry-After asks (${spellDuration(on_429.default_wait)} if absent, at most ${spellDuration(on_429.max_wait)}) and uses no attempt. Gives up after ${spellDuration(on_429.give_up_after)}.`
+          ? `Sends nothing to the endpoint for as long as Retry-After asks (${spellDuration(on_429.default_wait)} if absent, at most ${spellDuration(on_429.max_wait)}) and uses no attempt. Gives up after ${spellDuration(on_429.give_up_after)}.`
           : 'Retried like any failure',
+        'On HTTP 503':
+          on_429 && policy.retry_after_on_503 && 'A Retry-After lengthens the next wait. The attempt is used.',
+        'In an outage':
+          breaker &&
+          `After ${counted(breaker.after, 'failure')} in a row, retries are held and one at a time probes the receiver: after ${spellDuration(breaker.min_wait)}, then at longer waits of up to ${spellDuration(breaker.max_wait)}. Any success releases them.`,
         'On HTTP 410': policy.on_410 === 'stop' ? 'The delivery fails, with no retry' : 'Retried like any failure',
         'While not active':
           policy.while_inactive === 'hold'

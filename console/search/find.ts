@@ -32,6 +32,15 @@ async function findEvent(id: string): Promise<Match[]> {
   }
 }
 
+async function findTagged(tag: string): Promise<Match[]> {
+  const query = { tag, limit: 2, include_data: false };
+  const [event, another] = (await answerOf(api.GET('/v1/events', { params: { query } }))).data;
+  if (another) return [{ kind: 'Events', name: `With the tag ${tag}`, path: pathWith('/events', { tag }) }];
+  return event
+    ? [{ kind: 'Event', name: `${event.type} (${event.id})`, path: eventPath(event.id, event.tenant_id) }]
+    : [];
+}
+
 async function findTenant(id: string): Promise<Match[]> {
   const { name } = await answerOf(api.GET('/v1/tenants/{id}', byId(id)));
   return [{ kind: 'Tenant', name: name || id, path: tenantPath(id) }];
@@ -55,21 +64,28 @@ async function findByPrefix(id: string, isStaff: boolean): Promise<Match[]> {
     return [{ kind: 'Delivery', name: delivery.event_type, path: `/deliveries/${id}` }];
   }
   if (id.startsWith('rec_')) {
-    const recovery = await answerOf(api.GET('/v1/recoveries/{id}', byId(id)));
-    return [{ kind: 'Recovery', name: id, path: `/endpoints/${recovery.endpoint_id}` }];
+    await answerOf(api.GET('/v1/recoveries/{id}', byId(id)));
+    return [{ kind: 'Recovery', name: id, path: `/recoveries/${id}` }];
   }
   if (/^alr_\w{20,}$/.test(id)) return [{ kind: 'Alerts', name: 'All alerts', path: '/alerts?status=all' }];
   if (/^key_\w{20,}$/.test(id) && isStaff) return [{ kind: 'API keys', name: 'All keys', path: '/keys' }];
   return [];
 }
 
-/** Everything that has this id, or the id in this workflow id. With none, the endpoints that have the text. */
+/** Everything that has this id or tag, or the id in this workflow id. With none, the endpoints that have the text. */
 export async function find(text: string, isStaff: boolean): Promise<Match[]> {
   const id = text.replace(/^(delivery|endpoint|recovery)-(?=(dlv|ep|rec)_)/, '');
   // "." and ".." cannot be part of a path.
   const lookups = /^\.+$/.test(id)
     ? []
-    : [() => findEvent(text), () => findByPrefix(id, isStaff), ...(isStaff ? [() => findTenant(text)] : [])];
-  const exact = (await Promise.all(lookups.map(unlessRefused))).flat();
+    : [
+        () => findEvent(text),
+        () => findTagged(text),
+        () => findByPrefix(id, isStaff),
+        ...(isStaff ? [() => findTenant(text)] : []),
+      ];
+  const found = (await Promise.all(lookups.map(unlessRefused))).flat();
+  // An event may have its own id as a tag.
+  const exact = [...new Map(found.map((match) => [match.path, match])).values()];
   return exact.length > 0 ? exact : unlessRefused(() => findEndpoints(id));
 }

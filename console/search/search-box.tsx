@@ -30,7 +30,13 @@ export function SearchBox() {
   return (
     <form role="search" className="search" onSubmit={search}>
       <Icon name="search" />
-      <input ref={input} type="search" aria-label="Find by id" placeholder="Find by id" spellCheck={false} />
+      <input
+        ref={input}
+        type="search"
+        aria-label="Find by id or tag"
+        placeholder="Find by id or tag"
+        spellCheck={false}
+      />
       <kbd aria-hidden>/</kbd>
     </form>
   );

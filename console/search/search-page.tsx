@@ -26,7 +26,7 @@ function Matches({ matches }: { matches: Match[] }) {
   if (matches.length === 0) {
     return (
       <Empty title="No such event, delivery or endpoint">
-        Nothing has this id, and no endpoint has it in its description or address. Old events may no longer be kept.
+        Nothing has this id or tag, and no endpoint has it in its description or host. Old events may no longer be kept.
       </Empty>
     );
   }

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { statsQuery } from '../api/queries';
-import logo from '../logo.svg';
+import { BrandMark, useBrand } from '../branding/brand';
 import { SearchBox } from '../search/search-box';
 import { pathInApp } from '../session/base-path';
 import { useCaller } from '../session/caller';
@@ -12,6 +12,7 @@ import { Badge } from '../ui/badge';
 import { Icon, type IconName } from '../ui/icon';
 import { Toast } from '../ui/toast';
 import { restoreScroll } from './history-entry';
+import { OwnTrouble } from './own-trouble';
 import { PageBoundary } from './page-boundary';
 
 const SECTIONS: { path: string; label: string; icon: IconName; staffOnly?: boolean }[] = [
@@ -19,17 +20,21 @@ const SECTIONS: { path: string; label: string; icon: IconName; staffOnly?: boole
   { path: '/endpoints', label: 'Endpoints', icon: 'target' },
   { path: '/deliveries', label: 'Deliveries', icon: 'send' },
   { path: '/events', label: 'Events', icon: 'bolt' },
+  { path: '/recoveries', label: 'Recoveries', icon: 'retry' },
   { path: '/alerts', label: 'Alerts', icon: 'bell' },
   { path: '/event-types', label: 'Event types', icon: 'book' },
+  { path: '/audit', label: 'Audit log', icon: 'list' },
   { path: '/policies', label: 'Policies', icon: 'clock', staffOnly: true },
   { path: '/tenants', label: 'Tenants', icon: 'people', staffOnly: true },
   { path: '/keys', label: 'API keys', icon: 'key', staffOnly: true },
+  { path: '/branding', label: 'Branding', icon: 'tag', staffOnly: true },
 ];
 
-/** The frame around every page: a sidebar in the console, and unbranded tabs in the portal, which sits in another site. */
+/** The frame around every page: a sidebar in the console, and tabs in the portal, which sits in another site. */
 export function Layout({ children }: { children: ReactNode }) {
   const [path] = useLocation();
   const { mayWrite } = useCaller();
+  const brand = useBrand();
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(path);
 
@@ -47,9 +52,9 @@ export function Layout({ children }: { children: ReactNode }) {
         <button className="button skip" onClick={() => main.current?.focus()}>
           Skip to content
         </button>
-        {!inPortal && (
+        {(brand.name || brand.logo) && (
           <Link href="/" className="brand">
-            <img src={logo} alt="" /> Hookline
+            <BrandMark />
           </Link>
         )}
         <SearchBox />
@@ -58,6 +63,7 @@ export function Layout({ children }: { children: ReactNode }) {
         {!inPortal && <Account />}
       </header>
       <main key={path} ref={main} tabIndex={-1}>
+        <OwnTrouble />
         <PageBoundary>{children}</PageBoundary>
       </main>
       <Toast />

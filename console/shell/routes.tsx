@@ -1,5 +1,7 @@
 import { Link, Route, Router, Switch } from 'wouter';
 import { AlertsPage } from '../alerts/alerts-page';
+import { AuditPage } from '../audit/audit-page';
+import { BrandingPage } from '../branding/branding-page';
 import { DeliveriesPage } from '../deliveries/deliveries-page';
 import { DeliveryPage } from '../deliveries/delivery-page';
 import { EditEndpointPage, NewEndpointPage } from '../endpoints/endpoint-form-pages';
@@ -12,6 +14,7 @@ import { KeysPage } from '../keys/keys-page';
 import { OverviewPage } from '../overview/overview-page';
 import { EndpointPolicyPage } from '../policies/endpoint-policy-page';
 import { PoliciesPage } from '../policies/policies-page';
+import { RecoveriesPage, RecoveryPage } from '../recoveries/recoveries-page';
 import { SearchPage } from '../search/search-page';
 import { pathInApp } from '../session/base-path';
 import { useCaller } from '../session/caller';
@@ -49,12 +52,16 @@ export function Routes() {
           <Route path="/events/:id">{() => <EventPage id={idInAddress()} />}</Route>
           <Route path="/event-types" component={EventTypesPage} />
           <Route path="/alerts" component={AlertsPage} />
+          <Route path="/recoveries" component={RecoveriesPage} />
+          <Route path="/recoveries/:id">{({ id }) => <RecoveryPage id={id} />}</Route>
+          <Route path="/audit" component={AuditPage} />
           {isStaff && (
             <>
               <Route path="/tenants" component={TenantsPage} />
               <Route path="/tenants/:id">{() => <TenantPage id={idInAddress()} />}</Route>
               <Route path="/keys" component={KeysPage} />
               <Route path="/policies" component={PoliciesPage} />
+              <Route path="/branding" component={BrandingPage} />
             </>
           )}
           <Route path="/search" component={SearchPage} />

@@ -5,6 +5,7 @@ import type { Tenant } from '../api/resources';
 import { EndpointTable, useEndpoints } from '../endpoints/endpoint-table';
 import { Activity } from '../overview/activity';
 import { PolicyLink } from '../policies/policy-field';
+import { RecoverManyButton } from '../recoveries/recover-dialog';
 import { useCaller } from '../session/caller';
 import { ConfirmButton } from '../ui/confirm-button';
 import { Copyable } from '../ui/copy';
@@ -14,7 +15,7 @@ import { Empty, Loaded } from '../ui/states';
 import { Time } from '../ui/time';
 import { pathWith } from '../ui/use-filters';
 import { counted } from '../words/quantities';
-import { PortalLinkForm } from './portal-link-form';
+import { PortalLinkForm, RevokeLinksButton } from './portal-links';
 import { TenantForm } from './tenant-form';
 
 const PERMANENT_TENANTS = ['default', 'operator'];
@@ -72,6 +73,8 @@ function Actions({ tenant }: { tenant: Tenant }) {
           This cannot be undone.
         </ConfirmButton>
       )}
+      <RevokeLinksButton tenantId={tenant.id} />
+      <RecoverManyButton tenantId={tenant.id} title={`Recover what ${tenant.name || tenant.id} missed`} />
       <DialogButton label="Edit" title="Edit tenant">
         <TenantForm tenant={tenant} />
       </DialogButton>
@@ -104,6 +107,7 @@ function Details({ tenant }: { tenant: Tenant }) {
               <Link href={pathWith('/events', scope)}>Events</Link>
               <Link href={pathWith('/alerts', scope)}>Alerts</Link>
               <Link href={pathWith('/keys', scope)}>Keys</Link>
+              <Link href={pathWith('/audit', scope)}>Changes</Link>
             </span>
           ),
         }}

@@ -1,5 +1,5 @@
+import { rawJson, stringifyJson } from '../../client/raw-json';
 import { Refusal } from '../api/client';
-import { TypedJson } from '../api/exact-json';
 import type { Once } from '../api/idempotency';
 import { instantOf } from './local-time';
 
@@ -41,15 +41,27 @@ export function formValues(form: FormData, editedNames: string[], once: Once) {
     json<Value>(name: string): Value | undefined {
       if (optional(name) === undefined) return undefined;
       try {
-        JSON.parse(text(name));
+        return rawJson(text(name)) as Value;
       } catch (error) {
         throw new Refusal(`This is not valid JSON: ${(error as Error).message}`, { field: name });
       }
-      return new TypedJson(text(name)) as Value;
     },
 
     list: (name: string, stored?: string[] | null) => parseList(text(name), stored),
     headers: (name: string) => parseHeaders(text(name), name),
+
+    /** Lines of "name=value". */
+    fields(name: string): Record<string, string> {
+      const pairs = parsePairs(text(name), /[=:]/, 'name=value', name);
+      const [repeated] = pairs.find(([key], at) => pairs.findIndex(([other]) => other === key) < at) ?? [];
+      if (repeated) throw new Refusal(`${repeated} is given twice, and can have only one value.`, { field: name });
+      return Object.fromEntries(pairs);
+    },
+
+    file(name: string): File | undefined {
+      const file = form.get(name);
+      return file instanceof File && file.name ? file : undefined;
+    },
   };
 }
 
@@ -60,16 +72,21 @@ export function parseList(text: string, stored?: string[] | null): string[] {
 }
 
 /** What the API shows in place of a stored secret, and takes as "keep it". */
-export const MASK = '***';
+const MASK = '***';
+
+function parsePairs(text: string, separator: RegExp, example: string, field: string): [string, string][] {
+  return text.split('\n').flatMap((line, index): [string, string][] => {
+    if (!line.trim()) return [];
+    const at = line.search(separator);
+    if (at < 1) throw new Refusal(`Line ${index + 1} is not of the form "${example}".`, { field });
+    return [[line.slice(0, at).trim(), line.slice(at + 1).trim()]];
+  });
+}
 
 /** Lines of "Name: value". The values of a repeated name are joined with commas, which means the same in HTTP. */
 function parseHeaders(text: string, field: string): Record<string, string> {
   const headers = new Map<string, [name: string, value: string]>();
-  for (const [index, line] of text.split('\n').entries()) {
-    if (!line.trim()) continue;
-    const colon = line.indexOf(':');
-    if (colon < 1) throw new Refusal(`Line ${index + 1} is not of the form "Name: value".`, { field });
-    const [name, value] = [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
+  for (const [name, value] of parsePairs(text, /:/, 'Name: value', field)) {
     const earlier = headers.get(name.toLowerCase());
     if (earlier && (earlier[1] === MASK || value === MASK)) {
       throw new Refusal(`${name} is given twice, once as ${MASK}. Write out each value that it should have.`, {
@@ -82,4 +99,4 @@ function parseHeaders(text: string, field: string): Record<string, string> {
 }
 
 /** A value as JSON for a text area; blank for none. */
-export const editableJson = (value: unknown) => (value == null ? '' : JSON.stringify(value, null, 2));
+export const editableJson = (value: unknown) => (value == null ? '' : stringifyJson(value, 2));

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { inPortal } from '../session/credentials';
+import { useBrand } from '../branding/brand';
 
 export function Page(props: {
   title: string;
@@ -10,9 +10,10 @@ export function Page(props: {
   actions?: ReactNode;
   children: ReactNode;
 }) {
+  const brand = useBrand();
   return (
     <>
-      <title>{`${props.title} · ${inPortal ? 'Webhooks' : 'Hookline'}`}</title>
+      <title>{`${props.title} · ${brand.name ?? 'Webhooks'}`}</title>
       <div className="page-head">
         <div>
           {props.parent && (

@@ -11,7 +11,7 @@ interface Issued {
 
 let display: (issued: Issued) => void = () => {};
 
-/** Shows a credential that the API gives only once, even if the form that asked for it has been closed or left. */
+/** Shows what the API gives only once, such as a new key, even if the form that asked for it has been closed or left. */
 export const showOnce = (issued: Issued) => display(issued);
 
 export function ShownOnce() {

@@ -10,6 +10,7 @@ export const PROBLEM_STATUS = {
   endpoint_quota_exceeded: 409,
   endpoint_not_active: 409,
   delivery_not_pending: 409,
+  delivery_blocked: 409,
   too_many_recoveries: 409,
   in_use: 409,
   read_only: 409,

@@ -130,7 +130,7 @@ test('the search box finds a delivery, an event, an endpoint, a workflow or a te
       [delivery.workflow_id, pathOf(delivery)],
       [tenant.id, `/tenants/${tenant.id}`],
     ]) {
-      await field(page, 'Find by id').fill(typed);
+      await field(page, 'Find by id or tag').fill(typed);
       await page.keyboard.press('Enter');
       await page.waitForURL(({ pathname }) => pathname === path);
       await page.getByRole('heading', { name: 'Details' }).waitFor();

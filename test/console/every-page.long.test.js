@@ -96,7 +96,7 @@ test('the keyboard alone finds a delivery, opens a dialog, and gets its place ba
     const focused = () => page.evaluate(() => document.activeElement.textContent);
     const tabTo = (text) => until(async () => (await focused()) === text || page.keyboard.press('Tab'), { everyMs: 0 });
 
-    await field(page, 'Find by id').waitFor();
+    await field(page, 'Find by id or tag').waitFor();
     await page.keyboard.press('/');
     await page.keyboard.type(`${delivery.id}\n`);
     await sees(page, 'Did it arrive?');

@@ -82,7 +82,7 @@ test('the chart of 30 days ends with the reader’s own day', async () => {
 test('a search that finds nothing says so', async () => {
   await visit('/', async (page) => {
     for (const text of ['evt_unknown', 'inv-404', 'two words/and?more']) {
-      await field(page, 'Find by id').fill(text);
+      await field(page, 'Find by id or tag').fill(text);
       await page.keyboard.press('Enter');
       await sees(page, text);
       await sees(page, 'No such event');
@@ -107,7 +107,9 @@ test('keys’ names, roles and tenants can be read, also on a phone', async () =
     for (const viewport of [{ width: 1100, height: 700 }, PHONE]) {
       await page.setViewportSize(viewport);
       for (const text of ['Billing service, production', 'Publisher', name]) await sees(page.getByRole('table'), text);
-      const cut = await page.locator('td').evaluateAll((cells) => cells.filter((it) => it.scrollWidth > it.clientWidth));
+      const cut = await page
+        .locator('td')
+        .evaluateAll((cells) => cells.filter((it) => it.scrollWidth > it.clientWidth));
       expect(cut).toEqual([]);
     }
   });

@@ -37,7 +37,7 @@ test.concurrent.each(MODES)('a retry holds up its own key, and neither another n
   await flow.waiting(1, 'retry');
   await flow.waiting(2, 'ordering');
 
-  await api.post(`/v1/deliveries/${second.id}/retry`);
+  expect((await api.request('POST', `/v1/deliveries/${second.id}/retry`)).body.code).toBe('delivery_blocked');
   await flow.ended((await flow.replay(third)).id);
   await api.post(`/v1/deliveries/${first.id}/retry`);
   await flow.drained();

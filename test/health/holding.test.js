@@ -36,7 +36,8 @@ test.concurrent(
     const s = await scenario();
     await s.api.post(`${s.path}/pause`);
     const { id, deliveryId } = await s.publish();
-    expect(await s.api.post(`/v1/deliveries/${deliveryId}/retry`)).toMatchObject(HELD);
+    expect(await s.api.request('POST', `/v1/deliveries/${deliveryId}/retry`)).toMatchObject({ status: 409 });
+    expect(await s.api.get(`/v1/deliveries/${deliveryId}`)).toMatchObject(HELD);
     expect(await s.api.request('POST', `${s.path}/deliveries/${id}/replay`)).toMatchObject({ status: 409 });
     await s.api.delete(s.path);
     expect(await s.ended(deliveryId)).toMatchObject({ status: 'failed', error_class: 'endpoint_disabled' });

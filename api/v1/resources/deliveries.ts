@@ -6,13 +6,14 @@ import { tag } from '../../../core/domain/event/tags';
 import { time } from '../../../core/domain/input';
 import { deliveryFor, endpointFor } from '../../../core/operations/accounts/access';
 import { cancelDelivery, retryDelivery } from '../../../core/operations/delivery/delivery-actions';
+import { readDeliveryFacts } from '../../../core/operations/delivery/delivery-facts';
 import { replay } from '../../../core/operations/delivery/replay';
 import { listDeliveries } from '../../../core/store/queries/deliveries/delivery-log';
 import type { Store } from '../../../core/store/store';
 import { soughtId } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
 import { route, TENANT_ACCESS } from '../../http/route';
-import { deliveryDetail, deliveryDetailSchema, deliverySchema, deliveryViewer, showDelivery } from './delivery-view';
+import { deliveryDetail, deliveryDetailSchema, deliverySchema, deliveryView, showDelivery } from './delivery-view';
 
 const logQuery = pageQuery.extend({
   status: z
@@ -38,7 +39,7 @@ async function log(
   query: z.output<typeof logQuery> & { endpoint_id?: string },
 ) {
   const page = await listDeliveries(store.db, { ...query, tenant_id, scopes }, pageRequest(query));
-  return listed(page, await deliveryViewer(store, page.rows));
+  return listed({ ...page, rows: await readDeliveryFacts(store, page.rows) }, deliveryView);
 }
 
 export const deliveryRoutes = [
@@ -95,7 +96,7 @@ export const deliveryRoutes = [
     action: 'delivery.retried',
     summary: "Make a pending delivery's next attempt now",
     response: deliverySchema,
-    problems: ['delivery_not_pending'],
+    problems: ['delivery_not_pending', 'endpoint_not_active', 'delivery_blocked'],
     handle: async ({ principal, params }, services) =>
       showDelivery(services.store, await retryDelivery(services, principal, params.id)),
   }),
@@ -109,7 +110,7 @@ export const deliveryRoutes = [
     description: 'Makes a new delivery, with a full schedule, ahead of any backlog. Every call sends.',
     status: 202,
     response: deliverySchema,
-    problems: ['endpoint_not_active', 'event_erased'],
+    problems: ['endpoint_not_active', 'delivery_blocked', 'event_erased'],
     handle: async ({ principal, params }, { store }) =>
       showDelivery(store, await replay(store, principal, params.id, params.eventId)),
   }),

@@ -8,18 +8,22 @@ import type { Principal } from '../../../core/domain/principal';
 import { type Delivery, DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
 import { bodyOf } from '../../../core/domain/event/event';
 import { timeOfId } from '../../../core/domain/ids';
-import { WAIT_REASONS, waitingFor } from '../../../core/domain/endpoint/queue';
+import { WAIT_REASONS } from '../../../core/domain/endpoint/queue';
 import type { Rules } from '../../../core/domain/policy/policy';
 import { scheduleOf } from '../../../core/domain/policy/schedule';
+import { notFound } from '../../../core/domain/problem';
 import { formatTime } from '../../../core/domain/time';
+import type { DeliveryFacts } from '../../../core/domain/verdict/facts';
+import { verdictOf } from '../../../core/domain/verdict/verdict';
 import { workflowIdOf } from '../../../core/domain/workflow-id';
 import { withheldFrom } from '../../../core/operations/accounts/access';
+import { readDeliveryFacts } from '../../../core/operations/delivery/delivery-facts';
 import { type Attempt, attemptsOf } from '../../../core/store/queries/deliveries/attempts';
 import { findDelivery } from '../../../core/store/queries/deliveries/deliveries';
 import { findEvent } from '../../../core/store/queries/events/events';
-import { type QueueView, readQueues } from '../../../core/store/queries/endpoints/queues';
 import type { Store } from '../../../core/store/store';
 import { timestamp } from '../fields';
+import { verdictSchema, verdictView } from './verdict-view';
 
 const outcome = {
   response_status: z.int().nullable(),
@@ -59,8 +63,10 @@ export const deliverySchema = z
     recovered_by: z.string().nullable().meta({ description: 'A later replay of its event that has arrived.' }),
     recovery_id: z.string().nullable().meta({ description: 'The recovery that made it.' }),
     workflow_id: z.string().nullable(),
+    has_workflow: z.boolean().meta({ description: 'Whether that workflow has been started.' }),
     created_at: timestamp,
     ended_at: timestamp.nullable(),
+    verdict: verdictSchema,
   })
   .meta({ id: 'Delivery' });
 
@@ -69,7 +75,9 @@ export const deliveryDetailSchema = deliverySchema
     attempts: z.array(attemptSchema).meta({ description: 'Oldest first.' }),
     upcoming: z
       .array(z.object({ number: z.int(), at: timestamp }))
-      .meta({ description: 'If each fails at once, before jitter.' }),
+      .meta({
+        description: 'If each fails at once, before jitter; 500 at most. Empty while it is held or cannot be sent.',
+      }),
     request_body: z.string().nullable().meta({ description: 'Exactly as sent; null once erased, or if withheld.' }),
   })
   .meta({ id: 'DeliveryDetail' });
@@ -85,9 +93,10 @@ export function attemptView<Given extends Attempt>({ url_version, ...attempt }: 
   };
 }
 
-function deliveryView(row: Delivery, view: QueueView | undefined): z.input<typeof deliverySchema> {
+export function deliveryView(facts: DeliveryFacts): z.input<typeof deliverySchema> {
+  const row = facts.delivery;
   // Its workflow may be yet to start, but the id is known unless a direct attempt may make one needless.
-  const getsWorkflow = row.status === 'pending' && view?.policy.rules.first_attempt === 'workflow';
+  const getsWorkflow = row.status === 'pending' && facts.endpointRules.first_attempt === 'workflow';
   return {
     id: row.id,
     tenant_id: row.tenant_id,
@@ -101,27 +110,25 @@ function deliveryView(row: Delivery, view: QueueView | undefined): z.input<typeo
     error_class: row.error_class,
     error_message: row.error_message,
     next_attempt_at: formatTime(row.next_attempt_at),
-    waiting_for: view ? waitingFor(row, view.queue, view.endpoint, Date.now()) : null,
+    waiting_for: facts.waitingFor,
     replay_of: row.replay_of,
     recovered_by: row.status === 'delivered' ? null : row.recovered_by,
     recovery_id: row.recovery_id,
     workflow_id: row.has_workflow || getsWorkflow ? workflowIdOf('delivery', row.id) : null,
+    has_workflow: row.has_workflow === 1,
     created_at: formatTime(timeOfId(row.id)),
     ended_at: formatTime(row.ended_at),
+    verdict: verdictView(verdictOf(facts)),
   };
 }
 
-/** Gives the function that shows any of these rows. */
-export async function deliveryViewer(store: Store, rows: Delivery[]) {
-  const views = await readQueues(
-    store,
-    store.db,
-    rows.flatMap((row) => (row.status === 'pending' ? row.endpoint_id : [])),
-  );
-  return (row: Delivery) => deliveryView(row, views.get(row.endpoint_id));
+async function factsOf(store: Store, row: Delivery): Promise<DeliveryFacts> {
+  const [facts] = await readDeliveryFacts(store, [row]);
+  if (!facts) throw notFound('delivery', row.id);
+  return facts;
 }
 
-export const showDelivery = async (store: Store, row: Delivery) => (await deliveryViewer(store, [row]))(row);
+export const showDelivery = async (store: Store, row: Delivery) => deliveryView(await factsOf(store, row));
 
 function upcomingOf({ attempt_count, first_attempt_at, next_attempt_at }: Delivery, rules: Rules) {
   if (next_attempt_at === null) return [];
@@ -135,26 +142,26 @@ export async function deliveryDetail(
   principal: Principal,
   seen: Delivery,
 ): Promise<z.input<typeof deliveryDetailSchema>> {
-  const [attempts, event, rules] = await Promise.all([
+  const [attempts, event, facts] = await Promise.all([
     attemptsOf(store.db, seen.id),
     findEvent(store.db, seen.tenant_id, seen.event_seq),
-    store.catalogs.rulesOfVersion(store.db, seen.policy_version),
+    factsOf(store, seen),
   ]);
   // An attempt that was recorded between the two reads must not show on one of them alone.
   const row = (seen.stage && (await findDelivery(store.db, seen.id))) || seen;
   if (row.claim_count !== seen.claim_count || row.stage !== seen.stage) return deliveryDetail(store, principal, row);
 
-  const endpoint = (await readQueues(store, store.db, [row.endpoint_id])).get(row.endpoint_id)?.endpoint;
-  const receiver =
-    endpoint && endpoint.status !== 'deleted' && mayReadSecretsOf(principal, endpoint) ? endpoint.receiver : null;
+  const { endpoint, rules } = facts;
+  const receiver = endpoint.status !== 'deleted' && mayReadSecretsOf(principal, endpoint) ? endpoint.receiver : null;
+  const view = deliveryView(facts);
   // A receiver's response may repeat what it was sent.
   const isWithheld = event && (await withheldFrom(store, principal, [event]))(event);
   return {
-    ...(await showDelivery(store, row)),
+    ...view,
     attempts: attempts.map((attempt) =>
       attemptView(isWithheld ? { ...attempt, response_headers: null, response_body: null } : attempt, receiver),
     ),
-    upcoming: upcomingOf(row, rules),
+    upcoming: view.verdict.next.attempts_left === null ? [] : upcomingOf(seen, rules),
     request_body: event?.data && !isWithheld ? bodyOf(event, event.data, row.envelope === 1) : null,
   };
 }

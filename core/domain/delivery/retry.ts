@@ -2,7 +2,7 @@ import type { ErrorClass, Exchange, Outcome } from './outcome';
 import { type DeliveryState, ended } from './delivery';
 import { SECOND } from '../duration';
 import type { Rules } from '../policy/policy';
-import { delayAfter, isWithinWindow, jittered } from '../policy/schedule';
+import { delayAfter, isWithinWindow, jittered, lastAttemptOf } from '../policy/schedule';
 
 /** What an outcome means under a policy: null when it acknowledges the delivery. */
 export function classify(outcome: Outcome, rules: Rules): ErrorClass | null {
@@ -83,15 +83,11 @@ export function nextAfter(state: AfterCall, { outcome }: Call, rules: Rules, ran
   return { status: 'pending', next_attempt_at: last_attempt_at + waitMs } as const;
 }
 
-/** When the delivery's last attempt would be made, if each one from the next on failed at once. */
-export function scheduleEndOf(delivery: DeliveryState, { retry }: Rules): number {
-  const nextAt = delivery.next_attempt_at!;
-  const windowEnd = (delivery.first_attempt_at ?? nextAt) + (retry.window ?? Infinity);
-  let lastAt = nextAt;
-  for (const delayMs of retry.delays.slice(delivery.attempt_count)) {
-    if (lastAt + delayMs > windowEnd) return lastAt;
-    lastAt += delayMs;
-  }
-  const repeatedMs = retry.window === null ? undefined : retry.delays.at(-1);
-  return repeatedMs ? lastAt + Math.max(0, Math.floor((windowEnd - lastAt) / repeatedMs)) * repeatedMs : lastAt;
+/** How many attempts a pending delivery has left and when the last would be made, if each one failed at once. */
+export function remainingScheduleOf({ attempt_count, first_attempt_at, next_attempt_at }: DeliveryState, rules: Rules) {
+  const firstAt = first_attempt_at ?? next_attempt_at!;
+  const last = lastAttemptOf(rules, { number: attempt_count + 1, after_ms: next_attempt_at! - firstAt });
+  return { attempts: last.number - attempt_count, endsAt: firstAt + last.after_ms };
 }
+
+export const scheduleEndOf = (delivery: DeliveryState, rules: Rules) => remainingScheduleOf(delivery, rules).endsAt;

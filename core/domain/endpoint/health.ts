@@ -23,6 +23,10 @@ export interface Tally {
   met: DisabledReason | null;
   /** When to ask whether every recent delivery has ended undelivered. */
   dead_check_at: number | null;
+  /** The latest failure, in words. */
+  last_failure?: string | null;
+  /** What disabled the endpoint, worded at the time, so that a later change of policy does not alter it. */
+  disabled_cause?: string;
 }
 
 export const CLEAN_TALLY: Tally = Object.freeze({
@@ -35,6 +39,7 @@ export const CLEAN_TALLY: Tally = Object.freeze({
 
 export interface CountedCall {
   errorClass: ErrorClass | null;
+  errorMessage: string | null;
   responseStatus: number | null;
   at: number;
 }
@@ -44,7 +49,8 @@ export function recentGone(tally: Tally, rules: DisableRules, now: number): numb
 }
 
 /** Returns the same object when the call changes nothing. */
-export function tallyCall(tally: Tally, { errorClass, responseStatus, at }: CountedCall, rules: DisableRules): Tally {
+export function tallyCall(tally: Tally, call: CountedCall, rules: DisableRules): Tally {
+  const { errorClass, errorMessage, responseStatus, at } = call;
   if (errorClass === 'rate_limited') return tally;
   if (errorClass === null) {
     return tally.consecutive_failures === 0 ? tally : { ...tally, consecutive_failures: 0, failing_since: null };
@@ -55,7 +61,14 @@ export function tallyCall(tally: Tally, { errorClass, responseStatus, at }: Coun
   let { met } = tally;
   if (gone && goneAt.length >= gone.count) met ??= 'auto_410_repeat';
   if (failures >= (rules.consecutive_failures ?? Infinity)) met ??= 'auto_consecutive_failures';
-  return { ...tally, consecutive_failures: failures, failing_since: tally.failing_since ?? at, gone_at: goneAt, met };
+  return {
+    ...tally,
+    consecutive_failures: failures,
+    failing_since: tally.failing_since ?? at,
+    gone_at: goneAt,
+    met,
+    last_failure: errorMessage,
+  };
 }
 
 /** An hour, of seven days: long enough for a delivery that would clear the endpoint to be made. */
@@ -94,3 +107,16 @@ export function describeDisabling(reason: DisabledReason, rules: DisableRules): 
       return 'it was switched off by hand';
   }
 }
+
+/** What has just disabled an endpoint, in sentences: the rule that was met, and how its last call failed. */
+export function describeDisabledCause(reason: DisabledReason, rules: DisableRules, tally: Tally): string {
+  const rule = describeDisabling(reason, rules).replace(/^it answered/, 'the receiver answered');
+  const failure = reason !== 'manual' && reason !== 'auto_410_repeat' && tally.last_failure;
+  return `${rule[0]!.toUpperCase()}${rule.slice(1)}.${failure ? ` The last failure: ${failure}` : ''}`;
+}
+
+const UNKNOWN_RULES = { no_success_for: null, consecutive_failures: null, gone: null, all_dead_within: null };
+
+/** What disabled an endpoint. For one that 0.1.0 disabled, the rule is known but not its numbers. */
+export const disabledCauseOf = (reason: DisabledReason, tally: Tally) =>
+  tally.disabled_cause ?? describeDisabledCause(reason, UNKNOWN_RULES, tally);

@@ -27,11 +27,15 @@ export function scheduleOf(rules: Rules, from = { number: 1, after_ms: 0 }) {
 }
 
 /** Where that schedule ends, also when it is too long to list. */
-export function lastAttemptOf(rules: Rules, from?: { number: number; after_ms: number }) {
-  const last = scheduleOf(rules, from).at(-1)!;
-  const delayMs = delayAfter(last.number, rules);
-  if (!delayMs || rules.retry.window === null) return last;
-  // A policy has fewer delays than are listed, so by now the last one repeats.
-  const more = Math.max(0, Math.floor((rules.retry.window - last.after_ms) / delayMs));
-  return { number: last.number + more, after_ms: last.after_ms + more * delayMs };
+export function lastAttemptOf(rules: Rules, from = { number: 1, after_ms: 0 }) {
+  const { delays, window } = rules.retry;
+  let last = from;
+  for (const delayMs of delays.slice(from.number - 1)) {
+    if (!isWithinWindow(last.after_ms + delayMs, rules)) return last;
+    last = { number: last.number + 1, after_ms: last.after_ms + delayMs };
+  }
+  const repeatedMs = delays.at(-1);
+  if (window === null || !repeatedMs) return last;
+  const repeats = Math.max(0, Math.floor((window - last.after_ms) / repeatedMs));
+  return { number: last.number + repeats, after_ms: last.after_ms + repeats * repeatedMs };
 }

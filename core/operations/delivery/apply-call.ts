@@ -119,7 +119,12 @@ function noteOnQueue(work: QueueWork, call: Call, { outcome, durationMs }: Excha
 
   // A call from before the endpoint's last change of status counts toward no rule.
   if (endpoint.status !== 'active' || endpoint.epoch !== call.endpoint.epoch) return;
-  const counted = { errorClass: error_class, responseStatus: state.response_status, at: now };
+  const counted = {
+    errorClass: error_class,
+    errorMessage: state.error_message,
+    responseStatus: state.response_status,
+    at: now,
+  };
   work.setTally(view, tallyCall(queue.tally, counted, policy.rules.disable));
   if (error_class === null) return noteSuccess(work, view);
   const breaker = policy.rules.circuit_breaker;

@@ -4,6 +4,7 @@ import { onQueues, type QueueWork } from '../../dispatch/queue-work';
 import { type Actor, SIGNAL } from '../../domain/actor';
 import { AHEAD_OF_BACKLOG, type Delivery } from '../../domain/delivery/delivery';
 import { notFound, Problem } from '../../domain/problem';
+import { cancelRefusal, retryRefusal, throwIfRefused } from '../../domain/verdict/refusals';
 import type { Store } from '../../store/store';
 import { deliveryFor } from '../accounts/access';
 import { change } from '../change';
@@ -22,10 +23,7 @@ async function changePending(
     onQueues(store, tx, [seen.endpoint_id], async (work) => {
       const [row] = await work.read([seen]);
       if (!row) throw notFound('delivery', id);
-      if (row.status !== 'pending') {
-        const detail = `The delivery has ended (${row.status}). A replay sends its event again.`;
-        throw new Problem('delivery_not_pending', detail);
-      }
+      throwIfRefused(cancelRefusal({ delivery: row }));
       apply(work, row);
       const values = row.status !== 'pending' && { before: { status: 'pending' }, after: { status: row.status } };
       return { result: row, target_id: id, tenant_id: row.tenant_id, ...values };
@@ -55,6 +53,8 @@ const WAKE_WITHIN_MS = 3000;
 
 /** A workflow that is asleep makes the call itself, so that its history stays in one piece. */
 function retrySoon(work: QueueWork, row: Delivery): void {
+  const { endpoint, policy } = work.viewOf(row);
+  throwIfRefused(retryRefusal({ delivery: row, endpoint, endpointRules: policy.rules, now: work.now }));
   if (row.stage !== 'sleeping') return retryNow(work, row);
   work.move(row, { next_attempt_at: work.now, queued_at: AHEAD_OF_BACKLOG, deadline_at: work.now + WAKE_WITHIN_MS });
 }

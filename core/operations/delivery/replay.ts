@@ -3,6 +3,7 @@ import { AHEAD_OF_BACKLOG, type Delivery, newReplay } from '../../domain/deliver
 import type { Endpoint } from '../../domain/endpoint/endpoint';
 import { notFound, Problem } from '../../domain/problem';
 import { allows } from '../../domain/event/scopes';
+import { ERASED, inactiveRefusal, replayRefusal, throwIfRefused } from '../../domain/verdict/refusals';
 import { latestDelivery } from '../../store/queries/deliveries/replays';
 import { findEventHeads } from '../../store/queries/events/events';
 import type { Store } from '../../store/store';
@@ -10,13 +11,9 @@ import { endpointFor } from '../accounts/access';
 import { change } from '../change';
 import { withEndpointLocked } from '../endpoints/lock';
 
-export function requireActive({ status }: Endpoint): void {
-  if (status !== 'active') throw new Problem('endpoint_not_active', `The endpoint is ${status}. Resume it first.`);
-}
+export const requireActive = (endpoint: Endpoint) => throwIfRefused(inactiveRefusal(endpoint));
 
-export function eventErased(): Problem {
-  return new Problem('event_erased', "The event's content has been erased.");
-}
+export const eventErased = () => new Problem(ERASED.code, ERASED.detail);
 
 export async function replay(store: Store, actor: Actor, endpointId: string, eventId: string): Promise<Delivery> {
   const { endpoint } = await endpointFor(store, actor, endpointId);
@@ -28,9 +25,9 @@ export async function replay(store: Store, actor: Actor, endpointId: string, eve
       ]);
       if (!event || !latest || !allows(actor.scopes, event.type))
         throw notFound('delivery to this endpoint of the event', eventId);
-      if (event.data_bytes === null) throw eventErased();
-      requireActive(view.endpoint);
       const delivery = { ...newReplay(latest, view.policy, work.now), queued_at: AHEAD_OF_BACKLOG };
+      const standing = { delivery, endpoint: view.endpoint, endpointRules: view.policy.rules, now: work.now };
+      throwIfRefused(replayRefusal(standing, event.data_bytes === null));
       work.add(delivery);
       const after = { endpoint_id: endpoint.id, event_id: eventId, replay_of: latest.id };
       return { result: delivery, target_id: delivery.id, tenant_id: endpoint.tenant_id, after };

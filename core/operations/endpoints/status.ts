@@ -1,7 +1,12 @@
 import { type Actor, ruleActor, SIGNAL } from '../../domain/actor';
 import { forbidden } from '../../domain/principal';
 import type { Endpoint, EndpointStatus } from '../../domain/endpoint/endpoint';
-import { CLEAN_TALLY, describeDisabling, type DisabledReason } from '../../domain/endpoint/health';
+import {
+  CLEAN_TALLY,
+  describeDisabledCause,
+  describeDisabling,
+  type DisabledReason,
+} from '../../domain/endpoint/health';
 import { URGENT } from '../../domain/endpoint/queue';
 import { Problem } from '../../domain/problem';
 import { raiseDisabled } from '../../store/queries/endpoints/alerts';
@@ -59,6 +64,7 @@ export async function applyStatus(
   queue.wake_at = queue.hold = null;
   work.signalBy(view, URGENT);
   if (reason) {
+    queue.tally = { ...queue.tally, disabled_cause: describeDisabledCause(reason, policy.rules.disable, queue.tally) };
     raiseDisabled(
       work.tx,
       endpoint,

@@ -1,4 +1,6 @@
 import { answerOf, api, byId } from '../api/client';
+import { ActionButton } from '../ui/action-button';
+import { ConfirmButton } from '../ui/confirm-button';
 import { Checkbox, Options, SelectField, TextField } from '../ui/fields';
 import { Form } from '../ui/form';
 import type { FormValues } from '../ui/form-values';
@@ -11,12 +13,12 @@ export function PortalLinkForm({ tenantId }: { tenantId: string }) {
       read_only: values.checked('read_only'),
       actor: values.optional('actor'),
     };
-    const { url } = await answerOf(
+    const { id, url } = await answerOf(
       api.POST('/v1/tenants/{id}/portal-links', { ...byId(tenantId), body, headers: values.once }),
     );
     const note = (
       <p>
-        Whoever has this link can use it until it expires.{' '}
+        Whoever has this link can use it until it expires, or is revoked by its id, <code>{id}</code>.{' '}
         <a href={url} target="_blank" rel="noreferrer">
           Open the portal
         </a>
@@ -27,7 +29,10 @@ export function PortalLinkForm({ tenantId }: { tenantId: string }) {
 
   return (
     <Form action="Make link" submit={submit} doneMessage="Link made">
-      <p>A portal link opens this console for one tenant, with no key to type. It also works in an iframe.</p>
+      <p>
+        A portal link opens these pages for one tenant, under your brand, with no key to type. It also works in an
+        iframe.
+      </p>
       <TextField
         name="actor"
         label="Who it is for"
@@ -39,5 +44,32 @@ export function PortalLinkForm({ tenantId }: { tenantId: string }) {
       </SelectField>
       <Checkbox name="read_only" label="Read-only" hint="It can change nothing, and cannot see signing secrets." />
     </Form>
+  );
+}
+
+export function RevokeLinksButton({ tenantId }: { tenantId: string }) {
+  return (
+    <ConfirmButton
+      label="Revoke portal links"
+      question="Revoke all of this tenant’s portal links?"
+      action="Revoke links"
+      run={() => answerOf(api.DELETE('/v1/tenants/{id}/portal-links', byId(tenantId)))}
+      doneMessage="Portal links revoked"
+    >
+      Every link made so far stops working at once. New ones can still be made. To revoke a single link, find where it
+      was made in the audit log.
+    </ConfirmButton>
+  );
+}
+
+export function RevokeLinkButton({ id }: { id: string }) {
+  return (
+    <ActionButton
+      look="small"
+      run={() => answerOf(api.DELETE('/v1/api-keys/{id}', byId(id)))}
+      doneMessage="The link no longer works"
+    >
+      Revoke link
+    </ActionButton>
   );
 }
