@@ -119,7 +119,7 @@ export interface paths {
      * Create an endpoint
      * @description Roles: admin, tenant.
      *
-     *     Errors of its own: `url_not_allowed`, `policy_not_found`, `endpoint_quota_exceeded`.
+     *     Errors of its own: `url_not_allowed`, `policy_not_found`, `endpoint_quota_exceeded`, `already_exists`.
      */
     post: operations['createEndpoint'];
     delete?: never;
@@ -144,7 +144,7 @@ export interface paths {
     post?: never;
     /**
      * Delete an endpoint
-     * @description Its pending deliveries fail as their attempts come up.
+     * @description Its pending deliveries fail at once.
      *
      *     Roles: admin, tenant.
      */
@@ -1669,7 +1669,7 @@ export interface components {
      *       }
      *     }
      */
-    NewEvent: {
+    EventInput: {
       /** @example invoice.paid */
       type: string;
       /**
@@ -1804,11 +1804,17 @@ export interface components {
       policy: string;
       wire: components['schemas']['Wire'];
       event_types: string[] | null;
+      tags: string[] | null;
       filter: {
         [key: string]: unknown;
       } | null;
       pii_enabled: boolean;
       owner_key_id: string | null;
+      /**
+       * @description Unless it is `active` or null, every delivery fails, until `owner_key_id` is changed.
+       * @enum {string|null}
+       */
+      owner_key_status: 'active' | 'expired' | 'revoked' | null;
       max_in_flight: number;
       rate_limit: {
         count: number;
@@ -1898,7 +1904,7 @@ export interface components {
      *       ]
      *     }
      */
-    NewEndpoint: {
+    EndpointInput: {
       /** @example https://example.com/webhooks */
       url: string;
       /** @description Admin only. The tenant's default unless given. */
@@ -1914,6 +1920,8 @@ export interface components {
        *     ]
        */
       event_types?: string[] | null;
+      /** @description The endpoint gets only events that have one of these tags. */
+      tags?: string[] | null;
       /**
        * @description Conditions on `data`.
        * @example {
@@ -1968,6 +1976,10 @@ export interface components {
         key?: string;
       } | null;
       owner_key_id?: string | null;
+      /** @description Admin only. Unique across all tenants. Made if not given. */
+      id?: string | null;
+      /** @enum {string|null} */
+      status?: 'active' | 'paused' | 'disabled' | null;
       tenant_id?: string | null;
       /** @description Made if not given. */
       secret?: string | null;
@@ -2055,11 +2067,17 @@ export interface components {
       policy: string;
       wire: components['schemas']['Wire'];
       event_types: string[] | null;
+      tags: string[] | null;
       filter: {
         [key: string]: unknown;
       } | null;
       pii_enabled: boolean;
       owner_key_id: string | null;
+      /**
+       * @description Unless it is `active` or null, every delivery fails, until `owner_key_id` is changed.
+       * @enum {string|null}
+       */
+      owner_key_status: 'active' | 'expired' | 'revoked' | null;
       max_in_flight: number;
       rate_limit: {
         count: number;
@@ -2121,6 +2139,8 @@ export interface components {
        *     ]
        */
       event_types?: string[] | null;
+      /** @description The endpoint gets only events that have one of these tags. */
+      tags?: string[] | null;
       /**
        * @description Conditions on `data`.
        * @example {
@@ -2810,7 +2830,7 @@ export interface components {
      *       "first_attempt": "direct"
      *     }
      */
-    NewPolicy: {
+    PolicyInput: {
       wire?: components['schemas']['Wire'];
       envelope?: boolean;
       /**
@@ -3010,7 +3030,7 @@ export interface components {
      *       "accent_color": "#0a66c2"
      *     }
      */
-    NewBranding: {
+    BrandingInput: {
       name: string | null;
       logo?: string | null;
       accent_color?: string | null;
@@ -3438,7 +3458,7 @@ export interface operations {
     };
     requestBody: {
       content: {
-        'application/json': components['schemas']['NewEvent'];
+        'application/json': components['schemas']['EventInput'];
       };
     };
     responses: {
@@ -3484,7 +3504,7 @@ export interface operations {
     requestBody: {
       content: {
         'application/json': {
-          events: components['schemas']['NewEvent'][];
+          events: components['schemas']['EventInput'][];
           /** @description For the events that name none. */
           tenant_id?: string | null;
           /** @description With `false`, the good events are stored, and each bad one gets an `error` in its place. */
@@ -3625,7 +3645,7 @@ export interface operations {
         /** @description The `next_cursor` of the page before. */
         cursor?: string;
         status?: 'active' | 'paused' | 'disabled';
-        /** @description Only those that are disabled or failing. */
+        /** @description Only those that are disabled or failing, or whose owner key has ended. */
         attention?: boolean;
         /** @description Text in the id, the description, or the host of the URL. */
         q?: string;
@@ -3674,7 +3694,7 @@ export interface operations {
     };
     requestBody: {
       content: {
-        'application/json': components['schemas']['NewEndpoint'];
+        'application/json': components['schemas']['EndpointInput'];
       };
     };
     responses: {
@@ -5302,7 +5322,7 @@ export interface operations {
     };
     requestBody?: {
       content: {
-        'application/json': components['schemas']['NewPolicy'];
+        'application/json': components['schemas']['PolicyInput'];
       };
     };
     responses: {
@@ -5614,7 +5634,7 @@ export interface operations {
     };
     requestBody: {
       content: {
-        'application/json': components['schemas']['NewBranding'];
+        'application/json': components['schemas']['BrandingInput'];
       };
     };
     responses: {

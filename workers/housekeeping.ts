@@ -1,3 +1,4 @@
+import { continueReordering } from '../core/dispatch/reordering';
 import { MINUTE, SECOND } from '../core/domain/duration';
 import { writeAbandoned } from '../core/operations/publishing/fan-out';
 import { publishOperatorEvents } from '../core/operations/publishing/operator-events';
@@ -60,6 +61,7 @@ export function startHousekeeping({ store, publish, workflows, retentionMs, log 
     ...startRecoveryLoops({ store, workflows, log }),
     operatorEvents,
     loop('writing of promised deliveries', 2 * SECOND, () => writeAbandoned(store)),
+    loop('reordering of backlogs', SECOND, () => continueReordering(store)),
     loop('summing of counts', SECOND, () => foldCounts(db)),
     loop('retention', Math.min(5 * MINUTE, retentionMs / 4), retain),
     loop('erasing of deleted tenants', 5 * SECOND, purge),

@@ -74,6 +74,10 @@ function responsesOf({ response, otherResponses, ...route }: Route): Record<numb
   return entries.length > 0 ? Object.fromEntries(entries) : { 204: { description: 'Done' } };
 }
 
+/** A pattern with Unicode classes or flags is JavaScript's own, and breaks generated clients. The server still checks it. */
+const withoutUnicodePatterns = (key: string, value: unknown) =>
+  key === 'pattern' && typeof value === 'string' && /\\p\{|\/[a-z]+$/i.test(value) ? undefined : value;
+
 /** The OpenAPI 3.1 description, made from the route table. */
 export function describeApi() {
   const registry = new OpenAPIRegistry();
@@ -104,17 +108,19 @@ export function describeApi() {
     }
   }
   for (const webhook of webhooks) registry.registerWebhook(webhook);
-  return new OpenApiGeneratorV31([...registry.definitions, { type: 'schema', schema: problemSchema }]).generateDocument(
-    {
-      openapi: '3.1.0',
-      info: {
-        title: 'Hookline',
-        version: require('../../../package.json').version,
-        description: INTRODUCTION,
-        license: { name: 'MIT', identifier: 'MIT' },
-      },
-      security: [{ key: [] }],
-      tags: Object.keys(routesByTopic).map((name) => ({ name })),
+  const document = new OpenApiGeneratorV31([
+    ...registry.definitions,
+    { type: 'schema', schema: problemSchema },
+  ]).generateDocument({
+    openapi: '3.1.0',
+    info: {
+      title: 'Hookline',
+      version: require('../../../package.json').version,
+      description: INTRODUCTION,
+      license: { name: 'MIT', identifier: 'MIT' },
     },
-  );
+    security: [{ key: [] }],
+    tags: Object.keys(routesByTopic).map((name) => ({ name })),
+  });
+  return JSON.parse(JSON.stringify(document, withoutUnicodePatterns)) as typeof document;
 }

@@ -57,6 +57,16 @@ describe.each(DIALECTS)('the audit log on %s', (dialect) => {
     expect(await entries()).toEqual(before);
   });
 
+  test('starting and cancelling a recovery are recorded', async () => {
+    const { portal, path, entries } = await acme();
+    const { id } = await portal.post(`${path}/recoveries`, { since: '2020-01-01' });
+    await portal.delete(`/v1/recoveries/${id}`);
+    expect((await entries(`target_id=${id}`)).map(({ action }) => action)).toEqual([
+      'recovery.cancelled',
+      'recovery.started',
+    ]);
+  });
+
   test('signals and rules are actors', async () => {
     const { store, endpoint, entries } = await acme();
     await obey(store, endpoint, { to: 'disabled', by: { rule: 'auto_consecutive_failures', epoch: 0 } });

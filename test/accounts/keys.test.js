@@ -32,6 +32,8 @@ test('a scoped key can only relabel an endpoint that receives more than its scop
       statuses.push(await statusOf(apiAs(key.key), method, `${ENDPOINTS}/${id}${path}`, body));
     return statuses;
   }
+  const wide = await api.post(ENDPOINTS, { url });
+  expect(await statusOf(apiAs(key.key), 'POST', `${ENDPOINTS}/${wide.id}/test`)).toBe(403);
   expect(await statusesOn(null)).toEqual([...Array(9).fill(403), 200, 403]);
   expect(await statusesOn(['invoice.paid'])).toEqual([...Array(10).fill(200), 204]);
 });
@@ -77,11 +79,16 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     expect(await alerts()).toEqual([]);
     skip(2 * HOUR);
     expect(await alerts()).toEqual([expect.stringContaining('expired')]);
+    expect((await api.get(`${ENDPOINTS}?attention=true`)).data).toMatchObject([{ id }]);
+    expect(await api.post(`${ENDPOINTS}/${id}/test`)).toMatchObject({ error_class: 'api_key_inactive' });
     await api.patch(`/v1/api-keys/${key.id}`, { name: 'Renamed' });
     expect(await alerts()).toHaveLength(1);
     await api.patch(`/v1/api-keys/${key.id}`, { expires_at: null });
     await api.delete(`/v1/api-keys/${key.id}`);
     await api.delete(`/v1/api-keys/${key.id}`);
     expect(await alerts()).toEqual([expect.stringContaining('revoked'), expect.stringContaining('expired')]);
+    expect((await api.get(`${ENDPOINTS}/${id}`)).owner_key_status).toBe('revoked');
+    expect((await api.patch(`${ENDPOINTS}/${id}`, { owner_key_id: null })).owner_key_status).toBeNull();
+    expect((await api.get(`${ENDPOINTS}?attention=true`)).data).toEqual([]);
   });
 });

@@ -46,6 +46,34 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     expect((await api.get(`/v1/deliveries/${deliveries[0].id}`)).endpoint_id).toBe(id);
   });
 
+  test('an endpoint is given its id by an admin, once, and is listed by its age all the same', async () => {
+    const { api, apiAs } = await startApi(dialect);
+    const made = [];
+    for (const id of ['zz', null, 'aa']) made.unshift(await api.post(ENDPOINTS, { id, url, status: 'paused' }));
+    expect(made[0]).toMatchObject({ id: 'aa', status: 'paused' });
+    expect(Math.abs(Date.parse(made[0].created_at) - Date.parse(made[1].created_at))).toBeLessThan(60_000);
+    const first = await api.get(`${ENDPOINTS}?limit=2`);
+    const { data: rest } = await api.get(`${ENDPOINTS}?cursor=${first.next_cursor}`);
+    expect([...first.data, ...rest].map(({ id }) => id)).toEqual(made.map(({ id }) => id));
+
+    const again = await api.request('POST', ENDPOINTS, { id: 'aa', url, tenant_id: 'operator' });
+    expect(again.body).toMatchObject({ code: 'already_exists', field: 'id' });
+    const customer = apiAs((await api.post('/v1/api-keys', { role: 'tenant' })).key);
+    expect((await customer.request('POST', ENDPOINTS, { id: 'new', url })).status).toBe(403);
+  });
+
+  test('paused endpoints take no place in the quota, but have a limit of their own', async () => {
+    const { api } = await startApi(dialect);
+    await api.patch('/v1/tenants/default', { endpoint_quota: 5 });
+    const add = (status) => api.request('POST', ENDPOINTS, { url, status });
+    const active = (await add('active')).body;
+    for (let n = 0; n < 97; n++) await add('paused');
+    const paused = await Promise.all(Array.from({ length: 6 }, () => add('paused')));
+    expect(paused.filter(({ status }) => status === 201)).toHaveLength(3);
+    expect((await add('active')).body.detail).toContain('100 paused or disabled');
+    expect((await api.post(`${ENDPOINTS}/${active.id}/pause`)).status).toBe('paused');
+  });
+
   test.each(['auth0|5f7c8ec7', 'ann+x@example.com', 'gid://shopify/Shop/1', 'dXNlcjox==', "o'brien%20#?", 'müller'])(
     'the tenant id %s works in bodies, queries and paths',
     async (id) => {

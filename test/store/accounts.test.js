@@ -122,7 +122,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(await list({ tenantId: null, needsAttention: true })).toEqual(idsOf([disabled, failing]));
     expect(await list({ text: '0% éCOLE' })).toEqual([well.id]);
     expect(await list({ text: '0%' })).toEqual([well.id]);
-    expect(await endpoints.countActiveEndpoints(db, 'shop')).toBe(2);
+    expect((await endpoints.countEndpoints(db, 'shop')).active).toBe(2);
     const subscriptions = await store.endpoints.subscriptionsOf(db, { id: 'shop', revision: '' });
     expect(idsOf(subscriptions)).toEqual(idsOf([well, failing, paused, disabled]));
     expect([{ n: 1 }, { n: 2 }].map((data) => subscriptions[0].accepts(data))).toEqual([true, false]);

@@ -1,5 +1,6 @@
 // The queries by which the background loops find their work.
 const { URGENT } = require('../../dist/core/domain/endpoint/queue');
+const { pendingAfter, setOrderingKeys } = require('../../dist/core/store/queries/deliveries/ordering');
 const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
 const { lockTenantHeads } = require('../../dist/core/store/queries/accounts/tenants');
 const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
@@ -95,10 +96,11 @@ describe.each(DIALECTS)('%s', (dialect) => {
       { event, stage: 'blocked' },
       {},
     ]);
-    await write(db, (tx) => deliveries.startOrdering(tx, endpoint.id));
+    const ids = (await pendingAfter(db, endpoint.id, '', 10)).map(({ id }) => id);
+    await write(db, (tx) => setOrderingKeys(tx, ids, true));
     expect((await deliveries.firstWithKey(db, endpoint.id, 'k')).id).toBe(keyed.id);
     expect((await deliveries.firstWithKey(db, endpoint.id, '')).id).toBe(keyless.id);
-    await write(db, (tx) => deliveries.stopOrdering(tx, endpoint.id));
+    await write(db, (tx) => setOrderingKeys(tx, ids, false));
     expect(await deliveries.findDelivery(db, blocked.id)).toMatchObject({ stage: 'queued', ordering_key: null });
   });
 

@@ -31,7 +31,7 @@ const newBranding = z
       .meta({ description: 'Your own page where a customer manages its webhooks. Mail links to it.' }),
     public_catalog: z.boolean().nullish().meta({ description: 'Shows `/catalog` to anybody, with no key.' }),
   })
-  .meta({ id: 'NewBranding', example: { name: 'Acme', accent_color: '#0a66c2' } });
+  .meta({ id: 'BrandingInput', example: { name: 'Acme', accent_color: '#0a66c2' } });
 
 const brandingSchema = z
   .object({

@@ -5,6 +5,7 @@ import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
 import { typePatterns } from '../fields';
 import { tenantId } from '../../../core/domain/tenant-id';
 import { stringifyExactJson } from '../../../core/domain/json/exact-json';
+import { endpointTags } from '../../../core/domain/event/tags';
 
 const url = z.string().max(4096).meta({ example: 'https://example.com/webhooks' });
 const pem = text(64 * 1024);
@@ -37,6 +38,7 @@ const settings = z.strictObject({
   description: text(1000).nullable(),
   metadata: jsonObject(8192).nullable(),
   event_types: typePatterns.nullable(),
+  tags: endpointTags.nullable(),
   filter: jsonObject(32_768)
     .nullable()
     .meta({ description: 'Conditions on `data`.', example: { amount: { $gte: 100 } } }),
@@ -71,8 +73,14 @@ const settings = z.strictObject({
 
 export const newEndpoint = settings
   .partial()
-  .extend({ url, tenant_id: tenantId.nullish(), secret: secretInput.nullish() })
-  .meta({ id: 'NewEndpoint', example: { url: 'https://example.com/webhooks', event_types: ['invoice.*'] } });
+  .extend({
+    id: identifier.nullish().meta({ description: 'Admin only. Unique across all tenants. Made if not given.' }),
+    status: z.enum(ENDPOINT_STATUSES).nullish(),
+    url,
+    tenant_id: tenantId.nullish(),
+    secret: secretInput.nullish(),
+  })
+  .meta({ id: 'EndpointInput', example: { url: 'https://example.com/webhooks', event_types: ['invoice.*'] } });
 
 export const endpointChanges = settings
   .extend({ status: z.enum(ENDPOINT_STATUSES) })

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ENDPOINT_STATUSES, type EndpointStatus } from '../../../core/domain/endpoint/endpoint';
+import { ENDPOINT_STATUSES, type EndpointStatus, keyStatusOf } from '../../../core/domain/endpoint/endpoint';
 import { DISABLED_REASONS, recentGone } from '../../../core/domain/endpoint/health';
 import { timeOfId } from '../../../core/domain/ids';
 import { pendingIn } from '../../../core/domain/endpoint/queue';
@@ -46,9 +46,13 @@ export const endpointSchema = z
     policy: z.string(),
     wire: wireSchema,
     event_types: z.array(z.string()).nullable(),
+    tags: z.array(z.string()).nullable(),
     filter: z.record(z.string(), z.unknown()).nullable(),
     pii_enabled: z.boolean(),
     owner_key_id: z.string().nullable(),
+    owner_key_status: z.enum(['active', 'expired', 'revoked']).nullable().meta({
+      description: 'Unless it is `active` or null, every delivery fails, until `owner_key_id` is changed.',
+    }),
     max_in_flight: z.int(),
     rate_limit: z.object({ count: z.int(), per: z.string() }).nullable(),
     ordered: z.boolean(),
@@ -116,6 +120,7 @@ export function endpointView(
     wire: policy.rules.wire,
     ...endpoint.settings,
     owner_key_id: endpoint.owner_key_id,
+    owner_key_status: endpoint.owner && keyStatusOf(endpoint.owner, Date.now()),
     headers: maskValues(receiver.headers),
     signing: signingMethodOf(receiver),
     public_key: publicKeyOf(receiver.secrets[0]!.secret),
@@ -128,6 +133,6 @@ export function endpointView(
     },
     tls: tls && { ca: tls.ca ?? null, cert: tls.cert ?? null, has_key: tls.key !== undefined },
     workflow_id: workflowIdOf('endpoint', id),
-    created_at: formatTime(timeOfId(id)),
+    created_at: formatTime(timeOfId(endpoint.serial_id ?? id)),
   };
 }

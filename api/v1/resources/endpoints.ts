@@ -11,8 +11,9 @@ import { changeEndpoint, createEndpoint, deleteEndpoint } from '../../../core/op
 import { sendTest } from '../../../core/operations/delivery/test-send';
 import { listEndpointIds } from '../../../core/store/queries/endpoints/endpoints';
 import { readQueues } from '../../../core/store/queries/endpoints/queues';
+import { countThatFits } from '../../../core/store/queries/fitting-page';
 import { eventType, flag } from '../fields';
-import { listed, listOf, pageQuery, pageRequest } from '../paging';
+import { cursorAfter, listOf, pageQuery, pageRequest } from '../paging';
 import { route, TENANT_ACCESS } from '../../http/route';
 import { attemptSchema, attemptView } from './delivery-view';
 import { endpointChanges, newEndpoint, secretInput } from './endpoint-input';
@@ -46,7 +47,7 @@ export const endpointRoutes = [
     body: newEndpoint,
     status: 201,
     response: endpointSchema.extend(secretSchema.shape).meta({ id: 'CreatedEndpoint' }),
-    problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],
+    problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded', 'already_exists'],
     async handle({ principal, body }, services) {
       const view = await createEndpoint(services, principal, body);
       return { ...endpointView(view, principal), secret: newestSecretOf(view.endpoint) };
@@ -60,7 +61,9 @@ export const endpointRoutes = [
     summary: 'List endpoints',
     query: pageQuery.extend({
       status: z.enum(ENDPOINT_STATUSES).optional(),
-      attention: flag.optional().meta({ description: 'Only those that are disabled or failing.' }),
+      attention: flag
+        .optional()
+        .meta({ description: 'Only those that are disabled or failing, or whose owner key has ended.' }),
       q: text(255).optional().meta({ description: 'Text in the id, the description, or the host of the URL.' }),
     }),
     response: listOf(endpointSchema),
@@ -80,7 +83,13 @@ export const endpointRoutes = [
       const existing = rows
         .flatMap((row) => views.get(row.id) ?? [])
         .filter((view) => view.endpoint.status !== 'deleted');
-      return listed({ rows: existing, last }, (view) => endpointView(view, principal));
+      const items = existing.map((view) => endpointView(view, principal));
+      const count = countThatFits(items.map((item) => JSON.stringify(item).length));
+      const lastThatFits = count < items.length && existing[count - 1]!.endpoint;
+      return {
+        data: items.slice(0, count),
+        next_cursor: cursorAfter(lastThatFits ? (lastThatFits.serial_id ?? lastThatFits.id) : last),
+      };
     },
   }),
   route({
@@ -115,7 +124,7 @@ export const endpointRoutes = [
     name: 'deleteEndpoint',
     action: 'endpoint.deleted',
     summary: 'Delete an endpoint',
-    description: 'Its pending deliveries fail as their attempts come up.',
+    description: 'Its pending deliveries fail at once.',
     handle: ({ principal, params }, { store }) => deleteEndpoint(store, principal, params.id),
   }),
   statusRoute('pause', 'paused', 'Pause an endpoint'),
@@ -155,11 +164,12 @@ export const endpointRoutes = [
     description: "Works in any status, and counts toward no rule. Without `data` it sends the event type's example.",
     body: z.strictObject({ type: eventType.nullish(), data: z.unknown().optional() }),
     maxBodyBytes: MAX_EVENT_BYTES,
+    waitsOutside: true,
     response: attemptSchema.extend({ request_body: z.string() }).meta({ id: 'TestAttempt' }),
     async handle({ principal, params, body, dataTexts }, services) {
       const view = await endpointFor(services.store, principal, params.id);
       return attemptView(
-        await sendTest(services, view, { type: body.type ?? undefined, data: dataTexts[0] }),
+        await sendTest(services, principal, view, { type: body.type ?? undefined, data: dataTexts[0] }),
         mayReadSecretsOf(principal, view.endpoint) ? view.endpoint.receiver : null,
       );
     },

@@ -21,7 +21,7 @@ export const policyInput = z
     last_attempt: ignored,
   })
   .meta({
-    id: 'NewPolicy',
+    id: 'PolicyInput',
     description: 'A definition, or a policy as `GET` gives it.',
     example: { extends: 'standard', first_attempt: 'direct' },
   });

@@ -27,7 +27,7 @@ const newEvent = z
       .meta({ description: 'An `ordered` endpoint gets the events with one key in order.' }),
     tags: eventTags.nullish(),
   })
-  .meta({ id: 'NewEvent', example: { type: 'invoice.paid', data: { invoice: 'in_1', amount: 4200 } } });
+  .meta({ id: 'EventInput', example: { type: 'invoice.paid', data: { invoice: 'in_1', amount: 4200 } } });
 
 const receipt = z
   .object({ id: z.string(), deliveries: z.array(z.object({ id: z.string(), endpoint_id: z.string() })) })
@@ -43,7 +43,7 @@ const refusal = z.object({ error: problemSchema }).meta({ id: 'Refusal' });
 
 const batch = z.strictObject({
   // The handler parses each event, since with `"atomic": false` one that is bad must not refuse the others.
-  events: z.array(z.unknown().meta({ $ref: '#/components/schemas/NewEvent' })).max(MAX_BATCH_EVENTS),
+  events: z.array(z.unknown().meta({ $ref: '#/components/schemas/EventInput' })).max(MAX_BATCH_EVENTS),
   tenant_id: tenantId.nullish().meta({ description: 'For the events that name none.' }),
   atomic: z
     .boolean()

@@ -14,7 +14,7 @@ export interface EndpointSettings {
   metadata: Record<string, unknown>;
   event_types: string[] | null;
   /** When set, only events that have one of these tags match. */
-  tags?: string[] | null;
+  tags: string[] | null;
   filter: Filter | null;
   /** Release 0.1.0 stored the filter, with its long numbers rounded. It is applied to rounded data until it changes. */
   rounded_filter?: true;
@@ -38,6 +38,8 @@ export interface Subscription {
 }
 
 export interface Endpoint extends Subscription {
+  /** For an endpoint that was given its `id`: a generated one, which tells its age. */
+  serial_id?: string;
   tenant_id: string;
   status: EndpointStatus | 'deleted';
   disabled_reason: DisabledReason | null;
@@ -68,4 +70,10 @@ export function subscribesTo({ settings, owner }: Subscription, type: string, co
 
 export function isLive({ expires_at, revoked_at }: Omit<OwnerKey, 'scopes'>, now: number): boolean {
   return revoked_at === null && now < (expires_at ?? Infinity);
+}
+
+export type KeyStatus = 'active' | 'expired' | 'revoked';
+
+export function keyStatusOf(key: Omit<OwnerKey, 'scopes'>, now: number): KeyStatus {
+  return key.revoked_at !== null ? 'revoked' : isLive(key, now) ? 'active' : 'expired';
 }

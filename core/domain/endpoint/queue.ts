@@ -52,6 +52,8 @@ export interface EndpointQueue extends Record<Stage, number> {
   hold: Hold | null;
   /** After a hold or an outage, how many calls may be open. It grows by one with each call that ends. */
   slow_start: number | null;
+  /** After a change of `ordered`, the last pending delivery that follows the new setting. Null once all do. */
+  reordered_through: string | null;
 }
 
 /** A `signal_at` that puts a change ahead of all routine ones. */
@@ -73,6 +75,7 @@ export const mostInFlight = (queue: EndpointQueue, { settings }: Endpoint) =>
 export function limitReached(queue: EndpointQueue, endpoint: Endpoint, now: number, ahead = queue.starting) {
   const { rate_limit, max_in_flight } = endpoint.settings;
   if (queue.hold && now < queue.hold.until) return queue.hold.reason;
+  if (queue.reordered_through !== null && endpoint.settings.ordered) return 'ordering';
   if (queue.sending + ahead >= max_in_flight) return 'max_in_flight';
   if (queue.sending + ahead >= mostInFlight(queue, endpoint)) return 'turn';
   return rate_limit && callsLeft(queue.rate_window, rate_limit, now) <= ahead ? 'rate_limit' : null;

@@ -1,4 +1,8 @@
 import { closeCircuit } from '../../dispatch/circuit';
+import type { Actor } from '../../domain/actor';
+import { type Endpoint, isLive } from '../../domain/endpoint/endpoint';
+import { requireCoversEndpoint } from '../../domain/endpoint/rights';
+import { maskUrl } from '../../domain/endpoint/url-masks';
 import { bodyOf } from '../../domain/event/event';
 import { newId } from '../../domain/ids';
 import { classify } from '../../domain/delivery/retry';
@@ -8,6 +12,7 @@ import { type Attempt, attemptOf } from '../../store/queries/deliveries/attempts
 import { findEventType } from '../../store/queries/events/event-types';
 import type { QueueView } from '../../store/queries/endpoints/queues';
 import type { Store } from '../../store/store';
+import { requireRight } from '../change';
 
 const SAMPLE = { type: 'hookline.test', data: '{"message":"This is a test from Hookline."}' };
 
@@ -18,21 +23,39 @@ const openTests = new Set<{ tenantId: string }>();
 /** Takes one of the tenant's places in this process, and gives the function that frees it. */
 function takePlace(tenantId: string): () => void {
   if ([...openTests].filter((test) => test.tenantId === tenantId).length >= MOST_OPEN_FOR_A_TENANT) {
-    throw new Problem('unavailable', `${MOST_OPEN_FOR_A_TENANT} of this tenant's test sends still wait for an answer.`);
+    throw new Problem(
+      'unavailable',
+      `${MOST_OPEN_FOR_A_TENANT} of this tenant's test sends still wait for a response.`,
+    );
   }
   const test = { tenantId };
   openTests.add(test);
   return () => openTests.delete(test);
 }
 
+/** No delivery can reach such an endpoint, so a test that passed would mislead. */
+function refusedForOwner({ receiver }: Endpoint, now: number): Attempt {
+  const noCall = { duration_ms: 0, remote_ip: null, request_headers: {} };
+  const noResponse = { response_status: null, response_headers: null, response_body: null };
+  const error_message =
+    'No call was made: the API key that owns the endpoint was revoked or has expired, so its deliveries fail. Give it another owner.';
+  const failure = { error_class: 'api_key_inactive', error_message } as const;
+  return { number: 1, started_at: now, url: maskUrl(receiver.url), ...noCall, ...noResponse, ...failure };
+}
+
 /** Sends a sample once. It is not logged and counts toward no rule, but a success closes an open circuit. `data` is JSON text. */
 export async function sendTest(
   { store, destination }: { store: Store; destination: Destination },
+  actor: Actor,
   { endpoint, queue, policy: { rules } }: QueueView,
   { type = SAMPLE.type, data }: { type?: string; data?: string },
 ): Promise<Attempt & { request_body: string }> {
-  const event = { id: newId('evt'), type, occurred_at: Date.now() };
+  requireRight(actor, 'endpoint.updated');
+  requireCoversEndpoint(actor, endpoint);
+  const now = store.clock.now();
+  const event = { id: newId('evt'), type, occurred_at: now };
   const body = bodyOf(event, data ?? (await findEventType(store.db, type))?.example ?? SAMPLE.data, rules.envelope);
+  if (endpoint.owner && !isLive(endpoint.owner, now)) return { ...refusedForOwner(endpoint, now), request_body: body };
   const freePlace = takePlace(endpoint.tenant_id);
   const exchange = await destination
     .send(endpoint.receiver, {

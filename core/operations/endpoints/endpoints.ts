@@ -1,5 +1,6 @@
+import { startReordering } from '../../dispatch/reordering';
 import type { Actor } from '../../domain/actor';
-import { DEFAULT_TENANT, tenantNamedBy, tenantNotFound } from '../../domain/principal';
+import { DEFAULT_TENANT, forbidden, tenantNamedBy, tenantNotFound } from '../../domain/principal';
 import {
   DEFAULT_MAX_IN_FLIGHT,
   type Endpoint,
@@ -11,7 +12,7 @@ import { checkRights } from '../../domain/endpoint/rights';
 import { compileFilter } from '../../domain/event/filter';
 import { newId } from '../../domain/ids';
 import { policyNotFound } from '../../domain/policy/definition';
-import { invalid } from '../../domain/problem';
+import { invalid, Problem } from '../../domain/problem';
 import type { SigningMethod } from '../../domain/endpoint/receiver';
 import { signsWithEd25519 } from '../../domain/signing/wire';
 import { headerSetByWire } from '../../destinations/http/custom-headers';
@@ -19,8 +20,8 @@ import type { AddressGuard } from '../../destinations/network/address-guard';
 import { maskUrl } from '../../domain/endpoint/url-masks';
 import { findKey } from '../../store/queries/accounts/api-keys';
 import type { Transaction } from '../../store/database';
-import { startOrdering, stopOrdering } from '../../store/queries/deliveries/deliveries';
-import { writeEndpoint } from '../../store/queries/endpoints/endpoints';
+import { holdPolicy } from '../../store/queries/events/policies';
+import { isEndpointIdTaken, writeEndpoint } from '../../store/queries/endpoints/endpoints';
 import { insertQueue, type QueueView, readQueues } from '../../store/queries/endpoints/queues';
 import { markHealthChanged } from '../../store/queries/endpoints/health-changes';
 import type { Store } from '../../store/store';
@@ -29,7 +30,8 @@ import { endpointFor } from '../accounts/access';
 import { change, requireRight } from '../change';
 import { auditedValues } from './audited-values';
 import { DEFAULT_OVERLAP_MS } from './secrets';
-import { editEndpoint, requirePlaceInQuota, reviseEndpoint } from './lock';
+import { editEndpoint, reviseEndpoint } from './lock';
+import { requireFewInactive, requirePlaceInQuota } from './quota';
 import { applyStatus } from './status';
 import {
   changedReceiver,
@@ -57,6 +59,7 @@ const DEFAULT_SETTINGS: EndpointSettings = {
   description: '',
   metadata: {},
   event_types: null,
+  tags: null,
   filter: null,
   pii_enabled: false,
   max_in_flight: DEFAULT_MAX_IN_FLIGHT,
@@ -103,6 +106,7 @@ async function changed(store: Store, tx: Transaction, actor: Actor, before: Endp
     // The operator trusted the old address with personal data, not the new one.
     endpoint.settings.pii_enabled = false;
   }
+  await holdPolicy(tx, endpoint.policy);
   const policy = (await store.catalogs.current(tx)).policies.get(endpoint.policy);
   if (!policy) throw policyNotFound(endpoint.policy, 'policy');
   const replaced = headerSetByWire(endpoint.receiver.headers, policy.rules.wire);
@@ -113,7 +117,25 @@ async function changed(store: Store, tx: Transaction, actor: Actor, before: Endp
   return { endpoint, policy };
 }
 
-type NewEndpoint = EndpointChanges & { url: string; tenant_id?: string | null; secret?: string | null };
+type NewEndpoint = EndpointChanges & {
+  url: string;
+  id?: string | null;
+  tenant_id?: string | null;
+  secret?: string | null;
+  status?: EndpointStatus | null;
+};
+
+/** Ids are unique across tenants, so a tenant that could choose one could learn of, or take, another's. */
+async function idsFor(
+  tx: Transaction,
+  actor: Actor,
+  id: NewEndpoint['id'],
+): Promise<Pick<Endpoint, 'id' | 'serial_id'>> {
+  if (!id) return { id: newId('ep') };
+  if (actor.role !== 'admin') throw forbidden("Only an admin key may choose an endpoint's id.", 'id');
+  if (!(await isEndpointIdTaken(tx, id))) return { id, serial_id: newId('ep') };
+  throw new Problem('already_exists', `An endpoint "${id}" exists, or was deleted and its log is still kept.`, 'id');
+}
 
 export async function createEndpoint(
   { store, guard, site }: Needs,
@@ -127,10 +149,10 @@ export async function createEndpoint(
     const tenant = await lockTenant(tx, tenantId);
     if (!tenant) throw tenantNotFound(tenantId);
     const blank: Endpoint = {
-      id: newId('ep'),
+      ...(await idsFor(tx, actor, given.id)),
       tenant_id: tenantId,
-      status: 'active',
-      disabled_reason: null,
+      status: given.status ?? 'active',
+      disabled_reason: given.status === 'disabled' ? 'manual' : null,
       locked: false,
       epoch: 0,
       status_changed_at: now,
@@ -147,7 +169,8 @@ export async function createEndpoint(
     const { endpoint, policy } = await changed(store, tx, actor, blank, changes);
     const rotation = { secret: given.secret, method: given.signing ?? 'hmac', wire: policy.rules.wire, overlapMs: 0 };
     endpoint.receiver = withNewSecret(endpoint.receiver, rotation, now);
-    await requirePlaceInQuota(tx, tenant);
+    await requireFewInactive(tx, tenant);
+    if (endpoint.status === 'active') await requirePlaceInQuota(tx, tenant);
     writeEndpoint(tx, store.cipher, endpoint, maskUrl(endpoint.receiver.url));
     insertQueue(tx, endpoint);
     markHealthChanged(tx, [endpoint.id], now);
@@ -184,18 +207,9 @@ export async function changeEndpoint(
     reviseEndpoint(work, view, endpoint);
     view.policy = policy;
     if (endpoint.policy !== before.policy) work.signalBy(view, work.now);
-    if (endpoint.settings.ordered !== before.settings.ordered) reorder(work.tx, view);
+    if (endpoint.settings.ordered !== before.settings.ordered) await startReordering(work, view);
     if (given.status) await applyStatus(work, view, tenant, actor, given.status);
   });
-}
-
-/** What is pending follows the new setting too. */
-function reorder(tx: Transaction, { endpoint, queue }: QueueView): void {
-  queue.interruptions++;
-  if (endpoint.settings.ordered) return startOrdering(tx, endpoint.id);
-  stopOrdering(tx, endpoint.id);
-  queue.queued += queue.blocked;
-  queue.blocked = 0;
 }
 
 /** Its row stays, for the log and for the deliveries that are yet to fail. Its credentials do not. */

@@ -5,9 +5,9 @@ import { differenceOf } from '../../domain/audit';
 import { requireCoversEndpoint } from '../../domain/endpoint/rights';
 import { newId } from '../../domain/ids';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
-import { notFound, Problem } from '../../domain/problem';
+import { notFound } from '../../domain/problem';
 import type { Transaction } from '../../store/database';
-import { countActiveEndpoints, writeEndpoint } from '../../store/queries/endpoints/endpoints';
+import { writeEndpoint } from '../../store/queries/endpoints/endpoints';
 import type { QueueView } from '../../store/queries/endpoints/queues';
 import type { Store } from '../../store/store';
 import { lockTenant, type Tenant } from '../../store/queries/accounts/tenants';
@@ -74,11 +74,4 @@ export function reviseEndpoint({ store, tx }: QueueWork, view: QueueView, endpoi
   view.queue.revision = newId('rev');
 }
 
-/** The tenant must be locked, so that two callers cannot both take the last place. */
-export async function requirePlaceInQuota(tx: Transaction, { id, endpoint_quota }: Tenant): Promise<void> {
-  if ((await countActiveEndpoints(tx, id)) < endpoint_quota) return;
-  throw new Problem(
-    'endpoint_quota_exceeded',
-    `The tenant's quota of ${endpoint_quota} active endpoints is full. Pause or delete one, or raise its endpoint_quota.`,
-  );
-}
+export { requirePlaceInQuota } from './quota';

@@ -27,8 +27,24 @@ export const audit: Migration = {
     sql`alter table api_keys add column alert_at bigint`,
     sql`update api_keys set alert_at = coalesce(revoked_at, expires_at) where portal = 0`,
     sql`create index api_keys_to_alert on api_keys (alert_at) where alert_at is not null`,
+    sql`create index api_keys_ended on api_keys (id)
+      where portal = 0 and alert_at is null and coalesce(revoked_at, expires_at) is not null`,
 
     sql`alter table alerts add column mailed_at bigint`,
     sql`create index alerts_mailed on alerts (tenant_id, mailed_at) where mailed_at is not null`,
+
+    sql`alter table endpoint_queues add column reordered_through text`,
+    sql`create index queues_being_reordered on endpoint_queues (endpoint_id) where reordered_through is not null`,
+
+    // An endpoint may be given its id, so lists go by another that sorts by time.
+    sql`alter table endpoints add column serial_id ${SORTED_TEXT}`,
+    sql`update endpoints set serial_id = id`,
+    sql`drop index endpoints_by_tenant`,
+    sql`drop index endpoints_by_tenant_status`,
+    sql`drop index endpoints_by_status`,
+    sql`create index endpoints_by_age on endpoints (serial_id) where status <> 'deleted'`,
+    sql`create index endpoints_by_tenant on endpoints (tenant_id, serial_id) where status <> 'deleted'`,
+    sql`create index endpoints_by_tenant_status on endpoints (tenant_id, status, serial_id)`,
+    sql`create index endpoints_by_status on endpoints (status, serial_id)`,
   ],
 };

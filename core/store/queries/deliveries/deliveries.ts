@@ -1,6 +1,7 @@
 import type { Delivery, DeliveryState, OwnedStage, RETRY_STAGES } from '../../../domain/delivery/delivery';
 import { first, type Reader, type Table, type Transaction } from '../../database';
 import { isOneOf, sql } from '../../sql';
+import { unindexed } from '../../index-choice';
 
 type Position = Pick<
   Delivery,
@@ -75,7 +76,7 @@ export function findDelivery(reader: Reader, id: string): Promise<Delivery | und
 /** Oldest first, replays too. */
 export async function deliveriesOfEvent(reader: Reader, tenantId: string, eventId: string): Promise<Delivery[]> {
   return reader.all(
-    sql`select * from deliveries where event_id = ${eventId} and tenant_id || '' = ${tenantId} order by id || ''`,
+    sql`select * from deliveries where event_id = ${eventId} and ${unindexed('tenant_id')} = ${tenantId} order by ${unindexed('id')}`,
   );
 }
 
@@ -130,20 +131,4 @@ export function dropDeadlines(tx: Transaction, ids: string[]): void {
 /** Makes every lease overdue, for a process that knows their holder to be dead. */
 export function expireLeases(tx: Transaction): void {
   tx.run(sql`update deliveries set deadline_at = 0 where stage in ('sending', 'starting') and deadline_at > 0`);
-}
-
-const pendingAt = (endpointId: string) =>
-  sql`endpoint_id = ${endpointId} and status = 'pending' and status <> 'delivered'`;
-
-export function startOrdering(tx: Transaction, endpointId: string): void {
-  tx.run(sql`
-    update deliveries set ordering_key = coalesce(
-      (select e.ordering_key from events e where e.tenant_id = deliveries.tenant_id and e.seq = deliveries.event_seq), ''
-    ) where ${pendingAt(endpointId)} and replay_of is null`);
-}
-
-export function stopOrdering(tx: Transaction, endpointId: string): void {
-  tx.run(sql`
-    update deliveries set ordering_key = null, stage = case stage when 'blocked' then 'queued' else stage end
-    where ${pendingAt(endpointId)}`);
 }

@@ -4,7 +4,7 @@ import type { Cipher } from '../../cipher';
 import { first, type Reader, type Transaction } from '../../database';
 import { sealedIfCurrent } from '../../encryption-key';
 import { leading, unindexed } from '../../index-choice';
-import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
+import { limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
 import { allOf, equals, isOneOf, type Sql, sql } from '../../sql';
 
 interface SubscriptionRow {
@@ -28,13 +28,16 @@ function subscriptionFrom({ id, settings, owner_scopes, owner_expires_at, owner_
     expires_at: owner_expires_at,
     revoked_at: owner_revoked_at,
   };
-  return { id, settings: parseExactJson(settings) as EndpointSettings, owner: owner || null } satisfies Subscription;
+  const stored = parseExactJson(settings) as EndpointSettings;
+  // Release 0.1.0 stored no tags.
+  return { id, settings: { ...stored, tags: stored.tags ?? null }, owner: owner || null } satisfies Subscription;
 }
 
 export async function loadEndpoints(reader: Reader, cipher: Cipher, ids: string[]): Promise<Endpoint[]> {
   const rows = await reader.all<Row>(sql`${withOwner(sql`e.*`)} where e.id ${isOneOf(ids)}`);
   return rows.map((row) => ({
     ...subscriptionFrom(row),
+    ...(row.serial_id !== row.id && { serial_id: row.serial_id }),
     tenant_id: row.tenant_id,
     status: row.status,
     disabled_reason: row.disabled_reason,
@@ -51,7 +54,7 @@ export async function loadSubscriptions(reader: Reader, tenantId: string): Promi
   const lead = leading('e.tenant_id', tenantId);
   const rows = await reader.all<SubscriptionRow>(sql`
     ${withOwner(sql`e.id, e.settings`)} where ${lead.condition} and e.status <> 'deleted'
-    order by ${lead.order(sql`asc`)} e.id`);
+    order by ${lead.order(sql`asc`)} e.serial_id`);
   return rows.map(subscriptionFrom);
 }
 
@@ -59,8 +62,12 @@ export async function loadSubscriptions(reader: Reader, tenantId: string): Promi
 export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoint, shownUrl: string): void {
   const { id, settings } = endpoint;
   tx.run(sql`
-    insert into endpoints values (
-      ${id}, ${endpoint.tenant_id}, ${endpoint.status}, ${endpoint.disabled_reason}, ${Number(endpoint.locked)},
+    insert into endpoints (
+      id, serial_id, tenant_id, status, disabled_reason, locked, epoch, status_changed_at, policy, owner_key_id, settings,
+      search_text, sealed_receiver
+    ) values (
+      ${id}, ${endpoint.serial_id ?? id},
+      ${endpoint.tenant_id}, ${endpoint.status}, ${endpoint.disabled_reason}, ${Number(endpoint.locked)},
       ${endpoint.epoch}, ${endpoint.status_changed_at}, ${endpoint.policy}, ${endpoint.owner_key_id},
       ${stringifyExactJson(settings)}, ${`${id} ${shownUrl} ${settings.description}`.toLowerCase()},
       ${sealedIfCurrent(cipher, JSON.stringify(endpoint.receiver), id)}
@@ -70,15 +77,29 @@ export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoin
       search_text = excluded.search_text, sealed_receiver = excluded.sealed_receiver`);
 }
 
-export async function countActiveEndpoints(reader: Reader, tenantId: string): Promise<number> {
-  const query = sql`select count(*) as count from endpoints where tenant_id = ${tenantId} and ${unindexed('status')} = 'active'`;
-  return (await first<{ count: number }>(reader, query))!.count;
+export async function countEndpoints(reader: Reader, tenantId: string): Promise<{ active: number; inactive: number }> {
+  const counts = await first<{ active: number; total: number }>(
+    reader,
+    sql`
+      select count(case when status = 'active' then 1 end) as active, count(*) as total from endpoints
+      where tenant_id = ${tenantId} and status <> 'deleted'`,
+  );
+  return { active: counts!.active, inactive: counts!.total - counts!.active };
+}
+
+/** An id stays taken while its deleted endpoint, or a delivery of a deleted tenant's, is still stored. */
+export async function isEndpointIdTaken(reader: Reader, id: string): Promise<boolean> {
+  const found = await Promise.all([
+    first(reader, sql`select id from endpoints where id = ${id}`),
+    first(reader, sql`select id from deliveries where endpoint_id = ${id} limit 1`),
+  ]);
+  return found.some(Boolean);
 }
 
 export interface EndpointFilter {
   tenantId: string | null;
   status?: EndpointStatus | undefined;
-  /** Disabled, or active with a streak of failures. */
+  /** Disabled, or active with a streak of failures or an owner key that has ended. */
   needsAttention?: boolean | undefined;
   text?: string | undefined;
 }
@@ -86,27 +107,31 @@ export interface EndpointFilter {
 const NEEDING_ATTENTION = sql`id in (
   select id from endpoints where status = 'disabled'
   union all select endpoint_id from endpoint_queues where failing_since is not null
+  union all select e.id from api_keys k cross join endpoints e where k.portal = 0 and k.alert_at is null and coalesce(k.revoked_at, k.expires_at) is not null
+    and e.owner_key_id = k.id
 ) and status <> 'paused'`;
 
 export async function listEndpointIds(
   reader: Reader,
   filter: EndpointFilter,
   page: PageRequest,
-): Promise<Page<{ id: string }>> {
+): Promise<Page<{ id: string; serial_id: string }>> {
   const pattern = filter.text && `%${filter.text.toLowerCase().replace(/[!%_]/g, '!$&')}%`;
   const lead = filter.tenantId ? leading('tenant_id', filter.tenantId) : leading('status', filter.status);
   // Few need attention, so it is cheaper to find them all and sort them than to walk all endpoints in order.
-  const order = filter.needsAttention ? unindexed('id') : sql`${lead.order()} id`;
+  const order = filter.needsAttention ? unindexed('serial_id') : sql`${lead.order()} serial_id`;
   const conditions = allOf(
     lead.condition,
     filter.status ? !!filter.tenantId && equals('status', filter.status) : sql`status <> 'deleted'`,
     filter.needsAttention && NEEDING_ATTENTION,
     !!pattern && sql`search_text like ${pattern} escape '!'`,
-    olderThanCursor(page),
+    olderThanCursor(page, 'serial_id'),
   );
   return pageOf(
-    await reader.all(sql`select id from endpoints where ${conditions} order by ${order} desc ${limitOf(page)}`),
+    await reader.all(
+      sql`select id, serial_id from endpoints where ${conditions} order by ${order} desc ${limitOf(page)}`,
+    ),
     page,
-    byId,
+    (row) => row.serial_id,
   );
 }

@@ -42,6 +42,7 @@ const CHANGING: Table<Omit<Row, 'tenant_id'>> = {
     catch_up_since: 'bigint',
     hold: 'text',
     slow_start: 'bigint',
+    reordered_through: 'text',
   },
 };
 
@@ -60,7 +61,6 @@ const selectQueues = (ids: string[]) =>
 const LOCKED: LockedRows = {
   table: 'endpoint_queues',
   key: 'endpoint_id',
-  alsoReads: ['meta'],
   query: (ids) => sql`${selectQueues(ids)} ${FOR_UPDATE}`,
 };
 
@@ -95,9 +95,10 @@ async function viewsOf(store: Store, reader: Reader, rows: ReadRow[]): Promise<M
   return views;
 }
 
-export function insertQueue(tx: Transaction, { id, tenant_id }: Endpoint): void {
+export function insertQueue(tx: Transaction, { id, tenant_id, serial_id = id }: Endpoint): void {
   tx.run(sql`
-    insert into endpoint_queues (endpoint_id, tenant_id, revision, speed) values (${id}, ${tenant_id}, ${id}, 'new')`);
+    insert into endpoint_queues (endpoint_id, tenant_id, revision, speed)
+    values (${id}, ${tenant_id}, ${serial_id}, 'new')`);
 }
 
 export function updateQueues(tx: Transaction, queues: EndpointQueue[]): void {
