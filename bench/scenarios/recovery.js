@@ -1,14 +1,14 @@
 const { until } = require('../../test/support/until');
 const { startReceiver } = require('../receiver');
-const { countEndpointWorkflows, startHookline, storeRetryingPolicy, untilNonePending } = require('../senders');
+const { startHookline, storeRetryingPolicy, untilNonePending } = require('../senders');
 const { elapsedMs } = require('../timing');
 const { openTraffic } = require('../traffic');
 
+/** The largest comes last, as its endpoints' workflows are started and signalled in the background for some minutes. */
 const CASES = [
-  { mode: 'direct', tenants: 2000, eventsEach: 10 },
   { mode: 'direct', tenants: 1, eventsEach: 10_000 },
-  { mode: 'workflow', tenants: 100, eventsEach: 10 },
-  { mode: 'workflow', tenants: 1, eventsEach: 500 },
+  { mode: 'workflow', tenants: 30, eventsEach: 10 },
+  { mode: 'direct', tenants: 2000, eventsEach: 10 },
 ];
 
 /** Measures the same endpoints twice: with new events while they are healthy, and with one recovery after an outage. */
@@ -18,10 +18,9 @@ async function measure(hookline, { mode, tenants, eventsEach }) {
   let status = 204;
   const receiver = await startReceiver({ answer: () => status });
   const policy = await storeRetryingPolicy(hookline, mode, { delays: [] });
-  const workflowsBefore = await countEndpointWorkflows(hookline);
   const traffic = await openTraffic(hookline, { receiver, policy, tenants });
-  const allStarted = async () => (await countEndpointWorkflows(hookline)) >= workflowsBefore + tenants;
-  await until(allStarted, { timeoutMs: Infinity, everyMs: 1000 });
+  // The first burst compiles the code and opens the connections.
+  await traffic.burst(count, { batch: 500 });
   const healthy = await traffic.burst(count, { batch: 500 });
 
   const since = new Date().toISOString();
