@@ -21,27 +21,30 @@ const DELIVERIES = [
   ['dlv_08', 'arrived', 'dead', 'dlv_07', null],
 ];
 
-test.each(DIALECTS)('old replays make their events good, and a running recovery keeps its place (%s)', async (dialect) => {
-  const db = await stores.database(await stores.newLocation(dialect));
-  await migrate(db, MIGRATIONS.slice(0, 1));
-  await write(db, (tx) => {
-    for (const [id, event, status, replayOf] of DELIVERIES) {
-      tx.run(sql`
+test.each(DIALECTS)(
+  'old replays make their events good, and a running recovery keeps its place (%s)',
+  async (dialect) => {
+    const db = await stores.database(await stores.newLocation(dialect));
+    await migrate(db, MIGRATIONS.slice(0, 1));
+    await write(db, (tx) => {
+      for (const [id, event, status, replayOf] of DELIVERIES) {
+        tx.run(sql`
         insert into deliveries (
           id, event_id, status, replay_of, tenant_id, endpoint_id, event_seq, event_type, contains_pii, data_length,
           envelope, policy_version, attempt_count, claim_count, has_workflow
         ) values (${id}, ${event}, ${status}, ${replayOf}, 'default', 'ep_1', 1, 'a.b', 0, 2, 1, 'v', 1, 1, 0)`);
-    }
-    tx.run(sql`
+      }
+      tx.run(sql`
       insert into recoveries values ('rec_1', 'default', 'ep_1', 0, 9, 0, '["*"]', 'running', 5, 2, 0, 'dlv_05', 9, null)`);
-  });
-  await migrate(db);
+    });
+    await migrate(db);
 
-  const rows = await db.all(sql`select recovered_by from deliveries order by id`);
-  expect(rows.map((row) => row.recovered_by)).toEqual(DELIVERIES.map((it) => it[4]));
-  expect((await listDeliveries(db, { status: 'missed' }, { limit: 10 })).rows).toMatchObject([{ id: 'dlv_05' }]);
-  const [recovery] = await dueRecoveries(db, 0, 1);
-  expect(recovery).toMatchObject({ select: 'missed', through: 9, has_old_run: 1, visited_id: null });
-  expect(summarize(recovery)).toBe('2 of 5 events replayed: 2 sent before outcomes were counted.');
-  expect(await bookmarksOf(db, 'rec_1', '', 10)).toMatchObject([{ endpoint_id: 'ep_1', position: 'dlv_05' }]);
-});
+    const rows = await db.all(sql`select recovered_by from deliveries order by id`);
+    expect(rows.map((row) => row.recovered_by)).toEqual(DELIVERIES.map((it) => it[4]));
+    expect((await listDeliveries(db, { status: 'missed' }, { limit: 10 })).rows).toMatchObject([{ id: 'dlv_05' }]);
+    const [recovery] = await dueRecoveries(db, 0, 1);
+    expect(recovery).toMatchObject({ select: 'missed', through: 9, has_old_run: 1, visited_id: null });
+    expect(summarize(recovery)).toBe('2 of 5 events replayed: 2 sent before outcomes were counted.');
+    expect(await bookmarksOf(db, 'rec_1', '', 10)).toMatchObject([{ endpoint_id: 'ep_1', position: 'dlv_05' }]);
+  },
+);
