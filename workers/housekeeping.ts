@@ -4,14 +4,8 @@ import { writeAbandoned } from '../core/operations/publishing/fan-out';
 import { publishOperatorEvents } from '../core/operations/publishing/operator-events';
 import type { Log } from '../core/operations/ports';
 import type { Publish } from '../core/operations/publishing/publish';
-import type { Database } from '../core/store/database';
-import {
-  closedTenantIds,
-  purgeTenant,
-  removeEndedDeliveries,
-  removeExpiredRecords,
-  removeUnusedEvents,
-} from '../core/store/queries/upkeep/removal';
+import { eraseDeletedTenants } from '../core/operations/upkeep/deleted-tenants';
+import { removeExpired } from '../core/operations/upkeep/retention';
 import { foldCounts } from '../core/store/queries/upkeep/rollups';
 import type { Store } from '../core/store/store';
 import { type Loop, startLoop } from './loop';
@@ -26,31 +20,17 @@ interface HousekeepingOptions {
   log: Log;
 }
 
-/** One pass over what has had its time, in steps that are each a short transaction. */
-async function* removeExpired(db: Database, retentionMs: number) {
-  const cutoff = Date.now() - retentionMs;
-  for (let at = await removeEndedDeliveries(db, cutoff); at; at = await removeEndedDeliveries(db, cutoff, at)) yield;
-  for (let at = await removeUnusedEvents(db, cutoff); at; at = await removeUnusedEvents(db, cutoff, at)) yield;
-  while (await removeExpiredRecords(db, cutoff, Date.now())) yield;
-}
-
 /** The loops that keep the store in order. Any number of workers may run them at once. */
 export function startHousekeeping({ store, publish, workflows, retentionMs, log }: HousekeepingOptions): Loop[] {
   const { db } = store;
   const loop = (name: string, everyMs: number, round: () => Promise<boolean>) =>
     startLoop({ name, log, everyMs, round });
 
-  let pass = removeExpired(db, retentionMs);
+  let pass = removeExpired(store, retentionMs);
   async function retain(): Promise<boolean> {
     const { done } = await pass.next();
-    if (done) pass = removeExpired(db, retentionMs);
+    if (done) pass = removeExpired(store, retentionMs);
     return !done;
-  }
-
-  async function purge(): Promise<boolean> {
-    const [id] = await closedTenantIds(db);
-    if (id) await purgeTenant(db, id);
-    return id !== undefined;
   }
 
   const operatorEvents = loop("publishing of Hookline's own events", 2 * SECOND, () =>
@@ -64,6 +44,6 @@ export function startHousekeeping({ store, publish, workflows, retentionMs, log 
     loop('reordering of backlogs', SECOND, () => continueReordering(store)),
     loop('summing of counts', SECOND, () => foldCounts(db)),
     loop('retention', Math.min(5 * MINUTE, retentionMs / 4), retain),
-    loop('erasing of deleted tenants', 5 * SECOND, purge),
+    loop('erasing of deleted tenants', 5 * SECOND, () => eraseDeletedTenants(store)),
   ];
 }

@@ -90,7 +90,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(idsOf(await allPages((page) => types.listEventTypes(db, page)))).toEqual(['C', 'a', 'b']);
     expect(await types.findEventType(db, 'b')).toEqual(type('b', '{"type":"object"}'));
     const catalog = await store.catalogs.current(db);
-    expect(['a', 'b'].map((name) => store.catalogs.checkFor(catalog, name))).toEqual([null, expect.any(Function)]);
+    expect(['a', 'b'].map((name) => catalog.schemas.get(name))).toEqual([undefined, '{"type":"object"}']);
     expect(await write(db, (tx) => types.deleteEventType(tx, 'a'))).toBe(true);
     expect(await write(db, (tx) => types.deleteEventType(tx, 'a'))).toBe(false);
   });
@@ -125,7 +125,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect((await endpoints.countEndpoints(db, 'shop')).active).toBe(2);
     const subscriptions = await store.endpoints.subscriptionsOf(db, { id: 'shop', revision: '' });
     expect(idsOf(subscriptions)).toEqual(idsOf([well, failing, paused, disabled]));
-    expect([{ n: 1 }, { n: 2 }].map((data) => subscriptions[0].accepts(data))).toEqual([true, false]);
+    expect(subscriptions[0].settings.filter).toEqual(well.settings.filter);
   });
 
   test('exhausted deliveries fold into one alert until it is acknowledged', async () => {

@@ -1,6 +1,11 @@
 import { z } from 'zod';
-import { ENDPOINT_STATUSES, type EndpointStatus, keyStatusOf } from '../../../core/domain/endpoint/endpoint';
-import { DISABLED_REASONS, recentGone } from '../../../core/domain/endpoint/health';
+import {
+  chosenSettings,
+  ENDPOINT_STATUSES,
+  type EndpointStatus,
+  keyStatusOf,
+} from '../../../core/domain/endpoint/endpoint';
+import { DISABLED_REASONS, disabledCauseOf, recentGone } from '../../../core/domain/endpoint/health';
 import { timeOfId } from '../../../core/domain/ids';
 import { pendingIn } from '../../../core/domain/endpoint/queue';
 import { disableRulesSchema } from '../../../core/domain/policy/definition';
@@ -30,6 +35,7 @@ export const endpointSchema = z
     metadata: z.record(z.string(), z.unknown()),
     status: z.enum(ENDPOINT_STATUSES),
     disabled_reason: z.enum(DISABLED_REASONS).nullable(),
+    disabled_cause: z.string().nullable().meta({ description: 'Why it was disabled, in words.' }),
     locked: z.boolean().meta({ description: 'An admin disabled it, so only an admin can resume it.' }),
     status_changed_at: timestamp,
     consecutive_failures: z.int(),
@@ -96,6 +102,7 @@ export function endpointView(
     url: shownUrl(receiver.url),
     status: endpoint.status as EndpointStatus,
     disabled_reason: endpoint.disabled_reason,
+    disabled_cause: endpoint.disabled_reason && disabledCauseOf(endpoint.disabled_reason, tally),
     locked: endpoint.locked,
     status_changed_at: formatTime(endpoint.status_changed_at),
     consecutive_failures: tally.consecutive_failures,
@@ -118,7 +125,7 @@ export function endpointView(
     },
     policy: endpoint.policy,
     wire: policy.rules.wire,
-    ...endpoint.settings,
+    ...chosenSettings(endpoint.settings),
     owner_key_id: endpoint.owner_key_id,
     owner_key_status: endpoint.owner && keyStatusOf(endpoint.owner, Date.now()),
     headers: maskValues(receiver.headers),

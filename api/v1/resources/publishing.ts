@@ -143,18 +143,7 @@ export const publishingRoutes = [
     async handle(request, { publish }) {
       const parsed = eventsIn(request);
       const good = parsed.filter((event): event is NewEvent => !(event instanceof Problem));
-      const outcomes = (
-        await (request.body.atomic === false
-          ? Promise.all(
-              good.map((event) =>
-                publish([event]).then(
-                  ([first]) => first!,
-                  (error) => (error instanceof Problem ? error : Promise.reject(error)),
-                ),
-              ),
-            )
-          : publish(good))
-      ).values();
+      const outcomes = (await (request.body.atomic === false ? publish.each(good) : publish(good))).values();
       const results = parsed.map((event) => (event instanceof Problem ? event : outcomes.next().value!));
       return {
         data: results.map((result) => (result instanceof Problem ? { error: problemDocument(result) } : result)),

@@ -24,6 +24,11 @@ export interface EndpointSettings {
   ordered: boolean;
 }
 
+/** The settings that users chose, without the mark that an upgrade adds. */
+export function chosenSettings({ rounded_filter: _, ...chosen }: EndpointSettings) {
+  return chosen;
+}
+
 export interface OwnerKey {
   scopes: string[];
   expires_at: number | null;

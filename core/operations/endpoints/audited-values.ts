@@ -1,5 +1,5 @@
 import { Masked, type Values } from '../../domain/audit';
-import type { Endpoint } from '../../domain/endpoint/endpoint';
+import { chosenSettings, type Endpoint } from '../../domain/endpoint/endpoint';
 import { MASK, maskUrl } from '../../domain/endpoint/url-masks';
 
 /** An endpoint as the audit log shows it. The path and query of a URL count as secrets. */
@@ -12,7 +12,7 @@ export function auditedValues({ status, disabled_reason, locked, policy, ...endp
     locked,
     policy,
     owner_key_id: endpoint.owner_key_id,
-    ...endpoint.settings,
+    ...chosenSettings(endpoint.settings),
     headers: new Masked(headers, Object.fromEntries(Object.keys(headers).map((name) => [name, MASK]))),
     secret: new Masked(secrets),
     // Whatever else the receiver holds is encrypted in the store, so it is masked here.

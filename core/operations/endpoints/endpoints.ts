@@ -2,6 +2,7 @@ import { startReordering } from '../../dispatch/reordering';
 import type { Actor } from '../../domain/actor';
 import { DEFAULT_TENANT, forbidden, tenantNamedBy, tenantNotFound } from '../../domain/principal';
 import {
+  chosenSettings,
   DEFAULT_MAX_IN_FLIGHT,
   type Endpoint,
   type EndpointSettings,
@@ -10,6 +11,7 @@ import {
 } from '../../domain/endpoint/endpoint';
 import { checkRights } from '../../domain/endpoint/rights';
 import { compileFilter } from '../../domain/event/filter';
+import { isSameJson } from '../../domain/json/equality';
 import { newId } from '../../domain/ids';
 import { policyNotFound } from '../../domain/policy/definition';
 import { invalid, Problem } from '../../domain/problem';
@@ -68,12 +70,13 @@ const DEFAULT_SETTINGS: EndpointSettings = {
 };
 
 function changedSettings(before: EndpointSettings, changes: EndpointChanges): EndpointSettings {
-  if (changes.filter) compileFilter(changes.filter);
+  const hasNewFilter = changes.filter !== undefined && !isSameJson(changes.filter, before.filter);
+  if (hasNewFilter && changes.filter) compileFilter(changes.filter);
   const names = Object.keys(DEFAULT_SETTINGS) as (keyof EndpointSettings)[];
   const given = names
     .filter((name) => changes[name] !== undefined)
     .map((name) => [name, changes[name] ?? DEFAULT_SETTINGS[name]]);
-  return { ...before, ...Object.fromEntries(given) };
+  return { ...(hasNewFilter ? chosenSettings(before) : before), ...Object.fromEntries(given) };
 }
 
 async function ownerFor(
@@ -212,11 +215,16 @@ export async function changeEndpoint(
   });
 }
 
-/** Its row stays, for the log and for the deliveries that are yet to fail. Its credentials do not. */
+/** Its row stays, for the log and for the deliveries that are yet to fail. Its credentials and labels do not. */
 export async function deleteEndpoint(store: Store, actor: Actor, id: string): Promise<void> {
   await editEndpoint(store, actor, 'endpoint.deleted', id, async (work, view, tenant) => {
     const url = new URL(view.endpoint.receiver.url).origin;
-    view.endpoint = { ...view.endpoint, receiver: { url, headers: {}, secrets: [], oauth2: null, tls: null } };
+    const settings = { ...view.endpoint.settings, description: '', metadata: {}, filter: null, tags: null };
+    view.endpoint = {
+      ...view.endpoint,
+      settings,
+      receiver: { url, headers: {}, secrets: [], oauth2: null, tls: null },
+    };
     await applyStatus(work, view, tenant, actor, 'deleted');
     reviseTenant(work.tx, tenant.id);
   });

@@ -1,2 +1,0 @@
-export { removeEndedDeliveries, removeExpiredRecords, removeUnusedEvents } from './retention';
-export { closedTenantIds, purgeTenant } from './tenant-deletion';
