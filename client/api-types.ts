@@ -383,7 +383,7 @@ export interface paths {
      * Make a pending delivery's next attempt now
      * @description Roles: admin, tenant.
      *
-     *     Errors of its own: `delivery_not_pending`.
+     *     Errors of its own: `delivery_not_pending`, `endpoint_not_active`, `delivery_blocked`.
      */
     post: operations['retryDelivery'];
     delete?: never;
@@ -407,7 +407,7 @@ export interface paths {
      *
      *     Roles: admin, tenant.
      *
-     *     Errors of its own: `endpoint_not_active`, `event_erased`.
+     *     Errors of its own: `endpoint_not_active`, `delivery_blocked`, `event_erased`.
      */
     post: operations['replayEvent'];
     delete?: never;
@@ -1634,6 +1634,7 @@ export interface components {
         | 'endpoint_quota_exceeded'
         | 'endpoint_not_active'
         | 'delivery_not_pending'
+        | 'delivery_blocked'
         | 'too_many_recoveries'
         | 'in_use'
         | 'read_only'
@@ -1735,6 +1736,8 @@ export interface components {
       /** @enum {string|null} */
       disabled_reason:
         'auto_no_success' | 'auto_consecutive_failures' | 'auto_410_repeat' | 'auto_7_day_all_dead' | 'manual' | null;
+      /** @description Why it was disabled, in words. */
+      disabled_cause: string | null;
       /** @description An admin disabled it, so only an admin can resume it. */
       locked: boolean;
       /**
@@ -1998,6 +2001,8 @@ export interface components {
       /** @enum {string|null} */
       disabled_reason:
         'auto_no_success' | 'auto_consecutive_failures' | 'auto_410_repeat' | 'auto_7_day_all_dead' | 'manual' | null;
+      /** @description Why it was disabled, in words. */
+      disabled_cause: string | null;
       /** @description An admin disabled it, so only an admin can resume it. */
       locked: boolean;
       /**
@@ -2301,6 +2306,8 @@ export interface components {
       /** @description The recovery that made it. */
       recovery_id: string | null;
       workflow_id: string | null;
+      /** @description Whether that workflow has been started. */
+      has_workflow: boolean;
       /**
        * Format: date-time
        * @example 2027-01-31T09:30:00.000Z
@@ -2311,6 +2318,80 @@ export interface components {
        * @example 2027-01-31T09:30:00.000Z
        */
       ended_at: string | null;
+      verdict: components['schemas']['Verdict'];
+    };
+    /** @description Did it arrive, why not, what happens next, and which actions can work. */
+    Verdict: {
+      /**
+       * @description Whether the receiver has the event, by this delivery or a replay.
+       * @enum {string}
+       */
+      arrived: 'yes' | 'not_yet' | 'no';
+      /**
+       * Format: date-time
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      arrived_at: string | null;
+      /** @description The replay that brought the event, or is trying to. */
+      replay_id: string | null;
+      /** @description Why this delivery did not bring the event; null when it did. */
+      cause: {
+        /** @enum {string} */
+        code:
+          | 'http_4xx'
+          | 'http_5xx'
+          | 'redirect_blocked'
+          | 'rate_limited'
+          | 'gone'
+          | 'timeout'
+          | 'connect_failed'
+          | 'tls'
+          | 'dns'
+          | 'transport'
+          | 'login_failed'
+          | 'endpoint_disabled'
+          | 'ssrf_rejected'
+          | 'api_key_inactive'
+          | 'api_key_scope_insufficient'
+          | 'pii_capability_blocked'
+          | 'sender_unavailable'
+          | 'cancelled'
+          | 'not_tried';
+        detail: string;
+        advice: string | null;
+      } | null;
+      next: {
+        /**
+         * @description `replay`: a replay is pending. `response`: its call is open. `fail`: it will end with no call.
+         * @enum {string}
+         */
+        step: 'none' | 'replay' | 'response' | 'retry' | 'wait' | 'fail';
+        summary: string;
+        detail: string;
+        /**
+         * Format: date-time
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        at: string | null;
+        /** @description Null unless it is following its schedule. */
+        attempts_left: number | null;
+        /**
+         * Format: date-time
+         * @description When it ends undelivered, if nothing changes.
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        gives_up_at: string | null;
+      };
+      actions: {
+        retry: components['schemas']['DeliveryAction'];
+        cancel: components['schemas']['DeliveryAction'];
+        replay: components['schemas']['DeliveryAction'];
+      };
+    };
+    DeliveryAction: {
+      allowed: boolean;
+      /** @description Why it would be refused. */
+      reason: string | null;
     };
     DeliveryDetail: {
       id: string;
@@ -2368,6 +2449,8 @@ export interface components {
       /** @description The recovery that made it. */
       recovery_id: string | null;
       workflow_id: string | null;
+      /** @description Whether that workflow has been started. */
+      has_workflow: boolean;
       /**
        * Format: date-time
        * @example 2027-01-31T09:30:00.000Z
@@ -2378,9 +2461,10 @@ export interface components {
        * @example 2027-01-31T09:30:00.000Z
        */
       ended_at: string | null;
+      verdict: components['schemas']['Verdict'];
       /** @description Oldest first. */
       attempts: components['schemas']['Attempt'][];
-      /** @description If each fails at once, before jitter. */
+      /** @description If each fails at once, before jitter; 500 at most. Empty while it is held or cannot be sent. */
       upcoming: {
         number: number;
         /**
@@ -3236,7 +3320,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description `already_exists`, `idempotency_conflict`, `endpoint_quota_exceeded`, `endpoint_not_active`, `delivery_not_pending`, `too_many_recoveries`, `in_use`, `read_only` */
+    /** @description `already_exists`, `idempotency_conflict`, `endpoint_quota_exceeded`, `endpoint_not_active`, `delivery_not_pending`, `delivery_blocked`, `too_many_recoveries`, `in_use`, `read_only` */
     Error409: {
       headers: {
         [name: string]: unknown;
