@@ -43,7 +43,7 @@ export class Admission {
     if (!this.takeRoom(delivery, view.queue.starting)) return false;
     if (needsWorkflow(view)) {
       capacity.freeStarts[endpointClass]--;
-      work.move(delivery, { ...ownedBy('starting', work.now), has_workflow: 1 });
+      work.move(delivery, { has_workflow: 1, ...ownedBy('starting', work.now) });
       this.released.starts.push({ delivery, endpointClass, timeoutMs: work.rulesOf(delivery).timeout });
     } else {
       this.lease(delivery, { event });
@@ -104,7 +104,7 @@ export class Admission {
     const reservedUntil = endpoint.settings.rate_limit && work.now + rules.timeout + GRACE_MS.sending;
     if (reservedUntil) queue.rate_window = withReservation(queue.rate_window, reservedUntil);
     if (queue.sending === 0) queue.progress_at = work.now;
-    work.move(delivery, { ...ownedBy('sending', work.now + rules.timeout), claim_count: delivery.claim_count + 1 });
+    work.move(delivery, { claim_count: delivery.claim_count + 1, ...ownedBy('sending', work.now + rules.timeout) });
     const { wire } = policy.rules;
     const { interruptions } = queue;
     this.released.calls.push({ delivery, endpoint, event, rules, wire, isProbe, reservedUntil, interruptions });

@@ -56,7 +56,7 @@ export function applyCall(work: QueueWork, row: Delivery, ended: EndedCall, down
 
   const state = afterCall(call.delivery, exchange, call.rules, call.isProbe);
   noteOnQueue(work, call, exchange, state);
-  if (decides) moveOn(work, row, { ...ended, exchange }, state, downtime);
+  if (decides) moveOn(work, row, ended, exchange, state, downtime);
   else if (state.error_class === null && (row.status === 'pending' || isUndelivered(row.status))) {
     work.interrupt(row, { ...state, ...endAfter(state) });
   } else if (isOurs && row.status !== 'delivered') work.move(row, state);
@@ -85,14 +85,14 @@ function failAtGuard(work: QueueWork, row: Delivery, error_message: string): voi
 function moveOn(
   work: QueueWork,
   row: Delivery,
-  ended: EndedCall & { exchange: Exchange },
+  { call, inWorkflow }: EndedCall,
+  exchange: Exchange,
   state: State,
   downtime: Downtime,
 ) {
-  const { call, exchange, inWorkflow } = ended;
   const lostMs = downtimeMsSince(downtime, state.first_attempt_at, work.now);
   const next = call.isProbe ? endAfter(state) : nextAfter(state, exchange, call.rules, Math.random(), lostMs);
-  work.move(row, { ...state, ...next, queued_at: null });
+  work.move(row, { queued_at: null, ...state, ...next });
   if (row.status !== 'pending') return;
   if (call.isProbe) (work.viewOf(row).queue.circuit ? hold : releaseHeld)(work, row);
   else if (state.error_class === 'rate_limited') work.move(row, queued(row));

@@ -2,7 +2,7 @@
 import { retryNow } from '../../dispatch/claim';
 import { onQueues, type QueueWork } from '../../dispatch/queue-work';
 import { type Actor, SIGNAL } from '../../domain/actor';
-import { AHEAD_OF_BACKLOG, type Delivery } from '../../domain/delivery/delivery';
+import type { Delivery } from '../../domain/delivery/delivery';
 import { notFound, Problem } from '../../domain/problem';
 import { cancelRefusal, retryRefusal, throwIfRefused } from '../../domain/verdict/refusals';
 import type { Store } from '../../store/store';
@@ -55,8 +55,9 @@ const WAKE_WITHIN_MS = 3000;
 function retrySoon(work: QueueWork, row: Delivery): void {
   const { endpoint, policy } = work.viewOf(row);
   throwIfRefused(retryRefusal({ delivery: row, endpoint, endpointRules: policy.rules, now: work.now }));
-  if (row.stage !== 'sleeping') return retryNow(work, row);
-  work.move(row, { next_attempt_at: work.now, queued_at: AHEAD_OF_BACKLOG, deadline_at: work.now + WAKE_WITHIN_MS });
+  const wasAsleep = row.stage === 'sleeping';
+  retryNow(work, row);
+  if (wasAsleep) work.move(row, { stage: 'sleeping', deadline_at: work.now + WAKE_WITHIN_MS });
 }
 
 export async function retryDelivery(

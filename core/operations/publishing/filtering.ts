@@ -77,7 +77,7 @@ export function createFiltering() {
       if (!endpoints?.some(hasFilter)) continue;
       runs.push(slices.run(tenantId, applyFilters(endpoints.filter(hasFilter), its, filtered.passed)));
     }
-    await Promise.all(runs);
+    if (runs.length > 0) await Promise.all(runs);
     return filtered;
   };
 }
