@@ -32,7 +32,8 @@ export function startHeartbeat({ store, troubles, workflows, log }: HeartbeatOpt
       () => false,
     );
     isTemporalUp = await Promise.race([responded, sleep(PING_TIMEOUT_MS, false, { ref: false })]);
-    if (!isTemporalUp) await responded;
+    // After this process was frozen, the timer fires before the response that has long been there is read.
+    isTemporalUp = await responded;
   }
 
   async function beat(): Promise<void> {

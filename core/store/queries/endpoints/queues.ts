@@ -130,11 +130,3 @@ export async function queueIdsAfter(reader: Reader, afterId: string, limit: numb
   );
   return rows.map((row) => row.endpoint_id);
 }
-
-/** Endpoints that are not failing, and whose newest delivery arrived most lately. It reads every queue. */
-export async function recentlyDeliveredTo(reader: Reader, limit: number): Promise<string[]> {
-  const rows = await reader.all<{ endpoint_id: string }>(sql`
-    select endpoint_id from endpoint_queues where newest_delivered_at is not null and failing_since is null
-    order by newest_delivered_at desc limit ${limit}`);
-  return rows.map((row) => row.endpoint_id);
-}
