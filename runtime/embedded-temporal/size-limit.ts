@@ -12,7 +12,7 @@ import { bytesOnDisk, readHeader, removeFile, setAsideCopyOf } from './temporal-
 /** The rest of the limit is for the journal, and for what is written while old histories are being deleted. */
 const PRUNE_ABOVE_SHARE = 0.7;
 const FULL_RETENTION_BELOW_SHARE = 0.5;
-/** Temporal deletes in the background, and until it has, the same workflows are listed again. */
+/** Temporal deletes in the background, and the file shows the room that it has gained a moment later. */
 const BETWEEN_BATCHES_MS = 100;
 
 function currentLimitBytes(file: string, maxBytes: number): number {

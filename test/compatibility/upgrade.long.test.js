@@ -129,7 +129,10 @@ describe.each(Object.keys(DEPLOYMENTS))('on %s', (name) => {
   /** The sleeper, once this version answers for its workflow. */
   async function adopted(role, mode) {
     const s = sleepers[role][mode];
-    await until(async () => (await isRunning(s.before.workflow_id)) && workflow(s.before.workflow_id).query('state'));
+    // A query that reaches the release's run is never answered.
+    const query = () =>
+      world.service.temporal().withDeadline(Date.now() + 3000, () => workflow(s.before.workflow_id).query('state'));
+    await until(async () => (await isRunning(s.before.workflow_id)) && query());
     return s;
   }
 

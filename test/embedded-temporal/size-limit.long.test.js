@@ -36,10 +36,16 @@ test('the limit is the setting, or half of the room that the disk has for the fi
 });
 
 test('the oldest histories make room for new ones, and open workflows stay', async () => {
+  await server.start();
+  await server.stop();
+  // Listed but with no history, so they cannot be deleted.
+  addClosedWorkflows(server.file, 300);
   await server.start({ maxBytes });
   await start('open');
   const count = Math.ceil((1.2 * maxBytes) / INPUT.length);
+  const retentions = new Set();
   for (let n = 0; n < count; n++) {
+    retentions.add(await retentionHours());
     await (await start(`closed-${n}`)).terminate();
     // These are ten times the size of a delivery's, so they are let in no faster than they can be deleted.
     await until(() => readHeader(server.file).usedBytes < 0.78 * maxBytes);
@@ -49,7 +55,7 @@ test('the oldest histories make room for new ones, and open workflows stay', asy
   const statuses = await Promise.all(['open', 'closed-0', `closed-${count - 50}`, `closed-${count - 1}`].map(statusOf));
   expect(statuses).toEqual(['RUNNING', 'WorkflowNotFoundError', 'TERMINATED', 'TERMINATED']);
   expect(server.warnings).toEqual([]);
-  expect(await retentionHours()).toBe(1);
+  expect(retentions).toEqual(new Set([24, 1]));
 
   await server.start({ maxBytes: 4 * maxBytes });
   await until(async () => (await retentionHours()) === 24);
