@@ -2802,7 +2802,7 @@ export interface components {
       /** @enum {string} */
       first_attempt: 'workflow' | 'direct';
       /** @description As it was stored. Null for a tenant key. */
-      definition: components['schemas']['PolicyDefinition'] | null;
+      definition: unknown;
       /** @description The attempts, counted from the first, if each fails at once and with no jitter; 500 at most. */
       schedule: {
         number: number;
@@ -3000,7 +3000,7 @@ export interface components {
       first_attempt?: 'workflow' | 'direct';
       /** @description The policy to start from; `standard` unless given. */
       extends?: string | null;
-      definition?: components['schemas']['PolicyDefinition'] | null;
+      definition?: unknown;
       /** @description Ignored. */
       name?: unknown;
       /** @description Ignored. */
@@ -3014,24 +3014,14 @@ export interface components {
       name: string;
       description: string;
       /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
-      schema:
-        | {
-            [key: string]: unknown;
-          }
-        | boolean
-        | null;
+      schema: unknown;
       example?: unknown;
     };
     DeclaredEventType: {
       name: string;
       description: string;
       /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
-      schema:
-        | {
-            [key: string]: unknown;
-          }
-        | boolean
-        | null;
+      schema: unknown;
       example?: unknown;
       /** @description The parts of the schema that events are not checked against. */
       not_enforced: {
@@ -5542,12 +5532,7 @@ export interface operations {
           /** @default  */
           description?: string;
           /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
-          schema?:
-            | {
-                [key: string]: unknown;
-              }
-            | boolean
-            | null;
+          schema?: unknown;
           example?: unknown;
           /** @description Ignored, so that what `GET` gives can be sent back. */
           name?: unknown;

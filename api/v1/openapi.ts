@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import { OpenApiGeneratorV31, OpenAPIRegistry, type ResponseConfig } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
 import { Problem, PROBLEM_STATUS, type ProblemCode } from '../../core/domain/problem';
@@ -74,9 +75,14 @@ function responsesOf({ response, otherResponses, ...route }: Route): Record<numb
   return entries.length > 0 ? Object.fromEntries(entries) : { 204: { description: 'Done' } };
 }
 
-/** A pattern with Unicode classes or flags is JavaScript's own, and breaks generated clients. The server still checks it. */
-const withoutUnicodePatterns = (key: string, value: unknown) =>
-  key === 'pattern' && typeof value === 'string' && /\\p\{|\/[a-z]+$/i.test(value) ? undefined : value;
+/** Leaves out or rewords what breaks the clients that openapi-generator makes. The server still checks all of it. */
+function forGenerators(key: string, value: unknown): unknown {
+  // Unicode classes and flags are JavaScript's own.
+  if (key === 'pattern' && typeof value === 'string' && /\\p\{|\/[a-z]+$/i.test(value)) return undefined;
+  if (key === 'additionalProperties' && isDeepStrictEqual(value, {})) return { description: 'Any JSON.' };
+  const isNullableUnion = key === 'anyOf' && (value as object[]).some((it) => isDeepStrictEqual(it, { type: 'null' }));
+  return isNullableUnion ? undefined : value;
+}
 
 /** The OpenAPI 3.1 description, made from the route table. */
 export function describeApi() {
@@ -122,5 +128,5 @@ export function describeApi() {
     security: [{ key: [] }],
     tags: Object.keys(routesByTopic).map((name) => ({ name })),
   });
-  return JSON.parse(JSON.stringify(document, withoutUnicodePatterns)) as typeof document;
+  return JSON.parse(JSON.stringify(document, forGenerators)) as typeof document;
 }

@@ -4,6 +4,8 @@ const keys = require('../../dist/core/store/queries/accounts/api-keys');
 const attempts = require('../../dist/core/store/queries/deliveries/attempts');
 const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
 const { listDeliveries } = require('../../dist/core/store/queries/deliveries/delivery-log');
+const { listAuditEntries } = require('../../dist/core/store/queries/accounts/audit');
+const { pendingAfter } = require('../../dist/core/store/queries/deliveries/ordering');
 const endpoints = require('../../dist/core/store/queries/endpoints/endpoints');
 const events = require('../../dist/core/store/queries/events/events');
 const { listEventHeads } = require('../../dist/core/store/queries/events/event-log');
@@ -58,7 +60,7 @@ const QUERIES = [
   ['held retries', (db) => deliveries.retriesIn(db, 'ep_1', 'held', 100), 'deliveries_waiting'],
   ['leases', deliveries.expireLeases, 'deliveries_by_deadline'],
   ['held retries', (db) => deliveries.retriesIn(db, 'ep_1', 'held', 100), 'deliveries_waiting'],
-  ["an endpoint's pending", (db) => deliveries.stopOrdering(db, 'ep_1'), 'deliveries_by_endpoint_status'],
+  ["an endpoint's pending", (db) => pendingAfter(db, 'ep_1', '', 100), 'deliveries_by_endpoint_status'],
   ['attempts', (db) => attempts.attemptsOf(db, 'd'), 'attempts_pkey'],
   ['all events', eventList({}), 'events_by_age'],
   ["a tenant's events", eventList({ tenantId: 't1', since: 1 }), 'events_pkey events_redated_by_seq'],
@@ -72,16 +74,23 @@ const QUERIES = [
   ['events by id', (db) => events.findEventHeads(db, 't1', ['a', 'b']), 'events_by_id'],
   ['an event by id', (db) => events.findEventsById(db, 't1', 'a'), 'events_by_id'],
   ['events by number', (db) => events.findEvents(db, [{ ...at, seq: 1 }]), 'events_pkey|events_by_age'],
-  ['all endpoints', endpointList({}), 'endpoints_pkey'],
+  ['all endpoints', endpointList({}), 'endpoints_by_age'],
   ["a tenant's endpoints", endpointList({ tenantId: 't1' }), 'endpoints_by_tenant'],
   ['endpoints by status', endpointList({ status: 'disabled' }), 'endpoints_by_status'],
   [
     'endpoints in trouble',
     (db) => endpoints.listEndpointIds(db, { tenantId: null, needsAttention: true }, page),
-    'endpoints_by_status endpoints_pkey queues_failing sort',
+    'api_keys_ended endpoints_by_owner endpoints_by_status endpoints_pkey queues_failing sort',
   ],
   ["a tenant's subscriptions", (db) => endpoints.loadSubscriptions(db, 't1'), 'api_keys_pkey endpoints_by_tenant'],
-  ['the quota', (db) => endpoints.countActiveEndpoints(db, 't1'), 'endpoints_by_tenant_status|endpoints_by_tenant'],
+  ['the audit log', (db) => listAuditEntries(db, { tenant_id: null }, page), 'audit_entries_by_age'],
+  ["a tenant's audit log", (db) => listAuditEntries(db, { tenant_id: 't1' }, page), 'audit_entries_by_tenant'],
+  [
+    "a target's history",
+    (db) => listAuditEntries(db, { tenant_id: 't1', target_id: 'ep_1' }, page),
+    'audit_entries_by_target',
+  ],
+  ['the quota', (db) => endpoints.countEndpoints(db, 't1'), 'endpoints_by_tenant_status|endpoints_by_tenant'],
   ['queues by id', (db) => readQueues(null, db, ['a', 'b']), 'endpoint_queues_pkey meta_pkey'],
   ['tenants in a group', (db) => turns.tenantsInGroup(db, 'direct:healthy', '', 10), 'queues_by_group'],
   ['queues in a group', (db) => turns.queuesInGroup(db, 'direct:healthy', 't1', 10), 'queues_by_group'],

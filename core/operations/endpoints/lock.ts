@@ -73,5 +73,3 @@ export function reviseEndpoint({ store, tx }: QueueWork, view: QueueView, endpoi
   view.endpoint = endpoint;
   view.queue.revision = newId('rev');
 }
-
-export { requirePlaceInQuota } from './quota';

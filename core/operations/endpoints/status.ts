@@ -14,8 +14,9 @@ import type { QueueView } from '../../store/queries/endpoints/queues';
 import { addOperatorEvents } from '../../store/queries/events/operator-events';
 import type { Store } from '../../store/store';
 import type { Tenant } from '../../store/queries/accounts/tenants';
-import { editEndpoint, type EndpointRef, requirePlaceInQuota, reviseEndpoint } from './lock';
+import { editEndpoint, type EndpointRef, reviseEndpoint } from './lock';
 import type { QueueWork } from '../../dispatch/queue-work';
+import { requirePlaceInQuota } from './quota';
 
 /** A change that the endpoint's workflow asks for: on a signal, or because a rule was met in this epoch. */
 export interface StatusChange {

@@ -24,6 +24,11 @@ test('every pattern is one that Python and Go can read too', () => {
   expect(patterns.filter((pattern) => /\\p\{|\(\?<?[=!]|\/[a-z]+$/i.test(pattern))).toEqual([]);
 });
 
+test('no union holds null, and no map has an empty schema for its values, which stop the Python and Java generators', () => {
+  expect(valuesOf('anyOf').flat()).not.toContainEqual({ type: 'null' });
+  expect(valuesOf('additionalProperties')).not.toContainEqual({});
+});
+
 test('every call has a name of its own', () => {
   const ids = valuesOf('operationId');
   expect(new Set(ids).size).toBe(ids.length);
