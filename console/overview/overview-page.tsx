@@ -6,6 +6,7 @@ import type { Stats } from '../api/resources';
 import { useDeliveries } from '../deliveries/delivery-table';
 import { AttentionList } from './attention-list';
 import { TenantFilter } from '../tenants/tenant-choice';
+import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { pathWith, useFilters } from '../ui/use-filters';
@@ -26,8 +27,13 @@ export function OverviewPage() {
       actions={<TenantFilter {...filters.bind('tenant_id')} />}
     >
       <Loaded query={stats}>
-        {({ endpoints }) => (
+        {({ endpoints, temporal_backlog }) => (
           <>
+            {temporal_backlog && (
+              <Notice tone="warning" title="Deliveries are waiting for Temporal">
+                <p>{temporal_backlog.message}</p>
+              </Notice>
+            )}
             {nothingSentYet && <FirstSteps hasEndpoint={totalOf(endpoints) > 0} tenantId={scope.tenant_id} />}
             <Activity scope={scope} withLatency />
             <div className="halves">
