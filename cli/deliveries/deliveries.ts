@@ -13,19 +13,24 @@ export interface Filters extends ApiOptions {
   tenant?: string;
   event?: string;
   type?: string;
+  tag?: string;
   status?: Query['status'];
 }
 
 /** The filters on what never changes in a delivery. */
-export function fixedFilters({ endpoint, tenant, event, type }: Filters): Query {
-  return { endpoint_id: endpoint, tenant_id: tenant, event_id: event, event_type: type };
+export function fixedFilters({ endpoint, tenant, event, type, tag }: Filters): Query {
+  return { endpoint_id: endpoint, tenant_id: tenant, event_id: event, event_type: type, tag };
 }
 
-export async function list(
-  options: Filters & ListOptions & Pick<Query, 'since' | 'until'> & { errorClass?: Query['error_class'] },
-) {
+export type LogFilters = Filters & Pick<Query, 'since' | 'until'> & { errorClass?: Query['error_class'] };
+
+export function logQuery(options: LogFilters): Query {
   const { status, errorClass, since, until } = options;
-  const query = { ...fixedFilters(options), status, error_class: errorClass, since, until };
+  return { ...fixedFilters(options), status, error_class: errorClass, since, until };
+}
+
+export async function list(options: LogFilters & ListOptions) {
+  const query = logQuery(options);
   await printList(options, 'deliveries', (limit) => connect(options).deliveries.list({ ...query, limit }), {
     DELIVERY: (delivery) => delivery.id,
     CREATED: (delivery) => shortTime(delivery.created_at),

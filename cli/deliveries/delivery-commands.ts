@@ -2,8 +2,9 @@ import { type Command, Option } from 'commander';
 import { DELIVERY_STATUSES } from '../../core/domain/delivery/delivery';
 import { declare, declareCall, lazily } from '../declare';
 import { declareResume } from '../endpoints/endpoint-commands';
+import { withFormat, withPeriod, withTagFilter } from '../log-options';
 import { addRecoveryCommands } from '../recoveries/recovery-commands';
-import { id, pastTime, wholeNumber } from '../terminal/option-values';
+import { id, wholeNumber } from '../terminal/option-values';
 
 const actions = () => require('./deliveries') as typeof import('./deliveries');
 
@@ -14,7 +15,7 @@ const STATUS_GROUPS = {
 
 function withFilters(command: Command, groups: (keyof typeof STATUS_GROUPS)[] = ['undelivered']): Command {
   const meaning = groups.map((group) => STATUS_GROUPS[group]).join('; ');
-  return command
+  return withTagFilter(command)
     .option('--endpoint <id>', 'only to this endpoint', id)
     .option('--tenant <id>', "only this tenant's", id)
     .option('--event <id>', 'only of this event', id)
@@ -22,8 +23,13 @@ function withFilters(command: Command, groups: (keyof typeof STATUS_GROUPS)[] = 
     .addOption(new Option('--status <status>', meaning).choices([...DELIVERY_STATUSES, ...groups]));
 }
 
+function withLogFilters(command: Command): Command {
+  const errorClass = 'only with this last error, such as timeout or http_5xx';
+  return withPeriod(withFilters(command, ['undelivered', 'missed']).option('--error-class <class>', errorClass));
+}
+
 function addLogCommands(program: Command): void {
-  const deliveries = declare(program, 'deliveries', 'List, show and follow deliveries.');
+  const deliveries = declare(program, 'deliveries', 'List, show, follow and export deliveries.');
   const declareOnOne = (name: string, description: string) =>
     declareCall(deliveries, name, description, `hookline deliveries ${name} dlv_…`).argument(
       '<delivery>',
@@ -32,12 +38,18 @@ function addLogCommands(program: Command): void {
     );
 
   const list = 'hookline deliveries list --status missed --since 2h';
-  withFilters(declareCall(deliveries, 'list', 'List deliveries, newest first.', list), ['undelivered', 'missed'])
-    .option('--error-class <class>', 'only with this last error, such as timeout or http_5xx')
-    .option('--since <time>', 'only those made since, such as 2h or 2027-01-31T09:30Z', pastTime)
-    .option('--until <time>', 'only those made before', pastTime)
+  withLogFilters(declareCall(deliveries, 'list', 'List deliveries, newest first.', list))
     .option('-n, --limit <count>', 'the most to list', wholeNumber(1), 50)
     .action(lazily(actions, 'list'));
+  const exporting = declareCall(
+    deliveries,
+    'export',
+    'Write every delivery that passes the filters, with its attempts, to standard output.',
+    'hookline deliveries export --tenant acme --since 30d --format csv > deliveries.csv',
+  );
+  withFormat(withLogFilters(exporting)).action(
+    lazily(() => require('./export') as typeof import('./export'), 'exportDeliveries'),
+  );
   declareOnOne('show', 'Show a delivery: each attempt, why it failed, and what comes next.')
     .option('-v, --verbose', 'with the headers and the body that were sent')
     .action(lazily(actions, 'showOne'));

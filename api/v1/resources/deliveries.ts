@@ -1,19 +1,16 @@
 import { z } from 'zod';
 import { ERROR_CLASSES } from '../../../core/domain/delivery/outcome';
-import type { Principal } from '../../../core/domain/principal';
 import { DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
 import { tag } from '../../../core/domain/event/tags';
 import { time } from '../../../core/domain/input';
 import { deliveryFor, endpointFor } from '../../../core/operations/accounts/access';
 import { cancelDelivery, retryDelivery } from '../../../core/operations/delivery/delivery-actions';
-import { readDeliveryFacts } from '../../../core/operations/delivery/delivery-facts';
 import { replay } from '../../../core/operations/delivery/replay';
-import { listDeliveries } from '../../../core/store/queries/deliveries/delivery-log';
-import type { Store } from '../../../core/store/store';
-import { soughtId } from '../fields';
-import { listed, listOf, pageQuery, pageRequest } from '../paging';
+import { flag, soughtId } from '../fields';
+import { pageQuery, pageRequest } from '../paging';
 import { route, TENANT_ACCESS } from '../../http/route';
-import { deliveryDetail, deliveryDetailSchema, deliverySchema, deliveryView, showDelivery } from './delivery-view';
+import { deliveryPage, deliveryPageSchema } from './delivery-page';
+import { deliveryDetail, deliveryDetailSchema, deliverySchema, showDelivery } from './delivery-view';
 
 const logQuery = pageQuery.extend({
   status: z
@@ -31,16 +28,10 @@ const logQuery = pageQuery.extend({
     .meta({ description: "One of the event's `tags`. The list then follows the events, newest first." }),
   since: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
   until: time.optional().meta({ description: 'On `created_at`, inclusive.' }),
+  include_attempts: flag
+    .optional()
+    .meta({ description: "Adds each delivery's `attempts`. A page then also ends at 4 MiB of them." }),
 });
-
-async function log(
-  store: Store,
-  { tenant_id, scopes }: Principal,
-  query: z.output<typeof logQuery> & { endpoint_id?: string },
-) {
-  const page = await listDeliveries(store.db, { ...query, tenant_id, scopes }, pageRequest(query));
-  return listed({ ...page, rows: await readDeliveryFacts(store, page.rows) }, deliveryView);
-}
 
 export const deliveryRoutes = [
   route({
@@ -50,8 +41,8 @@ export const deliveryRoutes = [
     name: 'listDeliveries',
     summary: 'List deliveries',
     query: logQuery.extend({ endpoint_id: soughtId.optional() }),
-    response: listOf(deliverySchema),
-    handle: ({ principal, query }, { store }) => log(store, principal, query),
+    response: deliveryPageSchema,
+    handle: ({ principal, query }, { store }) => deliveryPage(store, principal, query, pageRequest(query)),
   }),
   route({
     ...TENANT_ACCESS,
@@ -60,10 +51,10 @@ export const deliveryRoutes = [
     name: 'listEndpointDeliveries',
     summary: "List an endpoint's deliveries",
     query: logQuery,
-    response: listOf(deliverySchema),
+    response: deliveryPageSchema,
     async handle({ principal, params, query }, { store }) {
       await endpointFor(store, principal, params.id);
-      return log(store, principal, { ...query, endpoint_id: params.id });
+      return deliveryPage(store, principal, { ...query, endpoint_id: params.id }, pageRequest(query));
     },
   }),
   route({

@@ -73,11 +73,9 @@ export const deliverySchema = z
 export const deliveryDetailSchema = deliverySchema
   .extend({
     attempts: z.array(attemptSchema).meta({ description: 'Oldest first.' }),
-    upcoming: z
-      .array(z.object({ number: z.int(), at: timestamp }))
-      .meta({
-        description: 'If each fails at once, before jitter; 500 at most. Empty while it is held or cannot be sent.',
-      }),
+    upcoming: z.array(z.object({ number: z.int(), at: timestamp })).meta({
+      description: 'If each fails at once, before jitter; 500 at most. Empty while it is held or cannot be sent.',
+    }),
     request_body: z.string().nullable().meta({ description: 'Exactly as sent; null once erased, or if withheld.' }),
   })
   .meta({ id: 'DeliveryDetail' });
@@ -91,6 +89,19 @@ export function attemptView<Given extends Attempt>({ url_version, ...attempt }: 
     probe: attempt.probe ?? false,
     started_at: formatTime(attempt.started_at),
   };
+}
+
+/** A delivery's attempts, as this caller may see them. */
+export function attemptsView(
+  principal: Principal,
+  { endpoint }: DeliveryFacts,
+  attempts: Attempt[],
+  isWithheld: boolean,
+) {
+  const receiver = endpoint.status !== 'deleted' && mayReadSecretsOf(principal, endpoint) ? endpoint.receiver : null;
+  // A receiver's response may repeat what it was sent.
+  const withheld = isWithheld && { response_headers: null, response_body: null };
+  return attempts.map((attempt) => attemptView({ ...attempt, ...withheld }, receiver));
 }
 
 export function deliveryView(facts: DeliveryFacts): z.input<typeof deliverySchema> {
@@ -151,17 +162,12 @@ export async function deliveryDetail(
   const row = (seen.stage && (await findDelivery(store.db, seen.id))) || seen;
   if (row.claim_count !== seen.claim_count || row.stage !== seen.stage) return deliveryDetail(store, principal, row);
 
-  const { endpoint, rules } = facts;
-  const receiver = endpoint.status !== 'deleted' && mayReadSecretsOf(principal, endpoint) ? endpoint.receiver : null;
   const view = deliveryView(facts);
-  // A receiver's response may repeat what it was sent.
   const isWithheld = event && (await withheldFrom(store, principal, [event]))(event);
   return {
     ...view,
-    attempts: attempts.map((attempt) =>
-      attemptView(isWithheld ? { ...attempt, response_headers: null, response_body: null } : attempt, receiver),
-    ),
-    upcoming: view.verdict.next.attempts_left === null ? [] : upcomingOf(seen, rules),
+    attempts: attemptsView(principal, facts, attempts, !!isWithheld),
+    upcoming: view.verdict.next.attempts_left === null ? [] : upcomingOf(seen, facts.rules),
     request_body: event?.data && !isWithheld ? bodyOf(event, event.data, row.envelope === 1) : null,
   };
 }
