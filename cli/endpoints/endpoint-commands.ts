@@ -1,12 +1,13 @@
 import { type Command, Option } from 'commander';
 import { declare, declareCall, lazily } from '../declare';
-import { header, id, items, wholeNumber } from '../terminal/option-values';
+import { header, id, items, tags, wholeNumber } from '../terminal/option-values';
 
 const actions = () => require('./endpoints') as typeof import('./endpoints');
 
 function withFields(command: Command): Command {
   return command
     .option('--event-types <patterns>', "the types that it gets, such as 'invoice.*,user.created'", items)
+    .option('--tag <tag>', 'send it only events with one of these tags; may be repeated', tags)
     .option('--policy <name>', 'how it is retried and disabled')
     .option('--description <text>', 'a note for people')
     .option('-H, --header <header>', "'Name: value', sent with each call; may be repeated", header)
@@ -52,6 +53,7 @@ export function addEndpointCommands(program: Command): void {
       'hookline endpoints update ep_… --url https://example.com/v2/webhooks',
     ),
   )
+    .addOption(new Option('--any-tag', 'send it events whatever their tags').conflicts('tag'))
     .option('--url <url>', "the receiver's URL")
     .action(lazily(actions, 'update'));
   declareOnOne('test', 'Send a sample event once. Fails unless it gets a 2xx.', 'hookline endpoints test ep_…')

@@ -7,14 +7,23 @@ import { counted, print, printBlock, printFields, remark, shortTime, show } from
 
 interface Fields extends ApiOptions {
   eventTypes?: string[];
+  tag?: string[];
+  anyTag?: boolean;
   policy?: string;
   description?: string;
   header?: Record<string, string>;
   maxInFlight?: number;
 }
 
-function bodyOf({ eventTypes, policy, description, header, maxInFlight }: Fields) {
-  return { event_types: eventTypes, policy, description, headers: header, max_in_flight: maxInFlight };
+function bodyOf({ eventTypes, tag, anyTag, policy, description, header, maxInFlight }: Fields) {
+  return {
+    event_types: eventTypes,
+    tags: anyTag ? null : tag,
+    policy,
+    description,
+    headers: header,
+    max_in_flight: maxInFlight,
+  };
 }
 
 function statusOf({ status, disabled_reason, circuit, throttled_until }: Endpoint): string {
@@ -39,6 +48,7 @@ function printEndpoint(endpoint: Endpoint, newSecret?: string): void {
     Pending: backlog.pending || null,
     Policy: endpoint.policy,
     'Event types': endpoint.event_types?.join(', ') ?? 'all',
+    Tags: endpoint.tags?.join(', '),
     Filter: endpoint.filter && stringifyJson(endpoint.filter),
     Headers: Object.keys(endpoint.headers ?? {}).join(', '),
     'Max in flight': endpoint.max_in_flight,

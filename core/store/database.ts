@@ -13,8 +13,6 @@ export interface Table<Row> {
 export interface LockedRows {
   table: string;
   key: string;
-  /** Unused. */
-  alsoReads?: string[];
   query(keys: string[]): Sql;
 }
 
