@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Alert, QueryOf } from '../api/resources';
 import { useList } from '../api/use-list';
 import { EndpointLink } from '../endpoints/endpoint-name';
+import { ActionButton } from '../forms/action-button';
+import { LiveList } from '../lists/live-list';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
-import { ActionButton } from '../ui/action-button';
 import { Badge, type Tone } from '../ui/badge';
-import { LiveList } from '../ui/live-list';
 import { RelativeTime } from '../ui/time';
 
 const KINDS: Record<Alert['kind'], { label: string; tone: Tone }> = {
@@ -18,7 +18,7 @@ const KINDS: Record<Alert['kind'], { label: string; tone: Tone }> = {
 
 export function AlertList({ query, empty }: { query: QueryOf<'/v1/alerts'>; empty: ReactNode }) {
   const list = useList(['alerts', query], (cursor) =>
-    answerOf(api.GET('/v1/alerts', { params: { query: { ...query, cursor } } })),
+    bodyOf(api.GET('/v1/alerts', { params: { query: { ...query, cursor } } })),
   );
   return (
     <LiveList list={list}>
@@ -65,7 +65,7 @@ function AlertEntry({ alert }: { alert: Alert }) {
       {mayWrite && !alert.acknowledged_at && (
         <ActionButton
           look="small"
-          run={() => answerOf(api.POST('/v1/alerts/{id}/acknowledge', byId(alert.id)))}
+          run={() => bodyOf(api.POST('/v1/alerts/{id}/acknowledge', byId(alert.id)))}
           doneMessage="Alert acknowledged"
         >
           Acknowledge

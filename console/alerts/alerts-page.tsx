@@ -1,8 +1,8 @@
+import { Segments } from '../lists/filters';
+import { useFilters } from '../lists/use-filters';
 import { TenantFilter } from '../tenants/tenant-choice';
-import { Segments } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
-import { useFilters } from '../ui/use-filters';
 import { AlertList } from './alert-list';
 
 export function AlertsPage() {

@@ -27,7 +27,7 @@ api.use({
 });
 
 /** Gives the body of a successful response, and throws a `Refusal` for any other. */
-export async function answerOf<Body>(call: Promise<{ data?: Body; error?: unknown; response: Response }>) {
+export async function bodyOf<Body>(call: Promise<{ data?: Body; error?: unknown; response: Response }>) {
   const { data, error, response } = await call;
   if (response.ok) return data as Body;
   // A proxy in front of the API may respond with something that is no problem document.
@@ -44,4 +44,4 @@ export const AS_TEXT = { parseAs: 'text' } as const;
 
 /** Gives the body of a call made `AS_TEXT`, with its numbers as they were written. */
 export const exactBodyOf = async <Body>(call: Promise<{ data?: string; error?: unknown; response: Response }>) =>
-  parseJson(await answerOf(call), { numbersAsWritten: true }) as Body;
+  parseJson(await bodyOf(call), { numbersAsWritten: true }) as Body;

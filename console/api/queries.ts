@@ -1,5 +1,5 @@
 import { keepPreviousData, queryOptions } from '@tanstack/react-query';
-import { answerOf, api, AS_TEXT, byId, exactBodyOf } from './client';
+import { bodyOf, api, AS_TEXT, byId, exactBodyOf } from './client';
 import type { Endpoint, EventType, Page, QueryOf } from './resources';
 
 /** How often a page reads again what moves by itself. */
@@ -22,7 +22,7 @@ export function readStats(filter: StatsFilter) {
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
   // Chromium's name for a zone that it could not identify.
   const time_zone = timeZone === 'Etc/Unknown' ? undefined : timeZone;
-  return answerOf(api.GET('/v1/stats', { params: { query: { ...filter, time_zone } } }));
+  return bodyOf(api.GET('/v1/stats', { params: { query: { ...filter, time_zone } } }));
 }
 
 export const statsQuery = (filter: StatsFilter) =>
@@ -35,13 +35,13 @@ export const statsQuery = (filter: StatsFilter) =>
 
 export const tenantsQuery = queryOptions({
   queryKey: ['tenant-choices'],
-  queryFn: () => answerOf(api.GET('/v1/tenants', { params: { query: { limit: FULL_PAGE } } })),
+  queryFn: () => bodyOf(api.GET('/v1/tenants', { params: { query: { limit: FULL_PAGE } } })),
   staleTime: SETTLED_MS,
 });
 
 export const policiesQuery = queryOptions({
   queryKey: ['policies'],
-  queryFn: () => everyRow((query) => answerOf(api.GET('/v1/policies', { params: { query } }))),
+  queryFn: () => everyRow((query) => bodyOf(api.GET('/v1/policies', { params: { query } }))),
   staleTime: SETTLED_MS,
 });
 

@@ -1,8 +1,8 @@
+import { ClearFilters, TextFilter } from '../lists/filters';
+import { periodOf, TimeFilter } from '../lists/time-filter';
+import { useFilters } from '../lists/use-filters';
 import { TenantFilter } from '../tenants/tenant-choice';
-import { ClearFilters, TextFilter } from '../ui/filters';
 import { Card, Page } from '../ui/page';
-import { periodOf, TimeFilter } from '../ui/time-filter';
-import { useFilters } from '../ui/use-filters';
 import { AuditList } from './audit-list';
 
 export function AuditPage() {

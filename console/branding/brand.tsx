@@ -1,6 +1,6 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import { createContext, use, useEffect, type ReactNode } from 'react';
-import { answerOf, api } from '../api/client';
+import { bodyOf, api } from '../api/client';
 import { SETTLED_MS } from '../api/queries';
 import type { Branding } from '../api/resources';
 import logo from '../logo.svg';
@@ -17,7 +17,7 @@ export const useBrand = () => use(BrandContext);
 
 export const brandingQuery = queryOptions({
   queryKey: ['branding'],
-  queryFn: () => answerOf(api.GET('/v1/branding')),
+  queryFn: () => bodyOf(api.GET('/v1/branding')),
   staleTime: SETTLED_MS,
 });
 

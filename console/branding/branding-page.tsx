@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
-import { answerOf, api, Refusal } from '../api/client';
+import { bodyOf, api, Refusal } from '../api/client';
 import type { Branding } from '../api/resources';
+import { Checkbox, TextField } from '../forms/fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
 import { pathInApp } from '../session/base-path';
 import { useCaller } from '../session/caller';
-import { Checkbox, TextField } from '../ui/fields';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
 import { Card, Facts, Page } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { brandingQuery } from './brand';
@@ -68,8 +68,8 @@ function BrandingForm({ branding }: { branding: Branding }) {
     if (file) edited.logo = await dataUrlOf(file);
     else if (values.isEdited('logo')) edited.logo = values.optional('logo') ?? null;
     // The API replaces it whole, so what was left alone is read again and not taken from the form.
-    const current = await answerOf(api.GET('/v1/branding'));
-    await answerOf(api.PUT('/v1/branding', { body: { ...current, ...edited } }));
+    const current = await bodyOf(api.GET('/v1/branding'));
+    await bodyOf(api.PUT('/v1/branding', { body: { ...current, ...edited } }));
   }
 
   return (

@@ -1,11 +1,11 @@
 import { EndpointLink } from '../endpoints/endpoint-name';
 import { EventTypeFilter } from '../event-types/event-type-filter';
+import { ClearFilters, FilterTag, Segments, SelectFilter, TextFilter } from '../lists/filters';
+import { periodOf, TimeFilter } from '../lists/time-filter';
+import { useFilters } from '../lists/use-filters';
 import { TenantFilter } from '../tenants/tenant-choice';
-import { ClearFilters, FilterTag, Segments, SelectFilter, TextFilter } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
-import { periodOf, TimeFilter } from '../ui/time-filter';
-import { useFilters } from '../ui/use-filters';
 import { CAUSE_LABELS } from '../words/outcomes';
 import { DELIVERY_STATUSES, DeliveryTable, useDeliveries } from './delivery-table';
 

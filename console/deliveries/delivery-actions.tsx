@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link, useLocation } from 'wouter';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Once } from '../api/idempotency';
 import { endpointQuery } from '../api/queries';
 import type { Delivery } from '../api/resources';
+import { ActionButton } from '../forms/action-button';
+import { ConfirmButton } from '../forms/confirm-button';
 import { useCaller } from '../session/caller';
-import { ActionButton } from '../ui/action-button';
-import { ConfirmButton } from '../ui/confirm-button';
 
 /** The waits that a retry cuts short. With any other, the delivery is already due. */
 const SKIPPABLE_WAITS: (string | null)[] = ['retry', 'circuit', 'retry_after'];
@@ -18,7 +18,7 @@ export function DeliveryActions({ delivery }: { delivery: Delivery }) {
 
   async function replay(once: Once) {
     const path = { id: delivery.endpoint_id, eventId: delivery.event_id };
-    const { id } = await answerOf(
+    const { id } = await bodyOf(
       api.POST('/v1/webhook-endpoints/{id}/deliveries/{eventId}/replay', { params: { path }, headers: once }),
     );
     navigate(`/deliveries/${id}`);
@@ -31,7 +31,7 @@ export function DeliveryActions({ delivery }: { delivery: Delivery }) {
           label="Cancel delivery"
           question="Cancel this delivery?"
           action="Stop sending it"
-          run={() => answerOf(api.POST('/v1/deliveries/{id}/cancel', byId(delivery.id)))}
+          run={() => bodyOf(api.POST('/v1/deliveries/{id}/cancel', byId(delivery.id)))}
           doneMessage="Delivery cancelled"
         >
           No more attempts are made, though a call that is already open may still arrive.
@@ -40,7 +40,7 @@ export function DeliveryActions({ delivery }: { delivery: Delivery }) {
       {actions.retry.allowed && SKIPPABLE_WAITS.includes(delivery.waiting_for) && (
         <ActionButton
           look="primary"
-          run={(once) => answerOf(api.POST('/v1/deliveries/{id}/retry', { ...byId(delivery.id), headers: once }))}
+          run={(once) => bodyOf(api.POST('/v1/deliveries/{id}/retry', { ...byId(delivery.id), headers: once }))}
           doneMessage="It is next in the endpoint’s queue"
         >
           Retry now

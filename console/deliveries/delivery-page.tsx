@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import { LIVE_MS } from '../api/queries';
 import type { DeliveryDetail } from '../api/resources';
 import { EndpointLink } from '../endpoints/endpoint-name';
@@ -31,7 +31,7 @@ export function DeliveryPage({ id }: { id: string }) {
   const { mayWrite } = useCaller();
   const query = useQuery({
     queryKey: ['delivery', id],
-    queryFn: () => answerOf(api.GET('/v1/deliveries/{id}', byId(id))),
+    queryFn: () => bodyOf(api.GET('/v1/deliveries/{id}', byId(id))),
     refetchInterval: ({ state }) => refreshMsOf(state.data),
   });
   // Until one is chosen, the page follows the newest attempt.

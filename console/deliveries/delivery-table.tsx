@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { bodyOf, api } from '../api/client';
 import type { Delivery, QueryOf } from '../api/resources';
 import { useList, type List } from '../api/use-list';
 import { EndpointLink } from '../endpoints/endpoint-name';
+import { ListTable } from '../lists/table';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
-import { ListTable } from '../ui/table';
 import { Time } from '../ui/time';
 import { outcomeOf } from '../words/outcomes';
 import { formatLatency } from '../words/quantities';
@@ -20,7 +20,7 @@ export const DELIVERY_STATUSES = { '': 'All', delivered: 'Delivered', pending: '
 /** Takes any text for a filter, as the address may hold it: the API says what is wrong with a bad one. */
 export const useDeliveries = (query: { [Name in keyof Query]: Query[Name] | string }) =>
   useList(['deliveries', query], (cursor) =>
-    answerOf(api.GET('/v1/deliveries', { params: { query: { ...(query as Query), cursor } } })),
+    bodyOf(api.GET('/v1/deliveries', { params: { query: { ...(query as Query), cursor } } })),
   );
 
 /** `within` names what all the rows share, which then needs no column. */

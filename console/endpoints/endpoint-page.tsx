@@ -1,21 +1,21 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Link } from 'wouter';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import { endpointQuery, LIVE_MS } from '../api/queries';
 import type { Endpoint } from '../api/resources';
 import { AuditList } from '../audit/audit-list';
 import { DELIVERY_STATUSES, DeliveryTable, useDeliveries } from '../deliveries/delivery-table';
+import { ActionButton } from '../forms/action-button';
+import { Segments } from '../lists/filters';
+import { pathWith, useFilters } from '../lists/use-filters';
 import { Activity } from '../overview/activity';
 import { RecoverDialog } from '../recoveries/recover-dialog';
 import { RecentRecoveries } from '../recoveries/recovery-progress';
 import { useCaller } from '../session/caller';
-import { ActionButton } from '../ui/action-button';
 import { DialogButton } from '../ui/dialog';
-import { Segments } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
-import { pathWith, useFilters } from '../ui/use-filters';
 import { EndpointBadge } from './endpoint-badge';
 import { EndpointDetails } from './endpoint-details';
 import { endpointName } from './endpoint-name';
@@ -72,7 +72,7 @@ function Actions({ endpoint, recover }: { endpoint: Endpoint; recover: () => voi
       {endpoint.status === 'active' && (
         <>
           <ActionButton
-            run={() => answerOf(api.POST('/v1/webhook-endpoints/{id}/pause', byId(endpoint.id)))}
+            run={() => bodyOf(api.POST('/v1/webhook-endpoints/{id}/pause', byId(endpoint.id)))}
             doneMessage="Endpoint paused"
           >
             Pause

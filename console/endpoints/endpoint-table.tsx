@@ -1,18 +1,18 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { bodyOf, api } from '../api/client';
 import type { Endpoint, QueryOf } from '../api/resources';
 import { useList, type List } from '../api/use-list';
+import { ListTable } from '../lists/table';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
-import { ListTable } from '../ui/table';
 import { counted, formatCount } from '../words/quantities';
 import { EndpointBadge } from './endpoint-badge';
 import { endpointName } from './endpoint-name';
 
 export const useEndpoints = (query: QueryOf<'/v1/webhook-endpoints'>) =>
   useList(['endpoints', query], (cursor) =>
-    answerOf(api.GET('/v1/webhook-endpoints', { params: { query: { ...query, cursor } } })),
+    bodyOf(api.GET('/v1/webhook-endpoints', { params: { query: { ...query, cursor } } })),
   );
 
 export function EndpointTable(props: { list: List<Endpoint>; hideTenant?: boolean; empty: ReactNode }) {

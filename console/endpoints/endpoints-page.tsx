@@ -1,11 +1,11 @@
 import { Link } from 'wouter';
 import type { Endpoint } from '../api/resources';
+import { ClearFilters, Segments, TextFilter } from '../lists/filters';
+import { pathWith, useFilters } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
 import { TenantFilter } from '../tenants/tenant-choice';
-import { ClearFilters, Segments, TextFilter } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
-import { pathWith, useFilters } from '../ui/use-filters';
 import { EndpointTable, useEndpoints } from './endpoint-table';
 
 const STATUSES = { '': 'All', attention: 'Need attention', active: 'Active', paused: 'Paused', disabled: 'Disabled' };

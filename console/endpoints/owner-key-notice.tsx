@@ -1,18 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import { everyRow } from '../api/queries';
 import type { ApiKey, Endpoint } from '../api/resources';
+import { ActionButton } from '../forms/action-button';
+import { SelectField } from '../forms/fields';
+import { Form } from '../forms/form';
 import { useCaller } from '../session/caller';
-import { ActionButton } from '../ui/action-button';
 import { DialogButton } from '../ui/dialog';
-import { SelectField } from '../ui/fields';
-import { Form } from '../ui/form';
 import { Notice } from '../ui/notice';
 import { Loaded } from '../ui/states';
 import { ownerKeyTroubleOf } from '../words/trouble';
 
 const moveTo = ({ id }: Endpoint, owner_key_id: string | null) =>
-  answerOf(api.PATCH('/v1/webhook-endpoints/{id}', { ...byId(id), body: { owner_key_id } }));
+  bodyOf(api.PATCH('/v1/webhook-endpoints/{id}', { ...byId(id), body: { owner_key_id } }));
 
 /** Shown while the key that owns the endpoint is revoked or expired, with the way to give it another. */
 export function OwnerKeyNotice({ endpoint }: { endpoint: Endpoint }) {
@@ -49,7 +49,7 @@ function OwnerForm({ endpoint }: { endpoint: Endpoint }) {
   const { tenant_id } = endpoint;
   const keys = useQuery({
     queryKey: ['tenant-keys', tenant_id],
-    queryFn: () => everyRow((page) => answerOf(api.GET('/v1/api-keys', { params: { query: { ...page, tenant_id } } }))),
+    queryFn: () => everyRow((page) => bodyOf(api.GET('/v1/api-keys', { params: { query: { ...page, tenant_id } } }))),
   });
   return (
     <Loaded query={keys}>

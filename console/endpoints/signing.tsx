@@ -1,14 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { resolveWires } from '../../client/verify-definition';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Endpoint } from '../api/resources';
+import { Options, SelectField, TextField } from '../forms/fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
 import { useCaller } from '../session/caller';
 import { Copyable } from '../ui/copy';
 import { DialogButton } from '../ui/dialog';
-import { Options, SelectField, TextField } from '../ui/fields';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
 import { Card, Facts } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { Time } from '../ui/time';
@@ -62,7 +62,7 @@ export function Signing({ endpoint }: { endpoint: Endpoint }) {
 function Secret({ endpointId }: { endpointId: string }) {
   const query = useQuery({
     queryKey: ['secret', endpointId],
-    queryFn: () => answerOf(api.GET('/v1/webhook-endpoints/{id}/secret', byId(endpointId))),
+    queryFn: () => bodyOf(api.GET('/v1/webhook-endpoints/{id}/secret', byId(endpointId))),
     gcTime: 0,
   });
   return <Loaded query={query}>{({ secret }) => <Copyable text={secret} name="secret" />}</Loaded>;
@@ -71,7 +71,7 @@ function Secret({ endpointId }: { endpointId: string }) {
 function RotateForm({ endpoint, onRotated }: { endpoint: Endpoint; onRotated: () => void }) {
   async function submit(values: FormValues) {
     const body = { overlap: values.optional('overlap') ?? '0s', secret: values.optional('secret') };
-    await answerOf(
+    await bodyOf(
       api.POST('/v1/webhook-endpoints/{id}/secret/rotate', { ...byId(endpoint.id), body, headers: values.once }),
     );
     onRotated();

@@ -1,7 +1,7 @@
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Endpoint } from '../api/resources';
+import { ActionButton } from '../forms/action-button';
 import { useCaller } from '../session/caller';
-import { ActionButton } from '../ui/action-button';
 import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/time';
 import { counted } from '../words/quantities';
@@ -18,7 +18,7 @@ export function StatusNotice({ endpoint, recover }: { endpoint: Endpoint; recove
   const resume = (
     <>
       <ActionButton
-        run={() => answerOf(api.POST('/v1/webhook-endpoints/{id}/resume', byId(endpoint.id)))}
+        run={() => bodyOf(api.POST('/v1/webhook-endpoints/{id}/resume', byId(endpoint.id)))}
         doneMessage="Endpoint resumed"
       >
         Resume only

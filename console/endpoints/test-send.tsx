@@ -1,18 +1,18 @@
 import { useState } from 'react';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Attempt, Endpoint } from '../api/resources';
 import { AttemptVerdict } from '../deliveries/attempt-exchange';
 import { SampleFields } from '../event-types/sample-fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
 import { Code } from '../ui/code';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
 
 export function TestForm({ endpoint }: { endpoint: Endpoint }) {
   const [attempt, setAttempt] = useState<Attempt>();
   async function submit(values: FormValues) {
     const body = { type: values.text('type'), data: values.json('data') };
     setAttempt(undefined);
-    setAttempt(await answerOf(api.POST('/v1/webhook-endpoints/{id}/test', { ...byId(endpoint.id), body })));
+    setAttempt(await bodyOf(api.POST('/v1/webhook-endpoints/{id}/test', { ...byId(endpoint.id), body })));
   }
   return (
     <Form action="Send test" submit={submit}>

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { eventTypesQuery } from '../api/queries';
-import { TextFilter, type Bound } from '../ui/filters';
+import { TextFilter, type Bound } from '../lists/filters';
 
 /** Suggests the catalogue, but takes any text: types need not be declared. */
 export function EventTypeFilter(bound: Bound) {

@@ -1,19 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link, useLocation } from 'wouter';
-import { answerOf, api, byName } from '../api/client';
+import { bodyOf, api, byName } from '../api/client';
 import { eventTypesQuery } from '../api/queries';
 import type { EventType } from '../api/resources';
+import { ConfirmButton } from '../forms/confirm-button';
+import { ProseField, TextArea, TextField } from '../forms/fields';
+import { Form } from '../forms/form';
+import { editableJson, type FormValues } from '../forms/form-values';
+import { showOnce } from '../forms/shown-once';
+import { NamedItems } from '../lists/named-items';
+import { pathWith } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
-import { ConfirmButton } from '../ui/confirm-button';
 import { DialogButton } from '../ui/dialog';
-import { ProseField, TextArea, TextField } from '../ui/fields';
-import { Form } from '../ui/form';
-import { editableJson, type FormValues } from '../ui/form-values';
-import { NamedItems } from '../ui/named-items';
 import { Card, Page } from '../ui/page';
-import { showOnce } from '../ui/shown-once';
 import { Empty, Loaded } from '../ui/states';
-import { pathWith } from '../ui/use-filters';
 import { EventTypeContent } from './event-type-content';
 
 export function EventTypesPage() {
@@ -56,7 +56,7 @@ function EventTypeDetail({ type }: { type: EventType }) {
         label="Delete"
         question={`Delete ${type.name}?`}
         action="Delete event type"
-        run={() => answerOf(api.DELETE('/v1/event-types/{name}', byName(type.name)))}
+        run={() => bodyOf(api.DELETE('/v1/event-types/{name}', byName(type.name)))}
         doneMessage="Event type deleted"
       >
         It leaves the catalogue. Events of this type can still be published, and are no longer checked against a schema.
@@ -87,7 +87,7 @@ function EventTypeForm({ type }: { type?: EventType }) {
       example: values.json('example'),
       schema: values.json<Record<string, unknown>>('schema'),
     };
-    const { not_enforced } = await answerOf(api.PUT('/v1/event-types/{name}', { ...byName(name), body }));
+    const { not_enforced } = await bodyOf(api.PUT('/v1/event-types/{name}', { ...byName(name), body }));
     if (not_enforced.length > 0) {
       const text = not_enforced.map(({ field, reason }) => `${field}: ${reason}`).join('\n');
       const note = <p>The event type was saved, but events are not checked against these parts of its schema.</p>;

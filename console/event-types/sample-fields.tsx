@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { eventTypesQuery } from '../api/queries';
-import { SelectField, TextArea, TextField } from '../ui/fields';
-import { editableJson } from '../ui/form-values';
+import { SelectField, TextArea, TextField } from '../forms/fields';
+import { editableJson } from '../forms/form-values';
 import { Loaded } from '../ui/states';
 
 const PLAIN_SAMPLE = { name: 'webhook.test', example: { test: true } };

@@ -1,18 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { bodyOf, api } from '../api/client';
 import type { Event } from '../api/resources';
 import { DeliveryTable, useDeliveries } from '../deliveries/delivery-table';
+import { ConfirmButton } from '../forms/confirm-button';
+import { pathWith, useFilters } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
 import { TenantLink } from '../tenants/tenant-choice';
 import { Code } from '../ui/code';
-import { ConfirmButton } from '../ui/confirm-button';
 import { Copyable } from '../ui/copy';
 import { Notice } from '../ui/notice';
 import { Card, Facts, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { Time } from '../ui/time';
-import { pathWith, useFilters } from '../ui/use-filters';
 import { ContentBadge } from './content-badge';
 
 /** An event's id is unique only within its tenant. */
@@ -23,7 +23,7 @@ export function EventPage({ id }: { id: string }) {
   const { tenant_id } = useFilters('tenant_id').values;
   const query = useQuery({
     queryKey: ['event', id, tenant_id],
-    queryFn: () => answerOf(api.GET('/v1/events/{id}', byEvent(id, tenant_id))),
+    queryFn: () => bodyOf(api.GET('/v1/events/{id}', byEvent(id, tenant_id))),
   });
   return (
     <Loaded query={query}>
@@ -80,7 +80,7 @@ function Content({ event }: { event: Event }) {
   const text = useQuery({
     queryKey: ['event-content', event.id, event.tenant_id],
     queryFn: () =>
-      answerOf(api.GET('/v1/events/{id}/content', { ...byEvent(event.id, event.tenant_id), parseAs: 'text' })),
+      bodyOf(api.GET('/v1/events/{id}/content', { ...byEvent(event.id, event.tenant_id), parseAs: 'text' })),
     enabled: event.content === 'present',
   });
   if (event.content === 'erased') return <Notice tone="neutral" title="This event’s data was erased" />;
@@ -104,7 +104,7 @@ function EraseButton({ event }: { event: Event }) {
       label="Erase data"
       question="Erase this event’s data?"
       action="Erase"
-      run={() => answerOf(api.DELETE('/v1/events/{id}/content', byEvent(event.id, event.tenant_id)))}
+      run={() => bodyOf(api.DELETE('/v1/events/{id}/content', byEvent(event.id, event.tenant_id)))}
       doneMessage="Data erased"
     >
       Its data and the bodies of the receivers’ responses are erased, and its pending deliveries are cancelled. It can

@@ -1,16 +1,16 @@
 import { Link } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { bodyOf, api } from '../api/client';
 import { useList } from '../api/use-list';
 import { EventTypeFilter } from '../event-types/event-type-filter';
+import { ClearFilters, TextFilter } from '../lists/filters';
+import { ListTable } from '../lists/table';
+import { useFilters } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
 import { eventPath } from '../shell/paths';
 import { TenantFilter, TenantLink } from '../tenants/tenant-choice';
-import { ClearFilters, TextFilter } from '../ui/filters';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
-import { ListTable } from '../ui/table';
 import { Time } from '../ui/time';
-import { useFilters } from '../ui/use-filters';
 import { ContentBadge } from './content-badge';
 import { PublishButton } from './publish-button';
 
@@ -18,7 +18,7 @@ export function EventsPage() {
   const { isAdmin, isStaff } = useCaller();
   const filters = useFilters('type', 'tag', 'tenant_id');
   const list = useList(['events', filters.values], (cursor) =>
-    answerOf(api.GET('/v1/events', { params: { query: { ...filters.values, include_data: false, cursor } } })),
+    bodyOf(api.GET('/v1/events', { params: { query: { ...filters.values, include_data: false, cursor } } })),
   );
   return (
     <Page

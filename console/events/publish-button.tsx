@@ -1,12 +1,12 @@
 import { useLocation } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { bodyOf, api } from '../api/client';
 import { SampleFields } from '../event-types/sample-fields';
+import { ListField } from '../forms/fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
 import { eventPath } from '../shell/paths';
 import { TenantField } from '../tenants/tenant-choice';
 import { DialogButton } from '../ui/dialog';
-import { ListField } from '../ui/fields';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
 
 export function PublishButton({ tenantId }: { tenantId?: string }) {
   const [, navigate] = useLocation();
@@ -17,7 +17,7 @@ export function PublishButton({ tenantId }: { tenantId?: string }) {
       data: values.json('data'),
       tags: values.list('tags'),
     };
-    const { id } = await answerOf(api.POST('/v1/events', { body, headers: values.once }));
+    const { id } = await bodyOf(api.POST('/v1/events', { body, headers: values.once }));
     navigate(eventPath(id, body.tenant_id));
   }
   return (

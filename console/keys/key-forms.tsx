@@ -1,15 +1,15 @@
 import { useState } from 'react';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { ApiKey, BodyOf } from '../api/resources';
+import { ListField, Options, SelectField, TextField } from '../forms/fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
+import { showOnce } from '../forms/shown-once';
 import { useCaller } from '../session/caller';
 import { replaceKey } from '../session/credentials';
 import { TenantField } from '../tenants/tenant-choice';
-import { ListField, Options, SelectField, TextField } from '../ui/fields';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
 import { editableTime } from '../ui/local-time';
 import { Notice } from '../ui/notice';
-import { showOnce } from '../ui/shown-once';
 import { ROLES } from './roles';
 
 const ROLE_LABELS = Object.fromEntries(Object.entries(ROLES).map(([role, { label }]) => [role, label]));
@@ -19,7 +19,7 @@ export function NewKeyForm({ tenantId }: { tenantId?: string }) {
   const { may, tenant } = ROLES[role];
   async function submit(values: FormValues) {
     const body = { ...editedFields(values), role, tenant_id: values.optional('tenant_id') };
-    showKey('Your new key', await answerOf(api.POST('/v1/api-keys', { body, headers: values.once })));
+    showKey('Your new key', await bodyOf(api.POST('/v1/api-keys', { body, headers: values.once })));
   }
   return (
     <Form action="Make key" submit={submit} doneMessage="Key made">
@@ -42,7 +42,7 @@ export function NewKeyForm({ tenantId }: { tenantId?: string }) {
 
 export function EditKeyForm({ apiKey }: { apiKey: ApiKey }) {
   const submit = (values: FormValues) =>
-    answerOf(api.PATCH('/v1/api-keys/{id}', { ...byId(apiKey.id), body: editedFields(values, apiKey) }));
+    bodyOf(api.PATCH('/v1/api-keys/{id}', { ...byId(apiKey.id), body: editedFields(values, apiKey) }));
   return (
     <Form action="Save" submit={submit} doneMessage="Saved">
       <ChangeableFields role={apiKey.role} apiKey={apiKey} />
@@ -53,7 +53,7 @@ export function EditKeyForm({ apiKey }: { apiKey: ApiKey }) {
 export function RotateKeyForm({ apiKey }: { apiKey: ApiKey }) {
   const { key_id } = useCaller();
   async function submit({ once }: FormValues) {
-    const rotated = await answerOf(api.POST('/v1/api-keys/{id}/rotate', { ...byId(apiKey.id), headers: once }));
+    const rotated = await bodyOf(api.POST('/v1/api-keys/{id}/rotate', { ...byId(apiKey.id), headers: once }));
     // Otherwise rotating one's own key would sign one out.
     if (apiKey.id === key_id) replaceKey(rotated.key);
     showKey(`${apiKey.name || 'The key'} was rotated`, rotated);

@@ -1,16 +1,16 @@
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { ApiKey } from '../api/resources';
 import { useList } from '../api/use-list';
+import { ConfirmButton } from '../forms/confirm-button';
+import { ListTable } from '../lists/table';
+import { useFilters } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
 import { TenantFilter, TenantLink } from '../tenants/tenant-choice';
 import { Badge, Chips } from '../ui/badge';
-import { ConfirmButton } from '../ui/confirm-button';
 import { DialogButton } from '../ui/dialog';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
-import { ListTable } from '../ui/table';
 import { RelativeTime, useNow } from '../ui/time';
-import { useFilters } from '../ui/use-filters';
 import { EditKeyForm, NewKeyForm, RotateKeyForm } from './key-forms';
 import { ROLES } from './roles';
 
@@ -18,7 +18,7 @@ export function KeysPage() {
   const { isAdmin } = useCaller();
   const filters = useFilters('tenant_id');
   const list = useList(['keys', filters.values], (cursor) =>
-    answerOf(api.GET('/v1/api-keys', { params: { query: { ...filters.values, cursor } } })),
+    bodyOf(api.GET('/v1/api-keys', { params: { query: { ...filters.values, cursor } } })),
   );
   return (
     <Page
@@ -110,7 +110,7 @@ function KeyActions({ apiKey }: { apiKey: ApiKey }) {
         label="Revoke"
         question={`Revoke ${name}?`}
         action="Revoke key"
-        run={() => answerOf(api.DELETE('/v1/api-keys/{id}', byId(apiKey.id)))}
+        run={() => bodyOf(api.DELETE('/v1/api-keys/{id}', byId(apiKey.id)))}
         doneMessage="Key revoked"
       >
         It stops working at once, and deliveries to the endpoints that it owns will fail. To replace a leaked key and

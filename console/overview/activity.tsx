@@ -2,11 +2,11 @@ import { useQuery } from '@tanstack/react-query';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { readStats, SETTLED_MS, statsQuery, type StatsFilter } from '../api/queries';
 import type { Stats } from '../api/resources';
-import { Segments } from '../ui/filters';
+import { Segments } from '../lists/filters';
+import { useFilters } from '../lists/use-filters';
 import { Card } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { RelativeTime } from '../ui/time';
-import { useFilters } from '../ui/use-filters';
 import { formatCount, formatLatency } from '../words/quantities';
 
 const Charts = lazy(() => import('./charts'));

@@ -1,10 +1,10 @@
 import { Link } from 'wouter';
 import { PublishButton } from '../events/publish-button';
+import { pathWith } from '../lists/use-filters';
 import { pathInApp } from '../session/base-path';
 import { useCaller } from '../session/caller';
 import { Code } from '../ui/code';
 import { Card } from '../ui/page';
-import { pathWith } from '../ui/use-filters';
 import { shellQuoted } from '../words/curl';
 
 /** What to do next, shown until there is a delivery. */

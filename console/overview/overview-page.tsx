@@ -4,14 +4,14 @@ import { AlertList } from '../alerts/alert-list';
 import { statsQuery } from '../api/queries';
 import type { Stats } from '../api/resources';
 import { useDeliveries } from '../deliveries/delivery-table';
-import { AttentionList } from './attention-list';
+import { pathWith, useFilters } from '../lists/use-filters';
 import { TenantFilter } from '../tenants/tenant-choice';
 import { Notice } from '../ui/notice';
 import { Card, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
-import { pathWith, useFilters } from '../ui/use-filters';
 import { counted, formatCount } from '../words/quantities';
 import { Activity } from './activity';
+import { AttentionList } from './attention-list';
 import { FirstSteps } from './first-steps';
 
 export function OverviewPage() {

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
-import { answerOf, api, byName } from '../api/client';
+import { bodyOf, api, byName } from '../api/client';
 import { endpointQuery, SETTLED_MS } from '../api/queries';
 import type { Endpoint } from '../api/resources';
 import { endpointName } from '../endpoints/endpoint-name';
@@ -12,7 +12,7 @@ import { Schedule, scheduleSummary } from './schedule';
 const usePolicy = ({ policy: name }: Endpoint) =>
   useQuery({
     queryKey: ['policy', name],
-    queryFn: () => answerOf(api.GET('/v1/policies/{name}', byName(name))),
+    queryFn: () => bodyOf(api.GET('/v1/policies/{name}', byName(name))),
     staleTime: SETTLED_MS,
   });
 

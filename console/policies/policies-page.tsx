@@ -1,19 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
-import { answerOf, api, byName } from '../api/client';
+import { bodyOf, api, byName } from '../api/client';
 import { policiesQuery } from '../api/queries';
 import type { BodyOf, Policy } from '../api/resources';
+import { TextArea, TextField } from '../forms/fields';
+import { Form } from '../forms/form';
+import { editableJson, type FormValues } from '../forms/form-values';
+import { NamedItems } from '../lists/named-items';
+import { pathWith } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
 import { Badge } from '../ui/badge';
 import { Code } from '../ui/code';
 import { DialogButton } from '../ui/dialog';
-import { TextArea, TextField } from '../ui/fields';
-import { Form } from '../ui/form';
-import { editableJson, type FormValues } from '../ui/form-values';
-import { NamedItems } from '../ui/named-items';
 import { Card, Page } from '../ui/page';
 import { Loaded } from '../ui/states';
-import { pathWith } from '../ui/use-filters';
 import { PolicyRules } from './policy-rules';
 import { Schedule, scheduleSummary } from './schedule';
 
@@ -77,7 +77,7 @@ function PolicyForm({ policy }: { policy?: Policy }) {
   async function submit(values: FormValues) {
     const name = policy?.name ?? values.text('name');
     const body = values.json<BodyOf<'/v1/policies/{name}', 'put'>>('definition') ?? {};
-    await answerOf(api.PUT('/v1/policies/{name}', { ...byName(name), body }));
+    await bodyOf(api.PUT('/v1/policies/{name}', { ...byName(name), body }));
     navigate(pathWith('/policies', { name }));
   }
   return (

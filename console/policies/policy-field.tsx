@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
 import { policiesQuery } from '../api/queries';
-import { Options, SelectField } from '../ui/fields';
-import { pathWith } from '../ui/use-filters';
+import { Options, SelectField } from '../forms/fields';
+import { pathWith } from '../lists/use-filters';
 
 /** Chooses a policy by name. With `none`, it also offers a blank choice under that label. */
 export function PolicyField(props: { name: string; label: string; initial?: string | null; none?: string }) {

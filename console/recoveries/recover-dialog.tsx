@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Endpoint, Recovery } from '../api/resources';
 import { TestAnswer } from '../endpoints/test-send';
 import { Dialog, DialogButton, DoneButton } from '../ui/dialog';
@@ -58,7 +58,7 @@ function RecoverMany({ tenantId }: { tenantId?: string }) {
 
 function ReceiverCheck({ endpointId }: { endpointId: string }) {
   const test = useMutation({
-    mutationFn: () => answerOf(api.POST('/v1/webhook-endpoints/{id}/test', { ...byId(endpointId), body: {} })),
+    mutationFn: () => bodyOf(api.POST('/v1/webhook-endpoints/{id}/test', { ...byId(endpointId), body: {} })),
   });
   return (
     <div className="stack tight">

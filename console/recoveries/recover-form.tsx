@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Endpoint, Recovery } from '../api/resources';
-import { Checkbox } from '../ui/fields';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
+import { Checkbox } from '../forms/fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
 import { Loaded } from '../ui/states';
 import { counted } from '../words/quantities';
 import { CountNotice, type RecoveryCount, verbFor } from './count-notice';
@@ -28,7 +28,7 @@ export function RecoverForm(props: {
   const count = useQuery({
     queryKey: ['recovery-count', request],
     queryFn: async () =>
-      (await answerOf(api.POST('/v1/recoveries', { body: { ...request!, dry_run: true } }))) as RecoveryCount,
+      (await bodyOf(api.POST('/v1/recoveries', { body: { ...request!, dry_run: true } }))) as RecoveryCount,
     enabled: request !== null,
     gcTime: 0,
   });
@@ -37,11 +37,9 @@ export function RecoverForm(props: {
   const hasWork = total > 0 || (includePending && pending > 0) || resumed_endpoints > 0;
 
   async function submit({ once }: FormValues) {
-    if (isHeld) await answerOf(api.POST('/v1/webhook-endpoints/{id}/resume', byId(endpoint.id)));
+    if (isHeld) await bodyOf(api.POST('/v1/webhook-endpoints/{id}/resume', byId(endpoint.id)));
     const body = { ...request!, include_pending: includePending };
-    props.onStarted(
-      hasWork ? ((await answerOf(api.POST('/v1/recoveries', { body, headers: once }))) as Recovery) : null,
-    );
+    props.onStarted(hasWork ? ((await bodyOf(api.POST('/v1/recoveries', { body, headers: once }))) as Recovery) : null);
   }
 
   const work = total > 0 ? `${verbFor(request)} ${counted(total, 'event')}` : 'catch up';

@@ -1,17 +1,17 @@
 import { Link } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { bodyOf, api } from '../api/client';
 import type { Recovery } from '../api/resources';
 import { useList } from '../api/use-list';
 import { EndpointLink } from '../endpoints/endpoint-name';
+import { FilterTag, Segments } from '../lists/filters';
+import { LiveList } from '../lists/live-list';
+import { pathWith, useFilters } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
 import { TenantFilter, TenantLink } from '../tenants/tenant-choice';
 import { Chips } from '../ui/badge';
-import { FilterTag, Segments } from '../ui/filters';
-import { LiveList } from '../ui/live-list';
 import { Card, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { Time } from '../ui/time';
-import { pathWith, useFilters } from '../ui/use-filters';
 import { WorkflowLink } from '../ui/workflow-link';
 import { RecoverManyButton } from './recover-dialog';
 import { SELECTIONS, THE_BEGINNING } from './recovery-choice';
@@ -23,7 +23,7 @@ export function RecoveriesPage() {
   const { tenant_id, endpoint_id } = filters.values;
   const query = { ...filters.values, status: filters.values.status as Recovery['status'] | undefined };
   const list = useList(['recoveries', query], (cursor) =>
-    answerOf(api.GET('/v1/recoveries', { params: { query: { ...query, cursor } } })),
+    bodyOf(api.GET('/v1/recoveries', { params: { query: { ...query, cursor } } })),
   );
   const whose = tenant_id ? `the tenant ${tenant_id}` : isStaff ? 'every tenant' : 'all your endpoints';
   return (

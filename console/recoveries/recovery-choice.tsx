@@ -1,7 +1,7 @@
 import { useEffect, useState, type ChangeEvent } from 'react';
 import type { BodyOf } from '../api/resources';
-import { Options, Section, SelectField, TextField } from '../ui/fields';
-import { parseList } from '../ui/form-values';
+import { Options, Section, SelectField, TextField } from '../forms/fields';
+import { parseList } from '../forms/form-values';
 import { instantOf } from '../ui/local-time';
 import { durationMs, spellPeriod } from '../words/quantities';
 

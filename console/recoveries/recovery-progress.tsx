@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Recovery } from '../api/resources';
+import { ActionButton } from '../forms/action-button';
 import { useCaller } from '../session/caller';
-import { ActionButton } from '../ui/action-button';
 import type { Tone } from '../ui/badge';
 import { Meter } from '../ui/meter';
 import { Card } from '../ui/page';
@@ -34,7 +34,7 @@ export function RecentRecoveries({ endpointId }: { endpointId: string }) {
     queryKey: ['recoveries', endpointId],
     queryFn: async () => {
       const params = { path: { id: endpointId }, query: { limit: 3 } };
-      return (await answerOf(api.GET('/v1/webhook-endpoints/{id}/recoveries', { params }))).data;
+      return (await bodyOf(api.GET('/v1/webhook-endpoints/{id}/recoveries', { params }))).data;
     },
     refetchInterval: ({ state }) => !!state.data?.some(isMoving) && REFRESH_MS,
   }).data;
@@ -53,7 +53,7 @@ export function RecentRecoveries({ endpointId }: { endpointId: string }) {
 export function useRecovery(id: string) {
   return useQuery({
     queryKey: ['recovery', id],
-    queryFn: () => answerOf(api.GET('/v1/recoveries/{id}', byId(id))),
+    queryFn: () => bodyOf(api.GET('/v1/recoveries/{id}', byId(id))),
     refetchInterval: ({ state }) => !!state.data && isMoving(state.data) && REFRESH_MS,
   });
 }
@@ -80,7 +80,7 @@ export function Progress({ recovery }: { recovery: Recovery }) {
         {status === 'running' && mayWrite && (
           <ActionButton
             look="small"
-            run={() => answerOf(api.DELETE('/v1/recoveries/{id}', byId(id)))}
+            run={() => bodyOf(api.DELETE('/v1/recoveries/{id}', byId(id)))}
             doneMessage="The recovery has stopped"
           >
             Cancel recovery

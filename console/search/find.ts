@@ -1,7 +1,7 @@
-import { answerOf, api, byId, statusOf } from '../api/client';
+import { bodyOf, api, byId, statusOf } from '../api/client';
 import { endpointName } from '../endpoints/endpoint-name';
+import { pathWith } from '../lists/use-filters';
 import { eventPath, tenantPath } from '../shell/paths';
-import { pathWith } from '../ui/use-filters';
 
 export interface Match {
   kind: string;
@@ -23,7 +23,7 @@ async function unlessRefused(lookup: () => Promise<Match[]>): Promise<Match[]> {
 
 async function findEvent(id: string): Promise<Match[]> {
   try {
-    const event = await answerOf(api.GET('/v1/events/{id}', byId(id)));
+    const event = await bodyOf(api.GET('/v1/events/{id}', byId(id)));
     return [{ kind: 'Event', name: `${event.type} (${id})`, path: eventPath(id, event.tenant_id) }];
   } catch (error) {
     if (statusOf(error) !== 422) throw error;
@@ -34,7 +34,7 @@ async function findEvent(id: string): Promise<Match[]> {
 
 async function findTagged(tag: string): Promise<Match[]> {
   const query = { tag, limit: 2, include_data: false };
-  const [event, another] = (await answerOf(api.GET('/v1/events', { params: { query } }))).data;
+  const [event, another] = (await bodyOf(api.GET('/v1/events', { params: { query } }))).data;
   if (another) return [{ kind: 'Events', name: `With the tag ${tag}`, path: pathWith('/events', { tag }) }];
   return event
     ? [{ kind: 'Event', name: `${event.type} (${event.id})`, path: eventPath(event.id, event.tenant_id) }]
@@ -42,13 +42,13 @@ async function findTagged(tag: string): Promise<Match[]> {
 }
 
 async function findTenant(id: string): Promise<Match[]> {
-  const { name } = await answerOf(api.GET('/v1/tenants/{id}', byId(id)));
+  const { name } = await bodyOf(api.GET('/v1/tenants/{id}', byId(id)));
   return [{ kind: 'Tenant', name: name || id, path: tenantPath(id) }];
 }
 
 async function findEndpoints(q: string): Promise<Match[]> {
   const query = { q, limit: LISTED_ENDPOINTS };
-  const { data, next_cursor } = await answerOf(api.GET('/v1/webhook-endpoints', { params: { query } }));
+  const { data, next_cursor } = await bodyOf(api.GET('/v1/webhook-endpoints', { params: { query } }));
   if (next_cursor) return [{ kind: 'Endpoints', name: `With “${q}”`, path: pathWith('/endpoints', { q }) }];
   return data.map((endpoint) => ({
     kind: 'Endpoint',
@@ -60,11 +60,11 @@ async function findEndpoints(q: string): Promise<Match[]> {
 /** What has an id that Hookline made, which tells its kind. */
 async function findByPrefix(id: string, isStaff: boolean): Promise<Match[]> {
   if (id.startsWith('dlv_')) {
-    const delivery = await answerOf(api.GET('/v1/deliveries/{id}', byId(id)));
+    const delivery = await bodyOf(api.GET('/v1/deliveries/{id}', byId(id)));
     return [{ kind: 'Delivery', name: delivery.event_type, path: `/deliveries/${id}` }];
   }
   if (id.startsWith('rec_')) {
-    await answerOf(api.GET('/v1/recoveries/{id}', byId(id)));
+    await bodyOf(api.GET('/v1/recoveries/{id}', byId(id)));
     return [{ kind: 'Recovery', name: id, path: `/recoveries/${id}` }];
   }
   if (/^alr_\w{20,}$/.test(id)) return [{ kind: 'Alerts', name: 'All alerts', path: '/alerts?status=all' }];

@@ -1,7 +1,7 @@
 import { useEffect, useRef, type FormEvent } from 'react';
 import { useLocation } from 'wouter';
+import { pathWith } from '../lists/use-filters';
 import { Icon } from '../ui/icon';
-import { pathWith } from '../ui/use-filters';
 
 /** The search box, which the "/" key reaches from anywhere. */
 export function SearchBox() {

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link, Redirect } from 'wouter';
+import { useFilters } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
 import { Badge } from '../ui/badge';
 import { Card, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
-import { useFilters } from '../ui/use-filters';
 import { find, type Match } from './find';
 
 /** What the search box found. A single match opens at once. */

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { CALLER_KEY } from '../api/cache';
-import { answerOf, api, statusOf } from '../api/client';
+import { bodyOf, api, statusOf } from '../api/client';
 import { SETTLED_MS } from '../api/queries';
 import { Loaded } from '../ui/states';
 import { CallerContext } from './caller';
@@ -24,7 +24,7 @@ export function Session({ children }: { children: ReactNode }) {
 async function readCaller() {
   if (!currentKey()) return null;
   try {
-    return await answerOf(api.GET('/v1/me'));
+    return await bodyOf(api.GET('/v1/me'));
   } catch (error) {
     if (statusOf(error) === 401) return null;
     throw error;

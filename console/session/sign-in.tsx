@@ -1,8 +1,8 @@
-import { answerOf, api, Refusal, statusOf } from '../api/client';
+import { bodyOf, api, Refusal, statusOf } from '../api/client';
+import { Checkbox, TextField } from '../forms/fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
 import logo from '../logo.svg';
-import { Checkbox, TextField } from '../ui/fields';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
 import { Notice } from '../ui/notice';
 import { keepKey } from './credentials';
 import { ProviderSignIn } from './provider-sign-in';
@@ -43,7 +43,7 @@ async function signIn(values: FormValues) {
   const unknownKey = new Refusal('That key is not known. It may have expired or been revoked.', { field: 'key' });
   if (/[^ -~]/.test(key)) throw unknownKey;
 
-  await answerOf(api.GET('/v1/me', { headers: { Authorization: `Bearer ${key}` } })).catch((error) => {
+  await bodyOf(api.GET('/v1/me', { headers: { Authorization: `Bearer ${key}` } })).catch((error) => {
     if (statusOf(error) === 401) throw unknownKey;
     if (statusOf(error) !== 403) throw error;
     throw new Refusal(

@@ -1,5 +1,5 @@
 // The addresses of pages whose ids are the user's own, and may hold any character.
-import { pathWith } from '../ui/use-filters';
+import { pathWith } from '../lists/use-filters';
 
 const segment = (id: string) => encodeURIComponent(id).replaceAll('%3A', ':');
 

@@ -4,7 +4,7 @@ import { AuditPage } from '../audit/audit-page';
 import { BrandingPage } from '../branding/branding-page';
 import { DeliveriesPage } from '../deliveries/deliveries-page';
 import { DeliveryPage } from '../deliveries/delivery-page';
-import { EditEndpointPage, NewEndpointPage } from '../endpoints/endpoint-form-pages';
+import { EditEndpointPage, NewEndpointPage } from '../endpoint-form/endpoint-form-pages';
 import { EndpointPage } from '../endpoints/endpoint-page';
 import { EndpointsPage } from '../endpoints/endpoints-page';
 import { EventTypesPage } from '../event-types/event-types-page';

@@ -1,10 +1,10 @@
-import { answerOf, api, byId } from '../api/client';
-import { ActionButton } from '../ui/action-button';
-import { ConfirmButton } from '../ui/confirm-button';
-import { Checkbox, Options, SelectField, TextField } from '../ui/fields';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
-import { showOnce } from '../ui/shown-once';
+import { bodyOf, api, byId } from '../api/client';
+import { ActionButton } from '../forms/action-button';
+import { ConfirmButton } from '../forms/confirm-button';
+import { Checkbox, Options, SelectField, TextField } from '../forms/fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
+import { showOnce } from '../forms/shown-once';
 
 export function PortalLinkForm({ tenantId }: { tenantId: string }) {
   async function submit(values: FormValues) {
@@ -13,7 +13,7 @@ export function PortalLinkForm({ tenantId }: { tenantId: string }) {
       read_only: values.checked('read_only'),
       actor: values.optional('actor'),
     };
-    const { id, url } = await answerOf(
+    const { id, url } = await bodyOf(
       api.POST('/v1/tenants/{id}/portal-links', { ...byId(tenantId), body, headers: values.once }),
     );
     const note = (
@@ -53,7 +53,7 @@ export function RevokeLinksButton({ tenantId }: { tenantId: string }) {
       label="Revoke portal links"
       question="Revoke all of this tenant’s portal links?"
       action="Revoke links"
-      run={() => answerOf(api.DELETE('/v1/tenants/{id}/portal-links', byId(tenantId)))}
+      run={() => bodyOf(api.DELETE('/v1/tenants/{id}/portal-links', byId(tenantId)))}
       doneMessage="Portal links revoked"
     >
       Every link made so far stops working at once. New ones can still be made. To revoke a single link, find where it
@@ -66,7 +66,7 @@ export function RevokeLinkButton({ id }: { id: string }) {
   return (
     <ActionButton
       look="small"
-      run={() => answerOf(api.DELETE('/v1/api-keys/{id}', byId(id)))}
+      run={() => bodyOf(api.DELETE('/v1/api-keys/{id}', byId(id)))}
       doneMessage="The link no longer works"
     >
       Revoke link

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
 import { tenantsQuery } from '../api/queries';
+import { Options, SelectField, TextField } from '../forms/fields';
+import { SelectFilter, TextFilter, type Bound } from '../lists/filters';
 import { useCaller } from '../session/caller';
 import { tenantPath } from '../shell/paths';
-import { Options, SelectField, TextField } from '../ui/fields';
-import { SelectFilter, TextFilter, type Bound } from '../ui/filters';
 
 /** Each tenant's name by its id; null while unknown, or when there are too many to choose from a list. */
 function useTenantLabels() {

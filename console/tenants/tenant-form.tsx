@@ -1,11 +1,11 @@
 import { useLocation } from 'wouter';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { BodyOf, Tenant } from '../api/resources';
+import { TextField } from '../forms/fields';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
 import { PolicyField } from '../policies/policy-field';
 import { tenantPath } from '../shell/paths';
-import { TextField } from '../ui/fields';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
 
 const DEFAULT_QUOTA = 100;
 
@@ -22,9 +22,9 @@ export function TenantForm({ tenant }: { tenant?: Tenant }) {
       endpoint_quota: () => values.number('endpoint_quota') ?? DEFAULT_QUOTA,
       default_policy: () => values.optional('default_policy') ?? null,
     });
-    if (tenant) return answerOf(api.PATCH('/v1/tenants/{id}', { ...byId(tenant.id), body: fields }));
+    if (tenant) return bodyOf(api.PATCH('/v1/tenants/{id}', { ...byId(tenant.id), body: fields }));
     const body = { ...fields, id: values.optional('id') };
-    navigate(tenantPath((await answerOf(api.POST('/v1/tenants', { body, headers: values.once }))).id));
+    navigate(tenantPath((await bodyOf(api.POST('/v1/tenants', { body, headers: values.once }))).id));
   }
 
   return (

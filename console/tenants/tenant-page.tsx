@@ -1,19 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link, useLocation } from 'wouter';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import type { Tenant } from '../api/resources';
 import { EndpointTable, useEndpoints } from '../endpoints/endpoint-table';
+import { ConfirmButton } from '../forms/confirm-button';
+import { pathWith } from '../lists/use-filters';
 import { Activity } from '../overview/activity';
 import { PolicyLink } from '../policies/policy-field';
 import { RecoverManyButton } from '../recoveries/recover-dialog';
 import { useCaller } from '../session/caller';
-import { ConfirmButton } from '../ui/confirm-button';
 import { Copyable } from '../ui/copy';
 import { DialogButton } from '../ui/dialog';
 import { Card, Facts, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
 import { Time } from '../ui/time';
-import { pathWith } from '../ui/use-filters';
 import { counted } from '../words/quantities';
 import { PortalLinkForm, RevokeLinksButton } from './portal-links';
 import { TenantForm } from './tenant-form';
@@ -22,7 +22,7 @@ const PERMANENT_TENANTS = ['default', 'operator'];
 
 export function TenantPage({ id }: { id: string }) {
   const { isAdmin } = useCaller();
-  const query = useQuery({ queryKey: ['tenant', id], queryFn: () => answerOf(api.GET('/v1/tenants/{id}', byId(id))) });
+  const query = useQuery({ queryKey: ['tenant', id], queryFn: () => bodyOf(api.GET('/v1/tenants/{id}', byId(id))) });
   const endpoints = useEndpoints({ tenant_id: id });
   return (
     <Loaded query={query}>
@@ -66,7 +66,7 @@ function Actions({ tenant }: { tenant: Tenant }) {
           label="Delete"
           question={`Delete ${tenant.name || tenant.id}?`}
           action="Delete tenant"
-          run={() => answerOf(api.DELETE('/v1/tenants/{id}', byId(tenant.id))).then(() => navigate('/tenants'))}
+          run={() => bodyOf(api.DELETE('/v1/tenants/{id}', byId(tenant.id))).then(() => navigate('/tenants'))}
           doneMessage="Tenant deleted"
         >
           Its pending deliveries are cancelled, its keys are revoked, and its endpoints, events and logs are erased.

@@ -1,19 +1,19 @@
 import { Link } from 'wouter';
-import { answerOf, api } from '../api/client';
+import { bodyOf, api } from '../api/client';
 import { useList } from '../api/use-list';
+import { ListTable } from '../lists/table';
 import { useCaller } from '../session/caller';
 import { tenantPath } from '../shell/paths';
 import { DialogButton } from '../ui/dialog';
 import { Card, Page } from '../ui/page';
 import { Empty } from '../ui/states';
-import { ListTable } from '../ui/table';
 import { Time } from '../ui/time';
 import { formatCount } from '../words/quantities';
 import { TenantForm } from './tenant-form';
 
 export function TenantsPage() {
   const { isAdmin } = useCaller();
-  const list = useList(['tenants'], (cursor) => answerOf(api.GET('/v1/tenants', { params: { query: { cursor } } })));
+  const list = useList(['tenants'], (cursor) => bodyOf(api.GET('/v1/tenants', { params: { query: { cursor } } })));
   return (
     <Page
       title="Tenants"

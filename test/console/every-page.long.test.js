@@ -44,6 +44,11 @@ beforeAll(async () => {
     '/tenants': text('tenant'),
     [`/tenants/${tenant.id}`]: text('endpoint'),
     '/keys': text('key'),
+    '/audit': text('endpoint'),
+    '/branding': 'Accent colour',
+    '/recoveries': 'Recoveries',
+    [`/endpoints/${endpoint.id}/policy`]: 'Wait before it',
+    [`/search?q=${LONG}unknown`]: 'No such event',
   };
 });
 

@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { Code } from './code';
-import { Dialog, DoneButton } from './dialog';
+import { Code } from '../ui/code';
+import { Dialog, DoneButton } from '../ui/dialog';
 
 interface Issued {
   title: string;

@@ -1,26 +1,24 @@
 import { useQuery } from '@tanstack/react-query';
 import { Link, useLocation } from 'wouter';
-import { answerOf, api, byId } from '../api/client';
+import { bodyOf, api, byId } from '../api/client';
 import { endpointQuery } from '../api/queries';
 import type { Endpoint } from '../api/resources';
+import { endpointName } from '../endpoints/endpoint-name';
+import { ConfirmButton } from '../forms/confirm-button';
+import { Form } from '../forms/form';
+import type { FormValues } from '../forms/form-values';
+import { useFilters } from '../lists/use-filters';
 import { useCaller } from '../session/caller';
-import { ConfirmButton } from '../ui/confirm-button';
-import { Form } from '../ui/form';
-import type { FormValues } from '../ui/form-values';
 import { Card, Page } from '../ui/page';
 import { Loaded } from '../ui/states';
-import { useFilters } from '../ui/use-filters';
 import { editedSettings, newEndpoint } from './endpoint-body';
 import { EndpointFields } from './endpoint-fields';
-import { endpointName } from './endpoint-name';
 
 export function NewEndpointPage() {
   const [, navigate] = useLocation();
   const { tenant_id } = useFilters('tenant_id').values;
   async function submit(values: FormValues) {
-    const { id } = await answerOf(
-      api.POST('/v1/webhook-endpoints', { body: newEndpoint(values), headers: values.once }),
-    );
+    const { id } = await bodyOf(api.POST('/v1/webhook-endpoints', { body: newEndpoint(values), headers: values.once }));
     navigate(`/endpoints/${id}`, { replace: true });
   }
   return (
@@ -46,7 +44,7 @@ export function EditEndpointPage({ id }: { id: string }) {
   const query = useQuery({ ...endpointQuery(id), queryKey: ['endpoint-to-edit', id], staleTime: 'static', gcTime: 0 });
 
   async function save(values: FormValues, before: Endpoint) {
-    await answerOf(api.PATCH('/v1/webhook-endpoints/{id}', { ...byId(id), body: editedSettings(values, before) }));
+    await bodyOf(api.PATCH('/v1/webhook-endpoints/{id}', { ...byId(id), body: editedSettings(values, before) }));
     navigate(path);
   }
   return (
@@ -90,9 +88,7 @@ function Stopping({ endpoint: { id, status } }: { endpoint: Endpoint }) {
             question="Disable this endpoint?"
             action="Disable endpoint"
             run={() =>
-              answerOf(api.POST('/v1/webhook-endpoints/{id}/disable', byId(id))).then(() =>
-                navigate(`/endpoints/${id}`),
-              )
+              bodyOf(api.POST('/v1/webhook-endpoints/{id}/disable', byId(id))).then(() => navigate(`/endpoints/${id}`))
             }
             doneMessage="Endpoint disabled"
           >
@@ -104,7 +100,7 @@ function Stopping({ endpoint: { id, status } }: { endpoint: Endpoint }) {
           label="Delete"
           question="Delete this endpoint?"
           action="Delete endpoint"
-          run={() => answerOf(api.DELETE('/v1/webhook-endpoints/{id}', byId(id))).then(() => navigate('/endpoints'))}
+          run={() => bodyOf(api.DELETE('/v1/webhook-endpoints/{id}', byId(id))).then(() => navigate('/endpoints'))}
           doneMessage="Endpoint deleted"
         >
           Its pending deliveries fail, and nothing can be replayed to it. This cannot be undone.

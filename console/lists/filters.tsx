@@ -1,6 +1,6 @@
 import { useEffect, useId, useState, type ReactNode } from 'react';
-import { Options } from './fields';
-import { Icon } from './icon';
+import { Options } from '../forms/fields';
+import { Icon } from '../ui/icon';
 
 export interface Bound {
   value: string;

@@ -1,7 +1,7 @@
 import { useState } from 'react';
+import { Icon } from '../ui/icon';
+import { type Edge, editableTime, instantOf } from '../ui/local-time';
 import type { Bound } from './filters';
-import { Icon } from './icon';
-import { type Edge, editableTime, instantOf } from './local-time';
 
 /** The period of a list as the API takes it. An address may also hold a local date, or a local date and time. */
 export function periodOf({ since, until }: { since?: string; until?: string }) {

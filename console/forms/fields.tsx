@@ -1,5 +1,5 @@
 import { use, useId, useState, type ComponentProps, type ReactNode } from 'react';
-import { Chips } from './badge';
+import { Chips } from '../ui/badge';
 import { FaultContext } from './form';
 import { parseList } from './form-values';
 

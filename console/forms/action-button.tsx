@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useRef, type ReactNode } from 'react';
 import { newOnce, type Once } from '../api/idempotency';
-import { showToast } from './toast';
+import { showToast } from '../ui/toast';
 
 /** A button that makes one change at once, and says how it went. */
 export function ActionButton(props: {

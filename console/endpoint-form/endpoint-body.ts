@@ -1,6 +1,6 @@
 import { Refusal } from '../api/client';
 import type { BodyOf, Endpoint } from '../api/resources';
-import type { FormValues } from '../ui/form-values';
+import type { FormValues } from '../forms/form-values';
 
 type Changes = BodyOf<'/v1/webhook-endpoints/{id}', 'patch'>;
 type NewEndpoint = BodyOf<'/v1/webhook-endpoints', 'post'>;

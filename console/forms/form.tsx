@@ -1,10 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import { createContext, useRef, useState, type FormEvent, type ReactNode } from 'react';
-import { useCloseDialog } from './dialog';
+import { useCloseDialog } from '../ui/dialog';
+import { Notice } from '../ui/notice';
+import { showToast } from '../ui/toast';
 import { faultOf, type Fault } from './form-fault';
 import type { FormValues } from './form-values';
-import { Notice } from './notice';
-import { showToast } from './toast';
 import { useFormContent } from './use-form-content';
 
 export const FaultContext = createContext<Fault | null>(null);

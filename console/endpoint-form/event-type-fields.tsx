@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { eventTypesQuery } from '../api/queries';
 import type { EventType } from '../api/resources';
-import { Checkbox, ListField, Options, SelectField } from '../ui/fields';
+import { Checkbox, ListField, Options, SelectField } from '../forms/fields';
 
 /** Which events an endpoint receives: all, or those ticked in the catalogue and any patterns that are typed. */
 export function EventTypeFields({ initial }: { initial: string[] | null }) {

@@ -1,7 +1,7 @@
 import { rawJson, stringifyJson } from '../../client/raw-json';
 import { Refusal } from '../api/client';
 import type { Once } from '../api/idempotency';
-import { instantOf } from './local-time';
+import { instantOf } from '../ui/local-time';
 
 export type FormValues = ReturnType<typeof formValues>;
 

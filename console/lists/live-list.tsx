@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { List } from '../api/use-list';
-import { Loaded } from './states';
-import { timeOfDay } from './time';
+import { Loaded } from '../ui/states';
+import { timeOfDay } from '../ui/time';
 
 /** The rows of a live list, which holds still while the pointer or the keyboard is in it, and says so. */
 export function LiveList<Row>({ list, children }: { list: List<Row>; children: (rows: Row[]) => ReactNode }) {

@@ -1,10 +1,10 @@
 import type { Endpoint } from '../api/resources';
+import { Checkbox, ListField, Options, ProseField, Section, SelectField, TextArea, TextField } from '../forms/fields';
+import { editableJson } from '../forms/form-values';
 import { PolicyField } from '../policies/policy-field';
 import { useCaller } from '../session/caller';
 import { TenantField } from '../tenants/tenant-choice';
 import { headerLines } from '../ui/code';
-import { Checkbox, ListField, Options, ProseField, Section, SelectField, TextArea, TextField } from '../ui/fields';
-import { editableJson } from '../ui/form-values';
 import { Card } from '../ui/page';
 import { spellDuration } from '../words/quantities';
 import { EventTypeFields } from './event-type-fields';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { DialogButton } from './dialog';
+import { DialogButton } from '../ui/dialog';
 import { Form } from './form';
 
 /** A button for what cannot be undone: it first says what will happen. */
