@@ -1,4 +1,5 @@
 // An endpoint's circuit opens and closes in the commit that records the deciding call. Its workflow is told at once.
+import { GRACE_MS } from '../domain/delivery/delivery';
 import { type Cause, openCircuit } from '../domain/endpoint/circuit';
 import { URGENT } from '../domain/endpoint/queue';
 import { formatTime } from '../domain/time';
@@ -33,7 +34,8 @@ export function noteSuccess(work: QueueWork, view: QueueView): void {
   const { failing_since } = queue.circuit;
   queue.circuit = null;
   queue.closed_at = work.now;
-  queue.catch_up_since = Math.min(failing_since, queue.catch_up_since ?? Infinity);
+  // The streak is dated by its first commit, and the calls that failed first ended some time before that.
+  queue.catch_up_since = Math.min(failing_since - GRACE_MS.sending, queue.catch_up_since ?? Infinity);
   queue.slow_start = 1;
   work.signalBy(view, URGENT);
   const subject = { tenant_id: endpoint.tenant_id, endpoint_id: endpoint.id };

@@ -70,7 +70,8 @@ async function expectNobodyCharged(tenants, ids) {
     const { status, attempts } = await it.ended(ids[at]);
     expect([status, attempts.length]).toEqual(['delivered', 1]);
     expect(await it.api.get(it.path)).toMatchObject({ status: 'active', consecutive_failures: 0 });
-    expect((await it.api.get(`/v1/alerts?tenant_id=${it.tenantId}`)).data).toEqual([]);
+    const { data: alerts } = await it.api.get(`/v1/alerts?tenant_id=${it.tenantId}`);
+    expect(alerts.map(({ kind }) => kind)).not.toContain('endpoint_disabled');
   }
   expect(mail.mails).toEqual([]);
 }

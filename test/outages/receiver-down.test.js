@@ -44,12 +44,7 @@ describe.each(['workflow', 'direct'])('with first_attempt: %s', (first_attempt) 
     expect(circuit).toMatchObject({ state: 'open', cause: expect.stringContaining('502') });
     const probed = await it.deliveryWhen(it.ids[0], ({ attempts }) => attempts.length > 1);
     expect(probed.attempt_count).toBe(1);
-    expect(
-      probed.attempts
-        .map(({ probe }) => probe)
-        .slice(0, 2)
-        .toSorted(),
-    ).toEqual([false, true]);
+    expect(probed.attempts.filter(({ probe }) => !probe)).toHaveLength(1);
 
     it.receiver.answerWith(204);
     const ended = await Promise.all(it.ids.map(it.ended));
