@@ -1,11 +1,11 @@
 // Calls every route that a tenant key may call, as hard as it can, while another tenant publishes.
 const { once } = require('node:events');
+const http = require('node:http');
 const net = require('node:net');
 const path = require('node:path');
 const { Worker } = require('node:worker_threads');
 const { Pool } = require('undici');
 const { routes } = require('../../dist/api/v1/routes');
-const { startReceiver } = require('../receiver');
 const { startHookline } = require('../senders');
 const { inParallel, quantile } = require('../timing');
 const { memoryMb, settle } = require('../usage');
@@ -13,6 +13,15 @@ const { memoryMb, settle } = require('../usage');
 const CALLERS = 64;
 const MEASURED_MS = 1500;
 const SLOW_READERS = 200;
+
+/** Accepts anything, since test sends and replays carry none of the numbering that the other scenarios count by. */
+async function startReceiver() {
+  const server = http.createServer((request, response) =>
+    request.resume().on('end', () => response.writeHead(204).end()),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}` };
+}
 
 /** A tenant with a paused endpoint that holds a backlog, an active one, and its newest events of 1 MB each. */
 async function furnish({ api, call }, receiver, sized) {
