@@ -69,7 +69,7 @@ program
   .option('--scale <factor>', 'multiply every size, as by 0.05 for a quick try', positiveNumber, 1)
   .option('--timeout <seconds>', 'give up on a scenario after this long', positiveNumber, 3600)
   .option('--json', 'print the figures as JSON')
-  .option('--write', 'put each table into docs/performance.md as its scenario ends')
+  .option('--write', 'replace the tables of docs/performance.md as their scenarios end')
   .action(main)
   .parseAsync()
   .catch((error) => program.error(error.message));

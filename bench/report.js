@@ -36,10 +36,10 @@ function markdownOf(name, { rows, error }, { date, machine, scale }) {
   return require('prettier').format(`${tablesOf(rows)}\n${caption}`, { parser: 'markdown' });
 }
 
+/** The page shows only some scenarios, and is left as it is for the others. */
 function writeSection(name, markdown) {
   const page = fs.readFileSync(PAGE, 'utf8');
   const section = new RegExp(`(<!-- measured:${name} -->)[^]*?(<!-- /measured -->)`);
-  if (!section.test(page)) throw new Error(`${PAGE} has no section marked <!-- measured:${name} -->.`);
   fs.writeFileSync(
     PAGE,
     page.replace(section, (_, start, end) => `${start}\n\n${markdown}\n${end}`),

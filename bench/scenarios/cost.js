@@ -39,7 +39,8 @@ module.exports = async function* cost(sized) {
   const costs = {};
   for (const mode of MODES) {
     await openWarmTraffic(hookline, mode, sized);
-    const policy = await storeRetryingPolicy(hookline, mode, { delays: ['250ms'] });
+    // Under `direct`, only a wait of over 10 s gets a workflow.
+    const policy = await storeRetryingPolicy(hookline, mode, { delays: [mode === 'direct' ? '11s' : '1s'] });
     const count = sized(mode === 'direct' ? 10_000 : 400);
     costs[mode] = [
       await costOfOne(hookline, { receiver: await startReceiver(), policy, count }),

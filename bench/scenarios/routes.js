@@ -87,7 +87,9 @@ module.exports = async function* walkRoutes(sized) {
   const tenant = await furnish(hookline, receiver, sized);
   await hookline.api.post('/v1/webhook-endpoints', { url: receiver.url, policy: 'direct' });
   const { key } = await hookline.api.post('/v1/api-keys', { role: 'publisher' });
-  const bystander = new Worker(path.join(__dirname, '../bystander.js'), { workerData: { url: hookline.url, key } });
+  const bystander = new Worker(path.join(__dirname, '../timed-publisher.js'), {
+    workerData: { url: hookline.url, key },
+  });
   const pool = new Pool(hookline.url);
   const headers = { authorization: `Bearer ${tenant.key}` };
 
