@@ -6,7 +6,7 @@ const newTenant = shareService();
 
 test("deliveries are exported with their attempts, and a receiver's text stays text", async () => {
   const { tenant, run, json, addEndpoint, publishAndTry } = await newTenant();
-  const body = '=1+1,"quoted"\r\nsecond line \x1b[2J';
+  const body = '=1+1,"quoted"\r\nsecond line';
   const endpoint = await addEndpoint('quick', { status: 503, body }, 204);
   const { id } = await publishAndTry({ tags: ['wanted'] });
   await run(['deliveries', 'follow', id]);

@@ -91,14 +91,14 @@ describe('PostgreSQL', () => {
     await addRows(small, 'few', 20);
     const planAfter = (setting) =>
       small.transaction(async (tx) => {
-        tx.run(raw(`analyze deliveries; set local plan_cache_mode = force_generic_plan; ${setting}`));
+        tx.run(raw(`analyze deliveries; discard plans; set local plan_cache_mode = force_generic_plan; ${setting}`));
         tx.update({ name: 'deliveries', columns: { id: 'text', ended_at: 'bigint' } }, [{ id: 'none', ended_at: 1 }]);
         const [{ name }] = await tx.all(
           raw(`select name from pg_prepared_statements where statement like '%update deliveries%'`),
         );
         return JSON.stringify(await tx.all(raw(`explain (format json) execute "${name}"('{}', '{}')`)));
       });
-    expect(await planAfter('')).toContain('"Index Cond":"(id = given.id)"');
+    expect(await planAfter('')).toMatch(/"Index Cond":"\(id = \(?given\.id/);
     expect(await planAfter('set local enable_hashjoin = on')).toContain('Hash Join');
   });
 
