@@ -73,7 +73,7 @@ function Target({ entry: { action, target_id: id, tenant_id } }: { entry: AuditE
 }
 
 const shown = (value: unknown) =>
-  value == null || value === '' ? 'none' : typeof value === 'string' ? value : stringifyJson(value);
+  value == null || value === '' ? 'not set' : typeof value === 'string' ? value : stringifyJson(value);
 
 /** An edit shows each field before and after. The fields of something made or removed are folded away. */
 function Changes({ entry }: { entry: AuditEntry }) {

@@ -10,7 +10,7 @@ export function AuditPage() {
   return (
     <Page title="Audit log" subtitle="Who changed what, and who read a secret.">
       <div className="toolbar">
-        <TextFilter label="Id of what changed" {...filters.bind('target_id')} />
+        <TextFilter label="Target id" {...filters.bind('target_id')} />
         <TenantFilter {...filters.bind('tenant_id')} />
         <TimeFilter since={filters.bind('since')} until={filters.bind('until')} />
         <ClearFilters filters={filters} />

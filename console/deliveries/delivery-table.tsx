@@ -82,10 +82,13 @@ function Outcome({ delivery }: { delivery: Delivery }) {
   return (
     <>
       {outcome}
-      <span className="muted">
-        {outcome && next && ' · '}
-        {next}
-      </span>
+      {next && (
+        <span className={status === 'delivered' ? 'muted' : 'second-line'}>
+          {' '}
+          {status === 'delivered' && '· '}
+          {next}
+        </span>
+      )}
     </>
   );
 }

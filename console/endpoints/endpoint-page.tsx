@@ -16,6 +16,7 @@ import { useCaller } from '../session/caller';
 import { DialogButton } from '../ui/dialog';
 import { Card, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
+import { ownerKeyTroubleOf } from '../words/trouble';
 import { EndpointBadge } from './endpoint-badge';
 import { EndpointDetails } from './endpoint-details';
 import { endpointName } from './endpoint-name';
@@ -77,9 +78,11 @@ function Actions({ endpoint, recover }: { endpoint: Endpoint; recover: () => voi
           >
             Pause
           </ActionButton>
-          <button className="button" onClick={recover}>
-            Recover
-          </button>
+          {!ownerKeyTroubleOf(endpoint) && (
+            <button className="button" onClick={recover}>
+              Recover
+            </button>
+          )}
         </>
       )}
       <Link href={`/endpoints/${endpoint.id}/edit`} className="button">

@@ -72,7 +72,7 @@ export function ListField({ initial, hint, ...area }: Labelled & ComponentProps<
       onChange={(event) => setValues(parseList(event.target.value, initial))}
       hint={
         <>
-          {hint} Part them with commas or new lines.{' '}
+          {hint} Separate them with commas or new lines.{' '}
           {values.length > 0 && (
             <span className="read-as">
               Read as <Chips values={values} />

@@ -46,11 +46,16 @@ export function KeysPage() {
               traits: ['wrap'],
               cell: (key) => (
                 <>
-                  <strong>{key.name || 'Unnamed'}</strong>
+                  <strong>{key.name || 'Unnamed'}</strong> <KeyStatus apiKey={key} />
                   <code className="second-line">{key.id}</code>
                   <span className="second-line stand-in">
                     {ROLES[key.role].label} · <KeyTenant apiKey={key} />
                   </span>
+                  {ROLES[key.role].tenant !== 'never' && (
+                    <span className="second-line">
+                      Scopes: <Chips values={key.scopes} />
+                    </span>
+                  )}
                 </>
               ),
             },
@@ -60,8 +65,6 @@ export function KeysPage() {
               traits: ['wrap', 'minor'],
               cell: (key) => <KeyTenant apiKey={key} />,
             },
-            { header: 'Scopes', traits: ['spare'], cell: (key) => <Chips values={key.scopes} /> },
-            { header: 'Status', cell: (key) => <KeyStatus apiKey={key} /> },
             isAdmin && {
               header: 'Actions',
               traits: ['end'],

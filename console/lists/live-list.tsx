@@ -17,16 +17,14 @@ export function LiveList<Row>({ list, children }: { list: List<Row>; children: (
   useEffect(updateHold);
 
   return (
-    <div>
-      <div
-        ref={element}
-        onPointerMove={() => notePointer(true)}
-        onPointerLeave={() => notePointer(false)}
-        onFocus={updateHold}
-        onBlur={updateHold}
-      >
-        <Loaded query={query}>{({ rows }) => children(rows)}</Loaded>
-      </div>
+    <div
+      ref={element}
+      onPointerMove={() => notePointer(true)}
+      onPointerLeave={() => notePointer(false)}
+      onFocus={updateHold}
+      onBlur={updateHold}
+    >
+      <Loaded query={query}>{({ rows }) => children(rows)}</Loaded>
       {query.data && <Footer list={list} pageCount={query.data.pageCount} />}
     </div>
   );
@@ -35,7 +33,7 @@ export function LiveList<Row>({ list, children }: { list: List<Row>; children: (
 function Footer<Row>({ list: { query, live, showNewest }, pageCount }: { list: List<Row>; pageCount: number }) {
   const isFresh = live && !query.error;
   return (
-    <div className="list-footer">
+    <div className={isFresh ? 'list-footer' : 'list-footer held'}>
       <span className={isFresh ? 'live-mark on' : 'live-mark'}>
         {isFresh ? 'Live' : `Not updating since ${timeOfDay.format(query.dataUpdatedAt)}`}
       </span>

@@ -85,7 +85,7 @@ function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
       <Total name="Retried" swatch="warning" value={formatCount(totals.retried)} note="failed attempts" />
       <Total name="Failed" swatch="danger" value={formatCount(totals.failed)} note="ended undelivered" />
       <Total
-        name="Median response"
+        name="Median time"
         value={formatLatency(totals.p50_ms)}
         note={totals.p95_ms !== null && `95% within ${formatLatency(totals.p95_ms)}`}
       />
@@ -98,7 +98,7 @@ function Totals({ stats: { totals, backlog } }: { stats: Stats }) {
               {formatCount(backlog.queued)} queued, oldest <RelativeTime at={backlog.oldest_queued_at} />
             </>
           ) : (
-            'none queued'
+            `${backlog.queued > 0 ? formatCount(backlog.queued) : 'none'} queued`
           )
         }
       />

@@ -169,6 +169,12 @@ describe('examples', () => {
     });
   });
 
+  test('a cancellation is the cause, unless it was the replay’s arrival that cancelled it', () => {
+    const facts = factsOf({ ...usual, state: 'cancelled', replay: 'arrived' });
+    expect(verdictOf(facts).cause.code).toBe('http_5xx');
+    expect(verdictOf({ ...facts, replay: { id: 'dlv_2', arrivedAt: NOW } }).cause.code).toBe('cancelled');
+  });
+
   test('an owner key that expires before the retry is foreseen, and a retry now can still work', () => {
     expect(verdictWhen({ owner: 'expiring' })).toMatchObject({
       next: { step: 'fail', detail: expect.stringContaining('expires before then') },

@@ -30,9 +30,10 @@ export interface Verdict {
 }
 
 function causeOf({ delivery, endpoint, replay, isErased }: DeliveryFacts): Cause {
-  const { status, error_class, error_message } = delivery;
+  const { status, error_class, error_message, ended_at } = delivery;
   // A replay that arrives cancels the delivery that it made good, whose own cause is then still its last failure.
-  if (status === 'cancelled' && !(error_class && replay?.arrivedAt)) {
+  const wasOvertaken = error_class && (replay?.arrivedAt ?? Infinity) <= ended_at!;
+  if (status === 'cancelled' && !wasOvertaken) {
     const detail = isErased ? "It was cancelled, and the event's content has been erased." : 'It was cancelled.';
     return { code: 'cancelled', detail, advice: null };
   }
