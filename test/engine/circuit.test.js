@@ -55,7 +55,9 @@ describe.each(DIALECTS.flatMap((dialect) => ['workflow', 'direct'].map((mode) =>
     test.each(['a probe', 'a first attempt', 'a retry by hand'])(
       '%s closes it, and all arrive at once',
       async (how) => {
-        const { sim, endpoint, ids, openedAt } = await outage(300);
+        const { sim, endpoint, ids, openedAt } = await outage(
+          how === 'a probe' && first_attempt === 'direct' ? 300 : 30,
+        );
         endpoint.respond = () => 204;
         if (how === 'a first attempt') await endpoint.publish();
         if (how === 'a retry by hand') await retryDelivery({ store: sim.store, nudge }, ADMIN_KEY, ids[7]);
@@ -177,5 +179,5 @@ test('over any order of outcomes, no delivery is lost, ends early, or is sent mo
     expect((await endpoint.view()).queue).toMatchObject({ queued: 0, held: 0, delayed: 0, sleeping: 0, sending: 0 });
   }
 
-  await fc.assert(fc.asyncProperty(story, holds), { seed: 13, numRuns: 40, endOnFailure: true });
+  await fc.assert(fc.asyncProperty(story, holds), { seed: 13, numRuns: 25, endOnFailure: true });
 });

@@ -13,8 +13,10 @@ const only = (rules, changes) => ({ retry: null, disable: { no_success_for: null
 /** Has each status be the answer to one new event, in turn. */
 async function answer(s, ...statuses) {
   for (const status of statuses) {
-    s.receiver.answerWith({ status, headers: { 'retry-after': '3600' } });
-    await attemptOnce(s);
+    s.receiver.answerWith({ status, headers: { 'retry-after': '1' } });
+    const { id } = await attemptOnce(s);
+    // Otherwise it would be sent again, and take the next event's status.
+    if (status === 429) await s.api.post(`/v1/deliveries/${id}/cancel`);
   }
 }
 
