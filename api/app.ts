@@ -3,7 +3,8 @@ import type { RequestListener } from 'node:http';
 import express from 'express';
 import type { Logger } from 'pino';
 import { createAuthenticate } from '../core/operations/accounts/authenticate';
-import { fail, mountApi, nothingAt, REQUEST_ID } from './http/api';
+import { createTenantIdOf } from '../core/operations/accounts/tenant-names';
+import { type Api, fail, mountApi, nothingAt, REQUEST_ID } from './http/api';
 import { writeResponse } from './http/response';
 import type { Services } from './http/route';
 import { serveRoute } from './http/serve-route';
@@ -12,10 +13,12 @@ import { oidcRouter, type OidcSettings } from './oidc';
 import { pages } from './pages';
 import { probes, type WhyNotReady } from './probes';
 import { publicCatalog } from './public-catalog';
+import { mountSvixApi, svixApi } from './svix/api';
+import { SEND_PATH } from './svix/resources/sending';
 import { v1Api } from './v1/api';
 
 export interface ApiOptions {
-  services: Omit<Services, 'admit'>;
+  services: Omit<Services, 'admit' | 'tenantIdOf'>;
   limits: RequestLimits;
   oidc: OidcSettings | null;
   adminKey: string;
@@ -25,11 +28,18 @@ export interface ApiOptions {
 }
 
 const PUBLISH_PATH = '/v1/events';
+/** Svix's call to publish, where the application's name needs no decoding. */
+const SEND_URL = /^\/api\/v1\/app\/([\w.-]+)\/msg\/?(?:\?|$)/;
 
 export function createApi(options: ApiOptions): RequestListener {
   const { limits, oidc, adminKey, frameAncestors, whyNotReady, log } = options;
-  const services = { ...options.services, admit: createTenantLimits(limits) };
-  const v1 = v1Api(createAuthenticate(services.store, adminKey));
+  const services = {
+    ...options.services,
+    admit: createTenantLimits(limits),
+    tenantIdOf: createTenantIdOf(options.services.store),
+  };
+  const authenticate = createAuthenticate(services.store, adminKey);
+  const [v1, svix] = [v1Api(authenticate), svixApi(authenticate)];
   const basePath = services.site.publicUrl ? new URL(services.site.publicUrl).pathname.replace(/\/$/, '') : '';
 
   const app = express().disable('x-powered-by').set('query parser', false);
@@ -41,6 +51,7 @@ export function createApi(options: ApiOptions): RequestListener {
     writeResponse(response, 200, description);
   });
   app.use(mountApi(v1, services, log));
+  app.use(mountSvixApi(svix, services, whyNotReady, log));
   app.get('/catalog.json', publicCatalog(services));
   app.get('/auth/methods', (_request, response) => writeResponse(response, 200, JSON.stringify({ oidc: !!oidc })));
   if (oidc) app.use(oidcRouter(oidc, services, log));
@@ -55,14 +66,23 @@ export function createApi(options: ApiOptions): RequestListener {
   app.use(nothingAt);
   app.use(((error, _request, response, _next) => fail(v1, log, response, error)) satisfies express.ErrorRequestHandler);
 
-  const publishRoute = v1.routes.find((route) => route.method === 'POST' && route.path === PUBLISH_PATH)!;
-  const publish = serveRoute(v1, publishRoute, services);
+  const servePost = (api: Api, path: string) =>
+    serveRoute(
+      api,
+      api.routes.find((route) => route.method === 'POST' && route.path === path)!,
+      services,
+    );
+  const [publish, send] = [servePost(v1, PUBLISH_PATH), servePost(svix, SEND_PATH)];
 
   return (request, response) => {
     const given = request.headers['x-request-id'];
     response.setHeader(REQUEST_ID, typeof given === 'string' && /^[\w.:-]{1,128}$/.test(given) ? given : randomUUID());
-    // The one call that comes thousands of times a second skips Express's router, which would cost more than it does.
-    if (request.method !== 'POST' || request.url !== PUBLISH_PATH) return void app(request, response);
-    publish(request, response, {}).catch((error) => fail(v1, log, response, error));
+    if (request.method !== 'POST') return void app(request, response);
+    // The calls that come thousands of times a second skip Express's router, which would cost more than they do.
+    if (request.url === PUBLISH_PATH)
+      return void publish(request, response, {}).catch((error) => fail(v1, log, response, error));
+    const app_id = SEND_URL.exec(request.url!)?.[1];
+    if (app_id === undefined) return void app(request, response);
+    send(request, response, { app_id }).catch((error) => fail(svix, log, response, error));
   };
 }

@@ -16,7 +16,7 @@ export function publicCatalog({ store, site }: Services): express.RequestHandler
     if (!branding.public_catalog) return { body: null };
     const types: EventType[] = [];
     for (let page: Page<EventType> | undefined; page?.last !== null; types.push(...page.rows))
-      page = await listEventTypes(store.db, { limit: 100, after: page?.last });
+      page = await listEventTypes(store.db, { limit: 100, after: page?.last }, 'customers');
     const { wire } = (await store.catalogs.current(store.db)).policies.get(site.defaultPolicy)!.policy;
     const shown = types.filter(({ id }) => !id.startsWith(RESERVED_TYPE_PREFIX)).map((type) => eventTypeText(type));
     return { body: Buffer.from(withRawMember({ branding, wire }, 'event_types', `[${shown.join(',')}]`)) };

@@ -12,18 +12,23 @@ const MODES = ['direct', 'workflow'];
 const LONGEST_CALL_MS = 60_000;
 
 /**
- * Gives `call(method, path, body)`, which resolves with the text of a 2xx and rejects on any other answer. It costs a
+ * Gives `call(method, path, body, headers)`, which resolves with the text of a 2xx and rejects on any other answer. It costs a
  * fraction of what `fetch` does, which matters because the driver shares the cores.
  */
 function lightCaller(name, url, key) {
   const pool = new Pool(url, { headersTimeout: LONGEST_CALL_MS });
   const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
-  return (method, path, body) =>
+  return (method, path, body, more) =>
     new Promise((resolve, reject) => {
       const chunks = [];
       let status;
       pool.dispatch(
-        { method, path, headers, body: body?.constructor === Object ? JSON.stringify(body) : body },
+        {
+          method,
+          path,
+          headers: more ? { ...headers, ...more } : headers,
+          body: body?.constructor === Object ? JSON.stringify(body) : body,
+        },
         {
           onRequestStart() {},
           onResponseStart: (_controller, statusCode) => (status = statusCode),

@@ -157,7 +157,7 @@ export interface paths {
      *
      *     Roles: admin, tenant.
      *
-     *     Errors of its own: `url_not_allowed`, `policy_not_found`, `endpoint_quota_exceeded`.
+     *     Errors of its own: `url_not_allowed`, `policy_not_found`, `endpoint_quota_exceeded`, `already_exists`.
      */
     patch: operations['updateEndpoint'];
     trace?: never;
@@ -595,7 +595,7 @@ export interface paths {
      * Change a tenant
      * @description Roles: admin.
      *
-     *     Errors of its own: `policy_not_found`.
+     *     Errors of its own: `already_exists`, `policy_not_found`.
      */
     patch: operations['updateTenant'];
     trace?: never;
@@ -1725,6 +1725,7 @@ export interface components {
     CreatedEndpoint: {
       id: string;
       tenant_id: string;
+      uid: string | null;
       /** @description With any password masked. For a caller who may not read the signing secret, the path and query are masked too. */
       url: string;
       description: string;
@@ -1912,6 +1913,8 @@ export interface components {
       url: string;
       /** @description Admin only. The tenant's default unless given. */
       policy?: string | null;
+      /** @description A second name, unique in the tenant, by which Svix's API also finds it. */
+      uid?: string | null;
       description?: string | null;
       metadata?: {
         [key: string]: unknown;
@@ -1990,6 +1993,7 @@ export interface components {
     Endpoint: {
       id: string;
       tenant_id: string;
+      uid: string | null;
       /** @description With any password masked. For a caller who may not read the signing secret, the path and query are masked too. */
       url: string;
       description: string;
@@ -2133,6 +2137,8 @@ export interface components {
       url?: string;
       /** @description Admin only. The tenant's default unless given. */
       policy?: string | null;
+      /** @description A second name, unique in the tenant, by which Svix's API also finds it. */
+      uid?: string | null;
       description?: string | null;
       metadata?: {
         [key: string]: unknown;
@@ -2250,76 +2256,6 @@ export interface components {
       response_body: string | null;
       request_body: string;
     };
-    Delivery: {
-      id: string;
-      tenant_id: string;
-      event_id: string;
-      event_type: string;
-      endpoint_id: string;
-      /** @enum {string} */
-      status: 'pending' | 'delivered' | 'failed' | 'dead' | 'exhausted' | 'cancelled';
-      attempt_count: number;
-      duration_ms: number | null;
-      response_status: number | null;
-      /** @enum {string|null} */
-      error_class:
-        | 'http_4xx'
-        | 'http_5xx'
-        | 'redirect_blocked'
-        | 'rate_limited'
-        | 'gone'
-        | 'timeout'
-        | 'connect_failed'
-        | 'tls'
-        | 'dns'
-        | 'transport'
-        | 'login_failed'
-        | 'endpoint_disabled'
-        | 'ssrf_rejected'
-        | 'api_key_inactive'
-        | 'api_key_scope_insufficient'
-        | 'pii_capability_blocked'
-        | 'sender_unavailable'
-        | null;
-      /** @description The cause, in words. */
-      error_message: string | null;
-      /**
-       * Format: date-time
-       * @example 2027-01-31T09:30:00.000Z
-       */
-      next_attempt_at: string | null;
-      /** @enum {string|null} */
-      waiting_for:
-        | 'retry'
-        | 'turn'
-        | 'max_in_flight'
-        | 'rate_limit'
-        | 'ordering'
-        | 'endpoint'
-        | 'circuit'
-        | 'retry_after'
-        | 'sender'
-        | null;
-      replay_of: string | null;
-      /** @description A later replay of its event that has arrived. */
-      recovered_by: string | null;
-      /** @description The recovery that made it. */
-      recovery_id: string | null;
-      workflow_id: string | null;
-      /** @description Whether that workflow has been started. */
-      has_workflow: boolean;
-      /**
-       * Format: date-time
-       * @example 2027-01-31T09:30:00.000Z
-       */
-      created_at: string;
-      /**
-       * Format: date-time
-       * @example 2027-01-31T09:30:00.000Z
-       */
-      ended_at: string | null;
-      verdict: components['schemas']['Verdict'];
-    };
     /** @description Did it arrive, why not, what happens next, and which actions can work. */
     Verdict: {
       /**
@@ -2392,6 +2328,52 @@ export interface components {
       allowed: boolean;
       /** @description Why it would be refused. */
       reason: string | null;
+    };
+    Attempt: {
+      number: number;
+      /** @description The call probed the endpoint's open circuit, and used no attempt. */
+      probe: boolean;
+      /**
+       * Format: date-time
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      started_at: string;
+      duration_ms: number;
+      response_status: number | null;
+      /** @enum {string|null} */
+      error_class:
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'rate_limited'
+        | 'gone'
+        | 'timeout'
+        | 'connect_failed'
+        | 'tls'
+        | 'dns'
+        | 'transport'
+        | 'login_failed'
+        | 'endpoint_disabled'
+        | 'ssrf_rejected'
+        | 'api_key_inactive'
+        | 'api_key_scope_insufficient'
+        | 'pii_capability_blocked'
+        | 'sender_unavailable'
+        | null;
+      /** @description The cause, in words. */
+      error_message: string | null;
+      /** @description Masked as the endpoint's is, and always once the endpoint is deleted. */
+      url: string;
+      remote_ip: string | null;
+      /** @description With credentials masked. */
+      request_headers: {
+        [key: string]: string;
+      };
+      response_headers: {
+        [key: string]: string;
+      } | null;
+      /** @description The first 4 KiB. */
+      response_body: string | null;
     };
     DeliveryDetail: {
       id: string;
@@ -2476,16 +2458,16 @@ export interface components {
       /** @description Exactly as sent; null once erased, or if withheld. */
       request_body: string | null;
     };
-    Attempt: {
-      number: number;
-      /** @description The call probed the endpoint's open circuit, and used no attempt. */
-      probe: boolean;
-      /**
-       * Format: date-time
-       * @example 2027-01-31T09:30:00.000Z
-       */
-      started_at: string;
-      duration_ms: number;
+    Delivery: {
+      id: string;
+      tenant_id: string;
+      event_id: string;
+      event_type: string;
+      endpoint_id: string;
+      /** @enum {string} */
+      status: 'pending' | 'delivered' | 'failed' | 'dead' | 'exhausted' | 'cancelled';
+      attempt_count: number;
+      duration_ms: number | null;
       response_status: number | null;
       /** @enum {string|null} */
       error_class:
@@ -2509,18 +2491,42 @@ export interface components {
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
-      /** @description Masked as the endpoint's is, and always once the endpoint is deleted. */
-      url: string;
-      remote_ip: string | null;
-      /** @description With credentials masked. */
-      request_headers: {
-        [key: string]: string;
-      };
-      response_headers: {
-        [key: string]: string;
-      } | null;
-      /** @description The first 4 KiB. */
-      response_body: string | null;
+      /**
+       * Format: date-time
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      next_attempt_at: string | null;
+      /** @enum {string|null} */
+      waiting_for:
+        | 'retry'
+        | 'turn'
+        | 'max_in_flight'
+        | 'rate_limit'
+        | 'ordering'
+        | 'endpoint'
+        | 'circuit'
+        | 'retry_after'
+        | 'sender'
+        | null;
+      replay_of: string | null;
+      /** @description A later replay of its event that has arrived. */
+      recovered_by: string | null;
+      /** @description The recovery that made it. */
+      recovery_id: string | null;
+      workflow_id: string | null;
+      /** @description Whether that workflow has been started. */
+      has_workflow: boolean;
+      /**
+       * Format: date-time
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      created_at: string;
+      /**
+       * Format: date-time
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      ended_at: string | null;
+      verdict: components['schemas']['Verdict'];
     };
     RecoveryCount: {
       /** @description The events that it would send. */
@@ -2645,6 +2651,10 @@ export interface components {
     Tenant: {
       id: string;
       name: string | null;
+      uid: string | null;
+      metadata: {
+        [key: string]: string;
+      };
       contacts: {
         technical: string[];
         admins: string[];
@@ -3016,6 +3026,17 @@ export interface components {
       /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
       schema: unknown;
       example?: unknown;
+      /** @description It is left out of the lists that customers see. */
+      archived?: boolean;
+      deprecated?: boolean;
+      /** @description A type that has one is hidden from customers. */
+      feature_flag?: string | null;
+      /** @description A JSON Schema for each version, as documentation. Events are not checked against them. */
+      schemas?: {
+        [key: string]: {
+          [key: string]: unknown;
+        };
+      } | null;
     };
     DeclaredEventType: {
       name: string;
@@ -3023,6 +3044,17 @@ export interface components {
       /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
       schema: unknown;
       example?: unknown;
+      /** @description It is left out of the lists that customers see. */
+      archived?: boolean;
+      deprecated?: boolean;
+      /** @description A type that has one is hidden from customers. */
+      feature_flag?: string | null;
+      /** @description A JSON Schema for each version, as documentation. Events are not checked against them. */
+      schemas?: {
+        [key: string]: {
+          [key: string]: unknown;
+        };
+      } | null;
       /** @description The parts of the schema that events are not checked against. */
       not_enforced: {
         field: string;
@@ -3057,6 +3089,7 @@ export interface components {
         | 'branding.updated'
         | 'delivery.cancelled'
         | 'delivery.replayed'
+        | 'delivery.response_erased'
         | 'delivery.retried'
         | 'endpoint.created'
         | 'endpoint.deleted'
@@ -3072,6 +3105,7 @@ export interface components {
         | 'policy.deleted'
         | 'policy.stored'
         | 'portal_link.created'
+        | 'portal_link.ended'
         | 'portal_link.revoked'
         | 'portal_link.revoked_all'
         | 'recovery.cancelled'
@@ -4039,6 +4073,10 @@ export interface operations {
         content: {
           'application/json': {
             secret: string;
+            /** @description On the wire `svix`, any custom headers other than `Authorization` and its like, with their values. */
+            headers?: {
+              [key: string]: string;
+            };
           };
         };
       };
@@ -4184,6 +4222,8 @@ export interface operations {
         since?: string;
         /** @description On `created_at`, inclusive. */
         until?: string;
+        /** @description Adds each delivery's `attempts`. A page then also ends at 4 MiB of them. */
+        include_attempts?: boolean;
         endpoint_id?: string;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
@@ -4201,7 +4241,78 @@ export interface operations {
         };
         content: {
           'application/json': {
-            data: components['schemas']['Delivery'][];
+            data: {
+              id: string;
+              tenant_id: string;
+              event_id: string;
+              event_type: string;
+              endpoint_id: string;
+              /** @enum {string} */
+              status: 'pending' | 'delivered' | 'failed' | 'dead' | 'exhausted' | 'cancelled';
+              attempt_count: number;
+              duration_ms: number | null;
+              response_status: number | null;
+              /** @enum {string|null} */
+              error_class:
+                | 'http_4xx'
+                | 'http_5xx'
+                | 'redirect_blocked'
+                | 'rate_limited'
+                | 'gone'
+                | 'timeout'
+                | 'connect_failed'
+                | 'tls'
+                | 'dns'
+                | 'transport'
+                | 'login_failed'
+                | 'endpoint_disabled'
+                | 'ssrf_rejected'
+                | 'api_key_inactive'
+                | 'api_key_scope_insufficient'
+                | 'pii_capability_blocked'
+                | 'sender_unavailable'
+                | null;
+              /** @description The cause, in words. */
+              error_message: string | null;
+              /**
+               * Format: date-time
+               * @example 2027-01-31T09:30:00.000Z
+               */
+              next_attempt_at: string | null;
+              /** @enum {string|null} */
+              waiting_for:
+                | 'retry'
+                | 'turn'
+                | 'max_in_flight'
+                | 'rate_limit'
+                | 'ordering'
+                | 'endpoint'
+                | 'circuit'
+                | 'retry_after'
+                | 'sender'
+                | null;
+              replay_of: string | null;
+              /** @description A later replay of its event that has arrived. */
+              recovered_by: string | null;
+              /** @description The recovery that made it. */
+              recovery_id: string | null;
+              workflow_id: string | null;
+              /** @description Whether that workflow has been started. */
+              has_workflow: boolean;
+              /**
+               * Format: date-time
+               * @example 2027-01-31T09:30:00.000Z
+               */
+              created_at: string;
+              /**
+               * Format: date-time
+               * @example 2027-01-31T09:30:00.000Z
+               */
+              ended_at: string | null;
+              verdict: components['schemas']['Verdict'];
+              /** @description Oldest first. */
+              attempts?: components['schemas']['Attempt'][];
+            }[];
             next_cursor: string | null;
           };
         };
@@ -4250,6 +4361,8 @@ export interface operations {
         since?: string;
         /** @description On `created_at`, inclusive. */
         until?: string;
+        /** @description Adds each delivery's `attempts`. A page then also ends at 4 MiB of them. */
+        include_attempts?: boolean;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;
       };
@@ -4268,7 +4381,78 @@ export interface operations {
         };
         content: {
           'application/json': {
-            data: components['schemas']['Delivery'][];
+            data: {
+              id: string;
+              tenant_id: string;
+              event_id: string;
+              event_type: string;
+              endpoint_id: string;
+              /** @enum {string} */
+              status: 'pending' | 'delivered' | 'failed' | 'dead' | 'exhausted' | 'cancelled';
+              attempt_count: number;
+              duration_ms: number | null;
+              response_status: number | null;
+              /** @enum {string|null} */
+              error_class:
+                | 'http_4xx'
+                | 'http_5xx'
+                | 'redirect_blocked'
+                | 'rate_limited'
+                | 'gone'
+                | 'timeout'
+                | 'connect_failed'
+                | 'tls'
+                | 'dns'
+                | 'transport'
+                | 'login_failed'
+                | 'endpoint_disabled'
+                | 'ssrf_rejected'
+                | 'api_key_inactive'
+                | 'api_key_scope_insufficient'
+                | 'pii_capability_blocked'
+                | 'sender_unavailable'
+                | null;
+              /** @description The cause, in words. */
+              error_message: string | null;
+              /**
+               * Format: date-time
+               * @example 2027-01-31T09:30:00.000Z
+               */
+              next_attempt_at: string | null;
+              /** @enum {string|null} */
+              waiting_for:
+                | 'retry'
+                | 'turn'
+                | 'max_in_flight'
+                | 'rate_limit'
+                | 'ordering'
+                | 'endpoint'
+                | 'circuit'
+                | 'retry_after'
+                | 'sender'
+                | null;
+              replay_of: string | null;
+              /** @description A later replay of its event that has arrived. */
+              recovered_by: string | null;
+              /** @description The recovery that made it. */
+              recovery_id: string | null;
+              workflow_id: string | null;
+              /** @description Whether that workflow has been started. */
+              has_workflow: boolean;
+              /**
+               * Format: date-time
+               * @example 2027-01-31T09:30:00.000Z
+               */
+              created_at: string;
+              /**
+               * Format: date-time
+               * @example 2027-01-31T09:30:00.000Z
+               */
+              ended_at: string | null;
+              verdict: components['schemas']['Verdict'];
+              /** @description Oldest first. */
+              attempts?: components['schemas']['Attempt'][];
+            }[];
             next_cursor: string | null;
           };
         };
@@ -4868,6 +5052,11 @@ export interface operations {
       content: {
         'application/json': {
           name?: string | null;
+          /** @description A second unique name, by which Svix's API also finds it. */
+          uid?: string | null;
+          metadata?: {
+            [key: string]: string;
+          };
           contacts?: {
             technical?: string[];
             admins?: string[];
@@ -4976,6 +5165,11 @@ export interface operations {
       content: {
         'application/json': {
           name?: string | null;
+          /** @description A second unique name, by which Svix's API also finds it. */
+          uid?: string | null;
+          metadata?: {
+            [key: string]: string;
+          };
           contacts?: {
             technical?: string[];
             admins?: string[];
@@ -5001,6 +5195,7 @@ export interface operations {
       401: components['responses']['Error401'];
       403: components['responses']['Error403'];
       404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
       422: components['responses']['Error422'];
@@ -5534,6 +5729,17 @@ export interface operations {
           /** @description A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04. */
           schema?: unknown;
           example?: unknown;
+          /** @description It is left out of the lists that customers see. */
+          archived?: boolean;
+          deprecated?: boolean;
+          /** @description A type that has one is hidden from customers. */
+          feature_flag?: string | null;
+          /** @description A JSON Schema for each version, as documentation. Events are not checked against them. */
+          schemas?: {
+            [key: string]: {
+              [key: string]: unknown;
+            };
+          } | null;
           /** @description Ignored, so that what `GET` gives can be sent back. */
           name?: unknown;
           /** @description Ignored, so that what `GET` gives can be sent back. */
@@ -5610,6 +5816,7 @@ export interface operations {
           | 'branding.updated'
           | 'delivery.cancelled'
           | 'delivery.replayed'
+          | 'delivery.response_erased'
           | 'delivery.retried'
           | 'endpoint.created'
           | 'endpoint.deleted'
@@ -5625,6 +5832,7 @@ export interface operations {
           | 'policy.deleted'
           | 'policy.stored'
           | 'portal_link.created'
+          | 'portal_link.ended'
           | 'portal_link.revoked'
           | 'portal_link.revoked_all'
           | 'recovery.cancelled'

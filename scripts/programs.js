@@ -7,6 +7,7 @@ const { findTemporalProgram } = require('../dist/runtime/embedded-temporal/tempo
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 const HELM_PREFIX = path.join(__dirname, '../node_modules/.cache/helm');
+const SVIX_PYTHON_VERSIONS = ['1.99.1', '2.9.1'];
 
 /** Installs a Debian package if that needs no password, and says whether it did. */
 function installFromDebian(name) {
@@ -67,6 +68,25 @@ function provideHelm() {
   if (!findHelm()) console.error("The Helm chart's tests will be skipped: put `helm` on PATH.");
 }
 
+/** For each version of Svix's Python SDK that is tested, the Python of its own virtual environment. */
+const svixPythons = () =>
+  SVIX_PYTHON_VERSIONS.map((version) => {
+    const folder = path.join(__dirname, '../node_modules/.cache', `svix-python-${version}`);
+    return { version, folder, python: path.join(folder, 'bin/python') };
+  });
+
+function provideSvixPython() {
+  const succeeds = (command, ...args) => spawnSync(command, args, { stdio: 'ignore' }).status === 0;
+  for (const { version, folder, python } of svixPythons()) {
+    if (succeeds(python, '-c', 'import svix')) continue;
+    console.error(`Installing Svix's Python SDK ${version} with pip`);
+    const makeEnvironment = () => succeeds('python3', '-m', 'venv', '--clear', folder);
+    const isMade = makeEnvironment() || (installFromDebian('python3-venv') && makeEnvironment());
+    if (!isMade || !succeeds(python, '-m', 'pip', 'install', `svix==${version}`))
+      console.error("The tests with Svix's Python SDK will fail: they need `python3`, with its modules venv and pip.");
+  }
+}
+
 /** A program that stays missing fails only the tests that need it. */
 function provideFromDebian({ find, debianPackage, advice }) {
   if (!find() && !installFromDebian(debianPackage)) console.error(advice);
@@ -87,6 +107,7 @@ const provide = {
       advice: 'The tests through a connection pooler will fail: put `pgbouncer` on PATH.',
     }),
   helm: provideHelm,
+  'svix-python': provideSvixPython,
   prometheus: () =>
     provideFromDebian({
       find: () => findOnPath('prometheus') && findOnPath('promtool'),
@@ -101,4 +122,4 @@ const provide = {
     }),
 };
 
-module.exports = { findChromium, findHelm, findPgBouncer, findPostgresFolder, findTemporal, provide };
+module.exports = { findChromium, findHelm, findPgBouncer, findPostgresFolder, findTemporal, provide, svixPythons };

@@ -1,22 +1,19 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import express from 'express';
 import type { Logger } from 'pino';
-import type { Principal } from '../../core/domain/principal';
 import { Problem } from '../../core/domain/problem';
 import { StoreUnavailable } from '../../core/store/database';
 import type { Route, Services } from './route';
-import { serveRoute } from './serve-route';
+import { type RequestRules, serveRoute } from './serve-route';
 import { TooManyRequests } from './tenant-limits';
 
 /** What sets one API apart from another. Limits, input checks and `Idempotency-Key` are the same for all. */
-export interface Api {
+export interface Api extends RequestRules {
   /** A request under this path that matches no route gets this API's own kind of error. */
   prefix: string;
   routes: Route[];
   /** Further spellings of a route's path. */
   aliasesOf?(path: string): string[];
-  /** Throws a Problem if the request has no valid credentials. */
-  signIn(request: IncomingMessage): Promise<Principal>;
   writeError(response: ServerResponse, problem: Problem): void;
 }
 

@@ -24,7 +24,7 @@ function decode(bytes: Buffer | undefined): string {
 }
 
 /** Reads the body as JSON whatever its Content-Type, which `curl -d` gets wrong. An empty one is `{}`. */
-export function bodyReader(maxBytes: number) {
+export function bodyReader(maxBytes: number, parse: (text: string) => JsonBody = parseJsonBody) {
   const readBytes = express.raw({ type: () => true, limit: maxBytes });
   return async (request: IncomingMessage & { body?: Buffer }, response: ServerResponse): Promise<JsonBody> => {
     const error = await new Promise<Error | undefined>((resolve) =>
@@ -32,7 +32,7 @@ export function bodyReader(maxBytes: number) {
     );
     if (error) throw problemOf(error, maxBytes);
     const text = decode(request.body);
-    return parseJsonBody(/\S/.test(text) ? text : '{}');
+    return parse(/\S/.test(text) ? text : '{}');
   };
 }
 
@@ -55,6 +55,6 @@ export function readBearerKey({ headers }: IncomingMessage): string {
   return key;
 }
 
-export function readIdempotencyKey({ headers }: IncomingMessage): string | undefined {
+export function readIdempotencyKey({ headers }: Pick<IncomingMessage, 'headers'>): string | undefined {
   return headers['idempotency-key'] as string | undefined;
 }

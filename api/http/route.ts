@@ -4,6 +4,7 @@ import { type Action, ACTION_ROLES } from '../../core/domain/actions';
 import type { Role } from '../../core/domain/actor';
 import type { Principal } from '../../core/domain/principal';
 import type { ProblemCode } from '../../core/domain/problem';
+import type { TenantIdOf } from '../../core/operations/accounts/tenant-names';
 import type { Nudge } from '../../core/operations/ports';
 import type { Publish } from '../../core/operations/publishing/publish';
 import type { AddressGuard } from '../../core/destinations/network/address-guard';
@@ -20,6 +21,7 @@ export interface Services {
   destination: Destination;
   nudge: Nudge;
   admit: Admit;
+  tenantIdOf: TenantIdOf;
   site: { defaultPolicy: string; publicUrl: string | null; temporalUiUrl: string | null; namespace: string };
 }
 

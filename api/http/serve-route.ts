@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
+import type { JsonBody } from '../../core/domain/event/json-body';
 import { parseInput } from '../../core/domain/input';
 import { type Principal, requireRole, requireWritable, tenantNamedBy } from '../../core/domain/principal';
 import { Problem } from '../../core/domain/problem';
@@ -41,14 +42,20 @@ function send(response: ServerResponse, { status, text, mediaType }: Rendered): 
   else writeResponse(response, status, text, mediaType);
 }
 
+/** How an API reads a request, where it differs from the others. */
+export interface RequestRules {
+  /** Throws a Problem if the request has no valid credentials. */
+  signIn(request: IncomingMessage): Promise<Principal>;
+  readQuery?(url: string): Record<string, string>;
+  parseBody?(text: string): JsonBody;
+  /** A repeated `Idempotency-Key` gives the first response even if the query or the body has changed. */
+  repeatsMayDiffer?: true;
+}
+
 /** Gives the function that serves one route: it signs in, checks limits, role and input, and runs the handler. */
-export function serveRoute(
-  api: { signIn(request: IncomingMessage): Promise<Principal> },
-  route: Route,
-  shared: Services,
-) {
+export function serveRoute(api: RequestRules, route: Route, shared: Services) {
   const querySchema = queryOf(route);
-  const readBody = route.method === 'GET' ? null : bodyReader(route.maxBodyBytes ?? MAX_BODY_BYTES);
+  const readBody = route.method === 'GET' ? null : bodyReader(route.maxBodyBytes ?? MAX_BODY_BYTES, api.parseBody);
 
   async function keptTo(named: string | undefined, principal: Principal, store: Store): Promise<Principal> {
     if (!named) return principal;
@@ -66,7 +73,7 @@ export function serveRoute(
     if (route.method !== 'GET' || route.action) requireWritable(signedIn);
     if (Object.values(params).some((value) => String(value).includes('\0')))
       throw new Problem('not_found', 'No id holds a NUL.');
-    const query = parseInput(querySchema, readQuery(request.url!));
+    const query = parseInput(querySchema, (api.readQuery ?? readQuery)(request.url!));
     const principal = await keptTo(query.tenant_id as string | undefined, signedIn, services.store);
     const { value, dataTexts } = (await readBody?.(request, response)) ?? { value: {}, dataTexts: [] };
     const body = parseInput(route.body ?? NO_BODY, value);
@@ -78,7 +85,11 @@ export function serveRoute(
 
     async function respond(): Promise<Rendered> {
       if (!key) return handle(principal);
-      const keyed = { key, call: JSON.stringify([route.path, params]), input: stringifyExactJson([query, body]) };
+      const keyed = {
+        key,
+        call: JSON.stringify([route.path, params]),
+        input: api.repeatsMayDiffer ? '' : stringifyExactJson([query, body]),
+      };
       const outcome = await once(services.store, principal, keyed, handle);
       if (outcome.isRepeat) response.setHeader('Idempotent-Replayed', 'true');
       return outcome.response;

@@ -1,6 +1,6 @@
 import { v7 } from 'uuid';
 
-type Prefix = 'tnt' | 'key' | 'ep' | 'evt' | 'dlv' | 'rec' | 'alr' | 'aud' | 'rev' | 'row';
+type Prefix = 'tnt' | 'app' | 'key' | 'ep' | 'evt' | 'msg' | 'dlv' | 'rec' | 'alr' | 'aud' | 'rev' | 'row';
 
 const TIME_DIGITS = 12;
 const bytes = Buffer.alloc(16);
@@ -16,6 +16,9 @@ export function newId(prefix: Prefix, now = Date.now()): string {
   v7({ msecs: lastMs, seq: seq++ }, bytes);
   return `${prefix}_${bytes.toString('hex')}`;
 }
+
+/** Whether an id has the form that `newId` gives, and so tells a time. */
+export const isGeneratedId = (id: string) => /^[a-z]+_[\da-f]{32}$/.test(id);
 
 /** The epoch millisecond in which an id was made. */
 export function timeOfId(id: string): number {

@@ -12,6 +12,9 @@ export const ADMIN_KEY: Principal = { ...withAllRights('admin_key'), expires_at:
 export const DEFAULT_TENANT = 'default';
 export const OPERATOR_TENANT = 'operator';
 
+/** These two tenants always exist. */
+export const isBuiltInTenant = (id: string) => id === DEFAULT_TENANT || id === OPERATOR_TENANT;
+
 export function maySee(actor: Actor, { tenant_id }: { tenant_id: string }): boolean {
   return actor.tenant_id === null || actor.tenant_id === tenant_id;
 }

@@ -23,7 +23,9 @@ async function endpointWithAttempt() {
   const destination = createDestination({ guard: services.guard, proxyUrl: null, userAgent: 'Test' });
   const message = { wire: 'standard', eventId: 'e', body: '{}', connectTimeoutMs: 60_000, timeoutMs: 60_000 };
   const attempt = attemptOf(await destination.send(receiver, message).finally(destination.close), 1, 'http_4xx');
-  await store.db.transaction(async (tx) => insertAttempts(tx, [{ deliveryId: deliveries[0].id, claim: 1, attempt }]));
+  await store.db.transaction(async (tx) =>
+    insertAttempts(tx, [{ deliveryId: deliveries[0].id, endpointId: deliveries[0].endpoint_id, claim: 1, attempt }]),
+  );
 
   const path = `/v1/webhook-endpoints/${id}`;
   await api.patch(path, {

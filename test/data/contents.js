@@ -12,7 +12,7 @@ const { insertRecovery } = require('../../dist/core/store/queries/recoveries/rec
 const { foldCounts, logCounts } = require('../../dist/core/store/queries/upkeep/rollups');
 const { raw } = require('../../dist/core/store/sql');
 const { tablesOf } = require('../../dist/core/store/backup/tables');
-const { addDeliveries, addEndpoint, aKey, anAttempt, aRecovery } = require('../store/rows');
+const { addDeliveries, addEndpoint, aKey, anAttempt, anEventType, aRecovery } = require('../store/rows');
 const { write } = require('../store/stores');
 
 const AWKWARD = '{"n":9007199254740993,\r\n"s":"😀 \u2028\u2029 \\u0000 \\ud800 NULL {a,b}"}';
@@ -33,12 +33,17 @@ async function fill(store, { deliveries = 1100, largeEvents = 0 } = {}) {
   await write(store.db, (tx) => {
     insertAttempts(
       tx,
-      [1, 2].map((claim) => ({ deliveryId: made[0].id, claim, attempt: anAttempt({ response_body: '\0' }) })),
+      [1, 2].map((claim) => ({
+        deliveryId: made[0].id,
+        endpointId: endpoint.id,
+        claim,
+        attempt: anAttempt({ response_body: '\0' }),
+      })),
     );
     raiseExhausted(tx, endpoint, 1, 1);
     saveKey(tx, aKey());
     savePolicyDefinition(tx, 'mine', { extends: 'omi' });
-    saveEventType(tx, { id: 'a', description: '', json_schema: null, example: AWKWARD });
+    saveEventType(tx, anEventType({ id: 'a', example: AWKWARD }));
     const recovery = aRecovery(endpoint);
     insertRecovery(tx, recovery);
     insertBookmarks(tx, [{ ...recovery, recovery_id: recovery.id, position: '', marker_id: null }]);

@@ -11,7 +11,7 @@ const types = require('../../dist/core/store/queries/events/event-types');
 const { readQueues, updateQueues } = require('../../dist/core/store/queries/endpoints/queues');
 const { sql } = require('../../dist/core/store/sql');
 const tenants = require('../../dist/core/store/queries/accounts/tenants');
-const { addEndpoint, aKey, allPages, aTenant, idsOf } = require('./rows');
+const { addEndpoint, aKey, allPages, anEventType, aTenant, idsOf } = require('./rows');
 const { DIALECTS, useStores, write } = require('./stores');
 
 const stores = useStores();
@@ -82,7 +82,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
   });
 
   test('event types are saved, listed by name, checked against and deleted', async () => {
-    const type = (id, json_schema = null) => ({ id, description: id, json_schema, example: null });
+    const type = (id, json_schema = null) => anEventType({ id, description: id, json_schema });
     await write(db, (tx) => {
       beginCatalogChange(tx);
       for (const it of [type('b'), type('a'), type('C'), type('b', '{"type":"object"}')]) types.saveEventType(tx, it);

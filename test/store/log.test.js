@@ -97,7 +97,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     await write(db, (tx) =>
       attempts.insertAttempts(
         tx,
-        logged.map((attempt, claim) => ({ deliveryId: 'd', claim, attempt })),
+        logged.map((attempt, claim) => ({ deliveryId: 'd', endpointId: 'e', claim, attempt })),
       ),
     );
     expect(await attempts.attemptsOf(db, 'd')).toEqual(logged);

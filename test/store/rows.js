@@ -15,6 +15,10 @@ const idsOf = (rows) => (rows.rows ?? rows).map((row) => row.id);
 const aTenant = (fields) => ({
   id: newId('tnt'),
   name: 'Zoë’s shop',
+  uid: null,
+  metadata: {},
+  throttle_rate: null,
+  updated_at: null,
   contacts: { technical: ['ops@example.com'], admins: [] },
   endpoint_quota: 100,
   default_policy: null,
@@ -64,6 +68,9 @@ const anEvent = (fields) => ({
   ordering_key: null,
   traceparent: null,
   tracestate: null,
+  uid: null,
+  request_key: null,
+  raw_media_type: null,
   created_at: null,
   tags: null,
   data: '{}',
@@ -88,6 +95,19 @@ const aDelivery = (endpoint, event, fields) => ({
   recovery_id: null,
   retried_by: null,
   ordering_key: null,
+  ...fields,
+});
+
+const anEventType = (fields) => ({
+  description: '',
+  json_schema: null,
+  example: null,
+  schemas: null,
+  archived: 0,
+  deprecated: 0,
+  feature_flag: null,
+  created_at: 1000,
+  updated_at: 1000,
   ...fields,
 });
 
@@ -181,6 +201,7 @@ module.exports = {
   anAttempt,
   anEndpoint,
   anEvent,
+  anEventType,
   aRecovery,
   aTenant,
   idAt,

@@ -23,7 +23,9 @@ describe.each(DIALECTS)('%s', (dialect) => {
   /** One row of everything that hangs on an endpoint. */
   async function addRecords(endpoint, delivery) {
     await write(db, (tx) => {
-      insertAttempts(tx, [{ deliveryId: delivery.id, claim: 1, attempt: anAttempt() }]);
+      insertAttempts(tx, [
+        { deliveryId: delivery.id, endpointId: delivery.endpoint_id, claim: 1, attempt: anAttempt() },
+      ]);
       raiseExhausted(tx, endpoint, 1, 1);
       insertRecovery(tx, aRecovery(endpoint));
       saveKey(tx, aKey({ tenant_id: endpoint.tenant_id }));

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { ENDPOINT_STATUSES } from '../../../core/domain/endpoint/endpoint';
 import { duration, identifier, text } from '../../../core/domain/input';
 import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
+import { uid } from '../../../core/domain/uid';
+import { MOST_HEADERS } from '../../../core/operations/endpoints/receiver-changes';
 import { typePatterns } from '../fields';
 import { tenantId } from '../../../core/domain/tenant-id';
 import { stringifyExactJson } from '../../../core/domain/json/exact-json';
@@ -35,6 +37,9 @@ export const secretInput = z.string().trim().max(512).meta({ description: 'Made 
 const settings = z.strictObject({
   url,
   policy: identifier.nullable().meta({ description: "Admin only. The tenant's default unless given." }),
+  uid: uid('ep_')
+    .nullable()
+    .meta({ description: "A second name, unique in the tenant, by which Svix's API also finds it." }),
   description: text(1000).nullable(),
   metadata: jsonObject(8192).nullable(),
   event_types: typePatterns.nullable(),
@@ -44,7 +49,7 @@ const settings = z.strictObject({
     .meta({ description: 'Conditions on `data`.', example: { amount: { $gte: 100 } } }),
   headers: z
     .record(z.string(), z.string())
-    .refine((headers) => Object.keys(headers).length <= 50, 'must be at most 50')
+    .refine((headers) => Object.keys(headers).length <= MOST_HEADERS, `must be at most ${MOST_HEADERS}`)
     .nullable()
     .meta({ description: 'Sent with every request. A value of `***` keeps the one that is stored.' }),
   pii_enabled: z.boolean().nullable().meta({ description: 'Admin only.' }),

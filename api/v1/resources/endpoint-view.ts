@@ -27,6 +27,7 @@ export const endpointSchema = z
   .object({
     id: z.string(),
     tenant_id: z.string(),
+    uid: z.string().nullable(),
     url: z.string().meta({
       description:
         'With any password masked. For a caller who may not read the signing secret, the path and query are masked too.',
@@ -126,6 +127,7 @@ export function endpointView(
     policy: endpoint.policy,
     wire: policy.rules.wire,
     ...chosenSettings(endpoint.settings),
+    uid: endpoint.settings.uid ?? null,
     owner_key_id: endpoint.owner_key_id,
     owner_key_status: endpoint.owner && keyStatusOf(endpoint.owner, Date.now()),
     headers: maskValues(receiver.headers),

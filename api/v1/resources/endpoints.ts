@@ -5,7 +5,7 @@ import { mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
 import { MAX_EVENT_BYTES } from '../../../core/domain/event/event';
 import { duration, text } from '../../../core/domain/input';
 import { endpointFor } from '../../../core/operations/accounts/access';
-import { newestSecretOf, revealSecret, rotateSecret } from '../../../core/operations/endpoints/secrets';
+import { newestSecretOf, revealCredentials, rotateSecret } from '../../../core/operations/endpoints/secrets';
 import { changeStatus, STATUS_ACTIONS } from '../../../core/operations/endpoints/status';
 import { changeEndpoint, createEndpoint, deleteEndpoint } from '../../../core/operations/endpoints/endpoints';
 import { sendTest } from '../../../core/operations/delivery/test-send';
@@ -113,7 +113,7 @@ export const endpointRoutes = [
       '`{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`, and for another server must give its headers and OAuth2 secret again.',
     body: endpointChanges,
     response: endpointSchema,
-    problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded'],
+    problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded', 'already_exists'],
     handle: async ({ principal, params, body }, services) =>
       endpointView(await changeEndpoint(services, principal, params.id, body), principal),
   }),
@@ -137,8 +137,16 @@ export const endpointRoutes = [
     name: 'getSecret',
     summary: 'Reveal the signing secret',
     action: 'endpoint.secret_read',
-    response: secretSchema,
-    handle: async ({ principal, params }, { store }) => ({ secret: await revealSecret(store, principal, params.id) }),
+    response: secretSchema.extend({
+      headers: z.record(z.string(), z.string()).optional().meta({
+        description:
+          'On the wire `svix`, any custom headers other than `Authorization` and its like, with their values.',
+      }),
+    }),
+    async handle({ principal, params }, { store }) {
+      const { secret, headers } = await revealCredentials(store, principal, params.id);
+      return { secret: secret.secret, ...(Object.keys(headers).length > 0 && { headers }) };
+    },
   }),
   route({
     ...TENANT_ACCESS,

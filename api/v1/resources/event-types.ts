@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { parseInput, text } from '../../../core/domain/input';
-import { stringifyExactJson } from '../../../core/domain/json/exact-json';
-import { notFound } from '../../../core/domain/problem';
-import { putEventType, removeEventType } from '../../../core/operations/publishing/catalog';
-import { type EventType, findEventType, listEventTypes } from '../../../core/store/queries/events/event-types';
+import { isStaff } from '../../../core/domain/principal';
+import { svixName } from '../../../core/domain/uid';
+import { eventTypeFor, putEventType, removeEventType } from '../../../core/operations/publishing/catalog';
+import { type EventType, listEventTypes } from '../../../core/store/queries/events/event-types';
 import { eventType } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
 import { ADMIN_OR_TENANT, route } from '../../http/route';
@@ -13,8 +13,27 @@ const jsonSchema = z
   .union([z.record(z.string(), z.unknown()), z.boolean()], 'must be a JSON Schema')
   .meta({ description: 'A JSON Schema for `data`: 2020-12, unless `$schema` names 2019-09, 07, 06 or 04.' });
 
+/** These came with Svix's API. Each is shown only when it is set, and a PUT that leaves one out keeps it. */
+const labels = z
+  .object({
+    archived: z.boolean().meta({ description: 'It is left out of the lists that customers see.' }),
+    deprecated: z.boolean(),
+    feature_flag: svixName().nullable().meta({ description: 'A type that has one is hidden from customers.' }),
+    schemas: z
+      .record(z.string(), z.record(z.string(), z.unknown()))
+      .nullable()
+      .meta({ description: 'A JSON Schema for each version, as documentation. Events are not checked against them.' }),
+  })
+  .partial();
+
 const eventTypeSchema = z
-  .object({ name: z.string(), description: z.string(), schema: jsonSchema.nullable(), example: z.unknown() })
+  .object({
+    name: z.string(),
+    description: z.string(),
+    schema: jsonSchema.nullable(),
+    example: z.unknown(),
+    ...labels.shape,
+  })
   .meta({ id: 'EventType' });
 
 const declaredType = z
@@ -30,14 +49,18 @@ const declaredType = z
 const MAX_DECLARATION_BYTES = 1024 * 1024;
 
 /** The schema and the example are written as they are stored, which is exact and costs no parsing. */
-export function eventTypeText({ id, description, json_schema, example }: EventType, more?: object): string {
-  const withSchema = withRawMember({ name: id, description, ...more }, 'schema', json_schema ?? 'null');
-  return `${withSchema.slice(0, -1)},"example":${example ?? 'null'}}`;
+export function eventTypeText(type: EventType, more?: object): string {
+  const { id, description, json_schema, example, schemas, feature_flag } = type;
+  const marks = {
+    ...(type.archived && { archived: true }),
+    ...(type.deprecated && { deprecated: true }),
+    ...(feature_flag && { feature_flag }),
+  };
+  const withSchema = withRawMember({ name: id, description, ...marks, ...more }, 'schema', json_schema ?? 'null');
+  return `${withSchema.slice(0, -1)},"example":${example ?? 'null'}${schemas ? `,"schemas":${schemas}` : ''}}`;
 }
 
 const ignored = z.unknown().optional().meta({ description: 'Ignored, so that what `GET` gives can be sent back.' });
-
-const asJson = (value: unknown) => (value == null ? null : stringifyExactJson(value));
 
 export const eventTypeRoutes = [
   route({
@@ -48,8 +71,9 @@ export const eventTypeRoutes = [
     roles: ADMIN_OR_TENANT,
     query: pageQuery,
     response: listOf(eventTypeSchema),
-    async handle({ query }, { store }) {
-      const { data, next_cursor } = listed(await listEventTypes(store.db, pageRequest(query)), eventTypeText);
+    async handle({ principal, query }, { store }) {
+      const page = await listEventTypes(store.db, pageRequest(query), isStaff(principal) ? 'staff' : 'customers');
+      const { data, next_cursor } = listed(page, eventTypeText);
       return new Prepared(withRawMember({ next_cursor }, 'data', `[${data.join(',')}]`));
     },
   }),
@@ -60,10 +84,8 @@ export const eventTypeRoutes = [
     summary: 'Get an event type',
     roles: ADMIN_OR_TENANT,
     response: eventTypeSchema,
-    async handle({ params }, { store }) {
-      const type = await findEventType(store.db, params.name);
-      if (!type) throw notFound('event type', params.name);
-      return new Prepared(eventTypeText(type));
+    async handle({ principal, params }, { store }) {
+      return new Prepared(eventTypeText(await eventTypeFor(store, principal, params.name)));
     },
   }),
   route({
@@ -78,6 +100,7 @@ export const eventTypeRoutes = [
         description: text(10_000).default(''),
         schema: jsonSchema.nullish(),
         example: z.unknown().optional(),
+        ...labels.shape,
         name: ignored,
         not_enforced: ignored,
       })
@@ -93,13 +116,9 @@ export const eventTypeRoutes = [
     problems: ['schema_violation'],
     async handle({ principal, params, body }, { store }) {
       const { name } = parseInput(z.object({ name: eventType }), params);
-      const type = {
-        id: name,
-        description: body.description,
-        json_schema: asJson(body.schema),
-        example: asJson(body.example),
-      };
-      return new Prepared(eventTypeText(type, { not_enforced: await putEventType(store, principal, type) }));
+      const { name: _name, not_enforced: _ignored, schema = null, example = null, ...others } = body;
+      const { type, notEnforced } = await putEventType(store, principal, name, { ...others, schema, example });
+      return new Prepared(eventTypeText(type, { not_enforced: notEnforced }));
     },
   }),
   route({

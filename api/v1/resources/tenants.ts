@@ -4,11 +4,13 @@ import { duration, identifier, text } from '../../../core/domain/input';
 import { notFound } from '../../../core/domain/problem';
 import { tenantId } from '../../../core/domain/tenant-id';
 import { formatTime } from '../../../core/domain/time';
+import { uid } from '../../../core/domain/uid';
 import { createPortalLink, revokePortalLinks } from '../../../core/operations/accounts/portal-links';
 import { changeTenant, createTenant, deleteTenant } from '../../../core/operations/accounts/tenants';
 import { findTenant, listTenants, type Tenant } from '../../../core/store/queries/accounts/tenants';
 import { timestamp } from '../fields';
 import { listed, listOf, pageQuery, pageRequest } from '../paging';
+import { portalUrl } from '../../http/portal-url';
 import { ADMIN, route } from '../../http/route';
 
 const addresses = z
@@ -19,9 +21,15 @@ const addresses = z
   )
   .max(50);
 
+const tenantMetadata = z
+  .record(z.string(), z.string())
+  .refine((value) => JSON.stringify(value).length <= 8192, 'must be at most 8192 characters as JSON');
+
 const tenantChanges = z
   .strictObject({
     name: text(255).nullable(),
+    uid: uid('app_').nullable().meta({ description: "A second unique name, by which Svix's API also finds it." }),
+    metadata: tenantMetadata,
     contacts: z.strictObject({ technical: addresses, admins: addresses }).partial(),
     endpoint_quota: z.int().min(0).max(1_000_000).meta({ description: 'Active endpoints; 100 unless given.' }),
     default_policy: identifier.nullable().meta({ description: 'For its new endpoints that name none.' }),
@@ -32,6 +40,8 @@ const tenantSchema = z
   .object({
     id: z.string(),
     name: z.string().nullable(),
+    uid: z.string().nullable(),
+    metadata: z.record(z.string(), z.string()),
     contacts: z.object({ technical: z.array(z.string()), admins: z.array(z.string()) }),
     endpoint_quota: z.int(),
     default_policy: z.string().nullable(),
@@ -39,7 +49,10 @@ const tenantSchema = z
   })
   .meta({ id: 'Tenant' });
 
-const tenantView = (tenant: Tenant) => ({ ...tenant, created_at: formatTime(tenant.created_at) });
+const tenantView = ({ throttle_rate: _rate, updated_at: _updatedAt, ...tenant }: Tenant) => ({
+  ...tenant,
+  created_at: formatTime(tenant.created_at),
+});
 
 export const tenantRoutes = [
   route({
@@ -87,7 +100,7 @@ export const tenantRoutes = [
     action: 'tenant.updated',
     body: tenantChanges,
     response: tenantSchema,
-    problems: ['policy_not_found'],
+    problems: ['already_exists', 'policy_not_found'],
     handle: async ({ principal, params, body }, { store }) =>
       tenantView(await changeTenant(store, principal, params.id, body)),
   }),
@@ -121,9 +134,7 @@ export const tenantRoutes = [
         read_only: body.read_only ?? false,
         user: body.actor || null,
       });
-      // The key is in the fragment, which a browser sends to no server.
-      const url = `${site.publicUrl ?? `http://${headers.host}`}/portal#${key}`;
-      return { id: record.id, url, expires_at: formatTime(record.expires_at!) };
+      return { id: record.id, url: portalUrl(site, headers, key), expires_at: formatTime(record.expires_at!) };
     },
   }),
   route({

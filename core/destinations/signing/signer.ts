@@ -15,11 +15,12 @@ const decodedKeys = new WeakMap<Receiver, SigningKey[]>();
 
 export function signedMessage(receiver: Receiver, message: Message): SignedMessage {
   const body = Buffer.from(message.body);
-  const { eventId, eventType, traceparent, tracestate, connectTimeoutMs, timeoutMs, onSent } = message;
+  const { eventId, eventType, mediaType, traceparent, tracestate, connectTimeoutMs, timeoutMs, onSent } = message;
   const signNow = () => signatureHeaders(receiver, message, body, Date.now());
   return {
     eventId,
     eventType,
+    mediaType,
     traceparent,
     tracestate,
     connectTimeoutMs,

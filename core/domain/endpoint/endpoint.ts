@@ -10,6 +10,8 @@ export const DEFAULT_MAX_IN_FLIGHT = 64;
 
 /** What an endpoint's maker chooses, apart from credentials. */
 export interface EndpointSettings {
+  /** A second name, unique in its tenant. Release 0.1.0 stored none. */
+  uid?: string | null;
   description: string;
   metadata: Record<string, unknown>;
   event_types: string[] | null;
@@ -53,6 +55,8 @@ export interface Endpoint extends Subscription {
   /** Raised by each change of status, so that nothing from before the change can undo it. */
   epoch: number;
   status_changed_at: number;
+  /** When its settings or its secret last changed, if they have. */
+  updated_at?: number;
   policy: string;
   owner_key_id: string | null;
   receiver: Receiver;

@@ -46,6 +46,8 @@ export interface Message {
   eventType: string;
   deliveryId: string;
   body: string;
+  /** `application/json` unless given. */
+  mediaType?: string | null;
   /** Counts from 1. A 429 that uses no attempt is followed by the same number. */
   attemptNumber: number;
   /** `timeout`, `connect_failed`, `http_<status>` or `manual_replay`; null on an event's first request. */

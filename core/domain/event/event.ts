@@ -15,6 +15,12 @@ export interface Event {
   tracestate: string | null;
   /** A JSON list, read with `tagsOf`. Null when the event has none, or has been erased. */
   tags: string | null;
+  /** The publisher's own name for an event whose id was generated. Unique in its tenant. */
+  uid: string | null;
+  /** A digest of the idempotency key of the request that published it, if its id does not stand for that key. */
+  request_key: string | null;
+  /** Set for a raw payload. `data` is then a JSON string, whose text is the body on a policy with no envelope. */
+  raw_media_type: string | null;
   /** The publisher's own JSON text; null once erased. */
   data: string | null;
 }
@@ -42,8 +48,10 @@ export const acceptanceTime = (seq: number, now: number) =>
 
 export const createdAt = (event: Pick<Event, 'seq' | 'created_at'>) => event.created_at ?? timeOfSeq(event.seq);
 
-export function bodyOf(event: Pick<Event, 'id' | 'type' | 'occurred_at'>, data: string, envelope: boolean): string {
-  if (!envelope) return data;
+type Labels = Pick<Event, 'id' | 'type' | 'occurred_at'> & Partial<Pick<Event, 'raw_media_type'>>;
+
+export function bodyOf(event: Labels, data: string, envelope: boolean): string {
+  if (!envelope) return event.raw_media_type ? JSON.parse(data) : data;
   const { id, type, occurred_at } = event;
   return `{"id":"${id}","type":${JSON.stringify(type)},"occurred_at":"${formatTime(occurred_at)}","data":${data}}`;
 }

@@ -16,8 +16,8 @@ export interface JsonBody {
 }
 
 /** The index of the event whose `data` is at this path, or -1. */
-function eventIndexAt(path: Path): number {
-  if (path.at(-1) !== 'data') return -1;
+function eventIndexAt(path: Path, dataFields: Path): number {
+  if (!dataFields.includes(path.at(-1)!)) return -1;
   if (path.length === 1) return 0;
   return path.length === 3 && path[0] === 'events' && typeof path[1] === 'number' ? path[1] : -1;
 }
@@ -46,7 +46,7 @@ function skipValue(scanner: JSONScanner): { start: number; end: number; isTooDee
 }
 
 /** One pass that keeps no tree, so that nothing is built from what is nested too deep. */
-function scan(text: string): Scanned {
+function scan(text: string, dataFields: string[]): Scanned {
   const scanner = createScanner(text, true);
   const dataTexts: string[] = [];
   const faults = new Map<number, Problem>();
@@ -77,7 +77,7 @@ function scan(text: string): Scanned {
         throw invalid('events', `holds more than ${MAX_BATCH_EVENTS} events`);
     } else if (token === Token.colon && path.length > 0) {
       path[path.length - 1] = lastValue;
-      const index = eventIndexAt(path);
+      const index = eventIndexAt(path, dataFields);
       if (index >= 0) readData(index);
     }
     lastValue = scanner.getTokenValue();
@@ -86,7 +86,7 @@ function scan(text: string): Scanned {
 }
 
 /** The fields of a body that hold the caller's own JSON, whose numbers are kept as they were written. */
-const FREE_FORM_FIELDS = ['metadata', 'filter', 'example', 'schema'];
+const FREE_FORM_FIELDS = ['metadata', 'filter', 'example', 'schema', 'schemas'];
 
 function parse(text: string): unknown {
   try {
@@ -96,9 +96,12 @@ function parse(text: string): unknown {
   }
 }
 
-/** In a batch with `"atomic": false`, an event whose data is refused is replaced by its Problem. */
-export function parseJsonBody(text: string): JsonBody {
-  const { dataTexts, faults, safeText } = scan(text);
+/**
+ * `dataFields` are the names that an event's data may have. In a batch with `"atomic": false`, an event whose data is
+ * refused is replaced by its Problem.
+ */
+export function parseJsonBody(text: string, dataFields = ['data']): JsonBody {
+  const { dataTexts, faults, safeText } = scan(text, dataFields);
   const value = parse(safeText);
   const body: JsonObject = isJsonObject(value) ? value : {};
   for (const [index, fault] of faults) {

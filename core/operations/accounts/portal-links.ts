@@ -1,7 +1,8 @@
 import type { Actor } from '../../domain/actor';
+import { forbidden } from '../../domain/principal';
 import { notFound } from '../../domain/problem';
 import { formatTime } from '../../domain/time';
-import { revokePortalLinksOf, saveKey } from '../../store/queries/accounts/api-keys';
+import { lockKey, revokePortalLinksOf, saveKey } from '../../store/queries/accounts/api-keys';
 import { lockTenant } from '../../store/queries/accounts/tenants';
 import type { Store } from '../../store/store';
 import { change } from '../change';
@@ -37,5 +38,15 @@ export function revokePortalLinks(store: Store, actor: Actor, tenant_id: string)
     if (!(await lockTenant(tx, tenant_id))) throw notFound('tenant', tenant_id);
     const after = { revoked: await revokePortalLinksOf(tx, tenant_id, now) };
     return { result: undefined, target_id: tenant_id, tenant_id, after };
+  });
+}
+
+/** The holder of a link gives it up. */
+export function endPortalLink(store: Store, actor: Actor): Promise<void> {
+  if (actor.type !== 'portal_link') throw forbidden('Only a portal link can be logged out.');
+  return change(store, actor, 'portal_link.ended', async (tx, now) => {
+    const link = await lockKey(tx, actor.key_id!);
+    if (link) saveKey(tx, { ...link, revoked_at: link.revoked_at ?? now });
+    return { result: undefined, target_id: actor.key_id!, tenant_id: actor.tenant_id };
   });
 }

@@ -1,6 +1,6 @@
 import type { Actor } from '../../domain/actor';
-import { DEFAULT_TENANT, OPERATOR_TENANT } from '../../domain/principal';
-import { newId } from '../../domain/ids';
+import { isBuiltInTenant } from '../../domain/principal';
+import { newId, timeOfId } from '../../domain/ids';
 import { policyNotFound } from '../../domain/policy/definition';
 import { notFound, Problem } from '../../domain/problem';
 import type { Transaction } from '../../store/database';
@@ -9,12 +9,21 @@ import { closeTenant } from '../../store/queries/upkeep/tenant-deletion';
 import { eraseDeletedTenant } from '../upkeep/deleted-tenants';
 import { foldCounts } from '../../store/queries/upkeep/rollups';
 import type { Store } from '../../store/store';
-import { insertTenant, lockTenant, type Tenant, updateTenant } from '../../store/queries/accounts/tenants';
+import {
+  findTenant,
+  findTenantIdsByUid,
+  insertTenant,
+  lockTenant,
+  type Tenant,
+  updateTenant,
+} from '../../store/queries/accounts/tenants';
 import { change } from '../change';
 import type { Nudge } from '../ports';
 import { forgetDeletedTenants } from './upkeep';
 
-type Changes = Partial<Pick<Tenant, 'name' | 'endpoint_quota' | 'default_policy'>> & {
+type Changes = Partial<
+  Pick<Tenant, 'name' | 'uid' | 'metadata' | 'throttle_rate' | 'endpoint_quota' | 'default_policy'>
+> & {
   contacts?: Partial<Tenant['contacts']>;
 };
 
@@ -22,9 +31,21 @@ const DEFAULT_QUOTA = 100;
 /** A larger tenant's rows are left to the workers. */
 const ERASE_WITHIN_MS = 5000;
 
-const auditedValues = ({ id: _id, created_at: _createdAt, ...values }: Tenant) => values;
+const auditedValues = ({ id: _id, created_at: _createdAt, updated_at: _updatedAt, ...values }: Tenant) => values;
+
+const uidTaken = (uid: string) => new Problem('already_exists', `Another tenant has "${uid}" as its uid or id.`, 'uid');
+
+/** A uid is looked up before an id, so one that is another tenant's id would take that tenant's calls. */
+async function requireFreeUid(tx: Transaction, id: string, uid: string): Promise<void> {
+  const [byUid, byId] = await Promise.all([
+    findTenantIdsByUid(tx, [uid]),
+    isBuiltInTenant(uid) ? undefined : findTenant(tx, uid),
+  ]);
+  if ((byUid.get(uid) ?? byId?.id ?? id) !== id) throw uidTaken(uid);
+}
 
 async function changed(store: Store, tx: Transaction, tenant: Tenant, changes: Changes): Promise<Tenant> {
+  if (changes.uid) await requireFreeUid(tx, tenant.id, changes.uid);
   const policy = changes.default_policy;
   if (policy) await holdPolicy(tx, policy);
   if (policy && !(await store.catalogs.current(tx)).policies.has(policy))
@@ -32,33 +53,41 @@ async function changed(store: Store, tx: Transaction, tenant: Tenant, changes: C
   return { ...tenant, ...changes, contacts: { ...tenant.contacts, ...changes.contacts } };
 }
 
+/** `idPrefix` starts the id of a tenant that is given none. */
 export function createTenant(
   store: Store,
   actor: Actor,
-  { id = newId('tnt'), ...changes }: Changes & { id?: string },
+  { id: givenId, ...changes }: Changes & { id?: string },
+  idPrefix: 'tnt' | 'app' = 'tnt',
 ): Promise<Tenant> {
   return change(store, actor, 'tenant.created', async (tx, now) => {
+    const id = givenId ?? newId(idPrefix, now);
     const contacts = { technical: [], admins: [] };
     const blank = {
       id,
       name: null,
+      uid: null,
+      metadata: {},
+      throttle_rate: null,
       contacts,
       endpoint_quota: DEFAULT_QUOTA,
       default_policy: null,
-      created_at: now,
+      created_at: givenId ? now : timeOfId(id),
+      updated_at: null,
     };
     const tenant = await changed(store, tx, blank, changes);
     if (await insertTenant(tx, tenant))
       return { result: tenant, target_id: id, tenant_id: id, after: auditedValues(tenant) };
+    if (!givenId && tenant.uid) throw uidTaken(tenant.uid);
     throw new Problem('already_exists', `A tenant "${id}" exists, or is still being erased.`, 'id');
   });
 }
 
 export function changeTenant(store: Store, actor: Actor, id: string, changes: Changes): Promise<Tenant> {
-  return change(store, actor, 'tenant.updated', async (tx) => {
+  return change(store, actor, 'tenant.updated', async (tx, now) => {
     const before = await lockTenant(tx, id);
     if (!before) throw notFound('tenant', id);
-    const tenant = await changed(store, tx, before, changes);
+    const tenant = { ...(await changed(store, tx, before, changes)), updated_at: now };
     updateTenant(tx, tenant);
     return {
       result: tenant,
@@ -75,8 +104,7 @@ export async function deleteTenant(
   actor: Actor,
   id: string,
 ): Promise<void> {
-  if (id === DEFAULT_TENANT || id === OPERATOR_TENANT)
-    throw new Problem('read_only', `The tenant "${id}" always exists.`);
+  if (isBuiltInTenant(id)) throw new Problem('read_only', `The tenant "${id}" always exists.`);
   const endpointIds = await change(store, actor, 'tenant.deleted', async (tx, now) => {
     const tenant = await lockTenant(tx, id);
     if (!tenant) throw notFound('tenant', id);

@@ -53,6 +53,7 @@ export function createMakeCall({
       eventType: event.type,
       deliveryId: delivery.id,
       body: bodyOf(event, event.data, delivery.envelope === 1),
+      mediaType: delivery.envelope ? null : event.raw_media_type,
       attemptNumber: delivery.attempt_count + 1,
       retryReason: delivery.retry_reason,
       traceparent: event.traceparent,

@@ -77,7 +77,7 @@ async function recordCalls(store: Store, tx: Transaction, calls: ToRecord[]): Pr
       if (row.status !== 'pending' && (await isErased(work, row))) erasedIds.push(id);
       const attempt = applyCall(work, row, ended, downtime);
       if (!attempt) continue;
-      logged.push({ deliveryId: id, claim, attempt });
+      logged.push({ deliveryId: id, endpointId: row.endpoint_id, claim, attempt });
     }
     insertAttempts(tx, logged);
     return rows;

@@ -23,7 +23,7 @@ import { maskUrl } from '../../domain/endpoint/url-masks';
 import { findKey } from '../../store/queries/accounts/api-keys';
 import type { Transaction } from '../../store/database';
 import { holdPolicy } from '../../store/queries/events/policies';
-import { isEndpointIdTaken, writeEndpoint } from '../../store/queries/endpoints/endpoints';
+import { endpointIdOfUid, isEndpointIdTaken, writeEndpoint } from '../../store/queries/endpoints/endpoints';
 import { insertQueue, type QueueView, readQueues } from '../../store/queries/endpoints/queues';
 import { markHealthChanged } from '../../store/queries/endpoints/health-changes';
 import type { Store } from '../../store/store';
@@ -58,6 +58,7 @@ interface Needs {
 }
 
 const DEFAULT_SETTINGS: EndpointSettings = {
+  uid: null,
   description: '',
   metadata: {},
   event_types: null,
@@ -109,11 +110,13 @@ async function changed(store: Store, tx: Transaction, actor: Actor, before: Endp
     // The operator trusted the old address with personal data, not the new one.
     endpoint.settings.pii_enabled = false;
   }
+  if (changes.uid && ((await endpointIdOfUid(tx, before.tenant_id, changes.uid)) ?? before.id) !== before.id)
+    throw new Problem('already_exists', `Another endpoint of the tenant has the uid "${changes.uid}".`, 'uid');
   await holdPolicy(tx, endpoint.policy);
   const policy = (await store.catalogs.current(tx)).policies.get(endpoint.policy);
   if (!policy) throw policyNotFound(endpoint.policy, 'policy');
   const replaced = headerSetByWire(endpoint.receiver.headers, policy.rules.wire);
-  if (replaced && (changes.headers || endpoint.policy !== before.policy)) {
+  if (replaced && (changes.headers || changes.headerPatch || endpoint.policy !== before.policy)) {
     throw invalid(`headers.${replaced}`, "is reserved: Hookline sets it, as part of the policy's wire");
   }
   reviseTenant(tx, endpoint.tenant_id);
@@ -140,10 +143,12 @@ async function idsFor(
   throw new Problem('already_exists', `An endpoint "${id}" exists, or was deleted and its log is still kept.`, 'id');
 }
 
+/** `defaultPolicy` takes the place of the tenant's own, whatever the actor's rights. */
 export async function createEndpoint(
   { store, guard, site }: Needs,
   actor: Actor,
   given: NewEndpoint,
+  defaultPolicy?: string,
 ): Promise<QueueView> {
   requireRight(actor, 'endpoint.created');
   const tenantId = tenantNamedBy(actor, given.tenant_id) ?? DEFAULT_TENANT;
@@ -159,7 +164,7 @@ export async function createEndpoint(
       locked: false,
       epoch: 0,
       status_changed_at: now,
-      policy: tenant.default_policy ?? site.defaultPolicy,
+      policy: defaultPolicy ?? tenant.default_policy ?? site.defaultPolicy,
       settings: DEFAULT_SETTINGS,
       receiver: { url: changes.url, headers: {}, secrets: [], oauth2: null, tls: null },
       ...(await ownerFor(
@@ -207,7 +212,7 @@ export async function changeEndpoint(
     } else if (method === 'ed25519' && !signsWithEd25519(wire) && endpoint.policy !== before.policy) {
       throw invalid('policy', 'has a wire that is for HMAC alone, and the endpoint signs with ed25519');
     }
-    reviseEndpoint(work, view, endpoint);
+    reviseEndpoint(work, view, { ...endpoint, updated_at: work.now });
     view.policy = policy;
     if (endpoint.policy !== before.policy) work.signalBy(view, work.now);
     if (endpoint.settings.ordered !== before.settings.ordered) await startReordering(work, view);

@@ -11,12 +11,15 @@ import { normalizeUrl } from '../../destinations/http/receiver-url';
 import { currentSecret, newSecret, publicKeyOf, secretRefusal } from '../../destinations/signing/secrets';
 
 const MOST_LIVE_SECRETS = 10;
+export const MOST_HEADERS = 50;
 
 type TokenParams = Record<string, string>;
 
 export interface ReceiverChanges {
   url?: string;
   headers?: Record<string, string> | null;
+  /** In place of `headers`: sets these, removes those that are null, and keeps the rest. */
+  headerPatch?: Record<string, string | null>;
   oauth2?: {
     token_url: string;
     client_id: string;
@@ -82,6 +85,14 @@ function changedHeaders(before: Receiver['headers'], given: Record<string, strin
   return Object.fromEntries(entries);
 }
 
+function patchedHeaders(before: Receiver['headers'], patch: Record<string, string | null>): Record<string, string> {
+  const named = new Set(Object.keys(patch).map((name) => name.toLowerCase()));
+  const kept = Object.entries(before).filter(([name]) => !named.has(name.toLowerCase()));
+  const all = [...kept, ...Object.entries(patch).filter(([, value]) => value !== null)];
+  if (all.length > MOST_HEADERS) throw invalid('headers', `must be at most ${MOST_HEADERS}`);
+  return Object.fromEntries(all) as Record<string, string>;
+}
+
 function changedTokenParams(before: TokenParams | undefined, given: TokenParams | null | undefined) {
   if (!given) return given === undefined ? before : undefined;
   const entries = Object.entries(given).map(([name, value]) => {
@@ -110,7 +121,9 @@ function changedTls(before: Receiver['tls'], given: NonNullable<ReceiverChanges[
   return ca || cert ? cleanedTls(tls) : null;
 }
 
-export function changedReceiver(before: Receiver, { url, headers, oauth2, tls }: ReceiverChanges): Receiver {
+export function changedReceiver(before: Receiver, changes: ReceiverChanges): Receiver {
+  const { url, headerPatch, oauth2, tls } = changes;
+  const headers = headerPatch ? patchedHeaders(before.headers, headerPatch) : changes.headers;
   return {
     ...withUrl(before, url ?? before.url),
     headers: headers === undefined ? before.headers : changedHeaders(before.headers, headers ?? {}),

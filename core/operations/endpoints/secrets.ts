@@ -1,6 +1,7 @@
 import type { Actor } from '../../domain/actor';
 import { DAY } from '../../domain/duration';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
+import { readableHeaders } from '../../domain/endpoint/readable-headers';
 import { requireCoversEndpoint } from '../../domain/endpoint/rights';
 import type { Store } from '../../store/store';
 import { endpointFor } from '../accounts/access';
@@ -12,11 +13,15 @@ export const DEFAULT_OVERLAP_MS = DAY;
 
 export const newestSecretOf = ({ receiver }: Endpoint) => receiver.secrets[0]!.secret;
 
-/** The reading is in the audit log before the secret is given. */
-export async function revealSecret(store: Store, actor: Actor, id: string): Promise<string> {
-  const { endpoint } = await endpointFor(store, actor, id);
+/** The signing secret, and the custom headers that can be read back. The reading is in the audit log first. */
+export async function revealCredentials(store: Store, actor: Actor, id: string) {
+  const { endpoint, policy } = await endpointFor(store, actor, id);
   requireCoversEndpoint(actor, endpoint);
-  const read = { result: newestSecretOf(endpoint), target_id: id, tenant_id: endpoint.tenant_id };
+  const result = {
+    secret: endpoint.receiver.secrets[0]!,
+    headers: readableHeaders(endpoint.receiver, policy.rules.wire),
+  };
+  const read = { result, target_id: id, tenant_id: endpoint.tenant_id };
   return change(store, actor, 'endpoint.secret_read', async () => read);
 }
 
@@ -30,7 +35,11 @@ export async function rotateSecret(
   const { endpoint } = await editEndpoint(store, actor, 'endpoint.secret_rotated', id, (work, view) => {
     const { receiver } = view.endpoint;
     const rotation = { secret, method: signingMethodOf(receiver), wire: view.policy.rules.wire, overlapMs };
-    reviseEndpoint(work, view, { ...view.endpoint, receiver: withNewSecret(receiver, rotation, work.now) });
+    reviseEndpoint(work, view, {
+      ...view.endpoint,
+      receiver: withNewSecret(receiver, rotation, work.now),
+      updated_at: work.now,
+    });
   });
   return newestSecretOf(endpoint);
 }

@@ -2,9 +2,10 @@ import type { Actor } from '../../domain/actor';
 import { checkData } from '../../domain/event/schema/compile';
 import type { NotEnforced } from '../../domain/event/schema/normalize';
 import { RESERVED_TYPE_PREFIX } from '../../domain/event/scopes';
-import { parseExactJson } from '../../domain/json/exact-json';
+import { parseExactJson, stringifyExactJson } from '../../domain/json/exact-json';
 import { BUILT_IN_POLICIES } from '../../domain/policy/policy';
 import type { PolicyDefinition } from '../../domain/policy/definition';
+import { isStaff } from '../../domain/principal';
 import { invalid, notFound, Problem } from '../../domain/problem';
 import { beginCatalogChange, type NamedPolicy, savePolicyDefinition } from '../../store/queries/events/catalog';
 import { deleteEventType, type EventType, findEventType, saveEventType } from '../../store/queries/events/event-types';
@@ -36,11 +37,51 @@ export function putPolicy(
   });
 }
 
-const auditedValues = ({ description, json_schema, example }: EventType) => ({
-  description,
-  schema: parseExactJson(json_schema ?? 'null'),
-  example: parseExactJson(example ?? 'null'),
-});
+/** What an operator says about an event type. A field that is left out stays as it is. */
+export interface Declaration {
+  description?: string | undefined;
+  schema?: unknown;
+  example?: unknown;
+  schemas?: unknown;
+  archived?: boolean | undefined;
+  deprecated?: boolean | undefined;
+  feature_flag?: string | null | undefined;
+}
+
+function declarationOf(type: EventType) {
+  const { description, feature_flag } = type;
+  const [schema, example, schemas] = [type.json_schema, type.example, type.schemas].map((it) =>
+    parseExactJson(it ?? 'null'),
+  );
+  return {
+    description,
+    schema,
+    example,
+    schemas,
+    archived: type.archived === 1,
+    deprecated: type.deprecated === 1,
+    feature_flag,
+  };
+}
+
+const asJson = (value: unknown) => (value == null ? null : stringifyExactJson(value));
+
+function declared(id: string, before: EventType | undefined, given: Declaration, now: number): EventType {
+  const changes = Object.entries(given).filter(([, value]) => value !== undefined);
+  const all: Declaration = { ...(before && declarationOf(before)), ...Object.fromEntries(changes) };
+  return {
+    id,
+    description: all.description ?? '',
+    json_schema: asJson(all.schema),
+    example: asJson(all.example),
+    schemas: asJson(all.schemas),
+    archived: all.archived ? 1 : 0,
+    deprecated: all.deprecated ? 1 : 0,
+    feature_flag: all.feature_flag ?? null,
+    created_at: before?.created_at ?? now,
+    updated_at: now,
+  };
+}
 
 /** Throws a Problem for a bad schema, or an example that breaks it. */
 function checkSchema(store: Store, { id, json_schema, example }: EventType): NotEnforced[] {
@@ -57,17 +98,29 @@ function checkSchema(store: Store, { id, json_schema, example }: EventType): Not
   return schema.notEnforced;
 }
 
-/** Gives the parts of the type's schema that events will not be checked against. */
-export async function putEventType(store: Store, actor: Actor, type: EventType): Promise<NotEnforced[]> {
-  const notEnforced = checkSchema(store, type);
-  await change(store, actor, 'event_type.stored', async (tx) => {
+/** `edit` is given the type as it is, if it exists, and may throw a Problem. A new `schema` goes through `putEventType`. */
+export function editEventType(store: Store, actor: Actor, name: string, edit: (before?: EventType) => Declaration) {
+  return change(store, actor, 'event_type.stored', async (tx, now) => {
     beginCatalogChange(tx);
-    const before = await findEventType(tx, type.id);
+    const before = await findEventType(tx, name);
+    const type = declared(name, before, edit(before), now);
     saveEventType(tx, type);
-    const values = { before: before && auditedValues(before), after: auditedValues(type) };
-    return { result: undefined, target_id: type.id, tenant_id: null, ...values };
+    const values = { before: before && declarationOf(before), after: declarationOf(type) };
+    return { result: { type, isNew: !before }, target_id: name, tenant_id: null, ...values };
   });
-  return notEnforced;
+}
+
+/** Also gives the parts of the type's schema that events will not be checked against. */
+export async function putEventType(store: Store, actor: Actor, name: string, declaration: Declaration) {
+  const notEnforced = checkSchema(store, declared(name, undefined, declaration, 0));
+  return { ...(await editEventType(store, actor, name, () => declaration)), notEnforced };
+}
+
+/** A type that has a feature flag is hidden from customers. */
+export async function eventTypeFor(store: Store, actor: Actor, name: string): Promise<EventType> {
+  const type = await findEventType(store.db, name);
+  if (!type || (type.feature_flag !== null && !isStaff(actor))) throw notFound('event type', name);
+  return type;
 }
 
 export function removeEventType(store: Store, actor: Actor, name: string): Promise<void> {

@@ -9,6 +9,7 @@ import type { Transaction } from '../../store/database';
 import { lockTenantHeads, TENANT_SEQUENCES, type TenantHead } from '../../store/queries/accounts/tenants';
 import { insertEvents } from '../../store/queries/events/events';
 import type { Store } from '../../store/store';
+import { EventNames } from './event-names';
 import type { Planned } from './fan-out';
 import { byTenant, type Filtered, hasFilter, isSubscribed, passesFilter } from './filtering';
 import type { NewEvent, Outcome, Receipt } from './new-event';
@@ -29,6 +30,7 @@ interface Tenant {
   subscriptions: Subscription[];
   /** The events whose ids are already stored. */
   repeats: Map<NewEvent, Outcome>;
+  names: EventNames;
   /** By id, the events that this commit has accepted. */
   accepted: Map<string, { event: Event; receipt: Receipt }>;
 }
@@ -63,11 +65,12 @@ export class Intake {
       const its = eventsOf.get(head.id)!;
       const subscriptions = await store.endpoints.subscriptionsOf(tx, head);
       const repeats = await findRepeats(tx, head.id, its);
+      const names = await EventNames.read(tx, head.id, its, store.clock.now());
       for (const event of its) {
         const schema = repeats.has(event) ? undefined : catalog!.schemas.get(event.type);
         if (schema !== undefined) schemas.set(event, store.catalogs.compiled(schema));
       }
-      return [head.id, { head, subscriptions, repeats, accepted: new Map() }];
+      return [head.id, { head, subscriptions, repeats, names, accepted: new Map() }];
     });
     return new Intake(new Map(await Promise.all(tenants)), schemas, store.clock.now());
   }
@@ -104,8 +107,11 @@ export class Intake {
       });
       return { outcomes, planned };
     } catch (error) {
-      for (const { tenant_id, id } of this.accepted.splice(firstOfOurs))
-        this.tenants.get(tenant_id)!.accepted.delete(id);
+      for (const event of this.accepted.splice(firstOfOurs)) {
+        const { accepted, names } = this.tenants.get(event.tenant_id)!;
+        accepted.delete(event.id);
+        names.remove(event);
+      }
       throw error;
     }
   }
@@ -121,7 +127,8 @@ export class Intake {
     const tenant = this.tenants.get(given.tenant_id);
     if (!tenant) return tenantNotFound(given.tenant_id, `${given.fieldPrefix}tenant_id`);
     const inThisCommit = given.id === undefined ? undefined : tenant.accepted.get(given.id);
-    return inThisCommit ? outcomeOfRepeat(given, inThisCommit.event, inThisCommit.receipt) : tenant.repeats.get(given);
+    if (inThisCommit) return outcomeOfRepeat(given, inThisCommit.event, inThisCommit.receipt);
+    return tenant.repeats.get(given) ?? tenant.names.outcomeOf(given);
   }
 
   /** Gives the function that tells how an event of one submission breaks its schema. */
@@ -138,13 +145,13 @@ export class Intake {
   }
 
   private add(given: NewEvent, filtered: Filtered, planned: Planned[]): Receipt {
-    const { head, subscriptions, accepted } = this.tenants.get(given.tenant_id)!;
+    const { head, subscriptions, accepted, names } = this.tenants.get(given.tenant_id)!;
     head.last_seq = nextSeq(head.last_seq, this.now);
     const created_at = acceptanceTime(head.last_seq, this.now);
     const event: Event = {
       tenant_id: head.id,
       seq: head.last_seq,
-      id: given.id ?? newId('evt', this.now),
+      id: given.id ?? given.generatedId ?? newId('evt', this.now),
       type: given.type,
       created_at,
       occurred_at: given.occurred_at ?? created_at,
@@ -153,16 +160,24 @@ export class Intake {
       traceparent: given.traceparent ?? null,
       tracestate: given.tracestate ?? null,
       tags: given.tags?.length ? JSON.stringify(given.tags) : null,
+      uid: given.uid ?? null,
+      request_key: given.request_key ?? null,
+      raw_media_type: given.raw_media_type ?? null,
       data: given.data,
     };
     const receipt: Receipt = { id: event.id, deliveries: [] };
+    if (given.generatedId) receipt.event = event;
     for (const to of subscriptions) {
-      if (!isSubscribed(to, given) || !passesFilter(filtered, to, given)) continue;
+      const matches = given.only_endpoint_id
+        ? to.id === given.only_endpoint_id
+        : isSubscribed(to, given) && passesFilter(filtered, to, given);
+      if (!matches) continue;
       const id = newId('dlv', this.now);
       planned.push({ id, event, to });
       receipt.deliveries.push({ id, endpoint_id: to.id });
     }
     accepted.set(event.id, { event, receipt });
+    names.add(event);
     this.accepted.push(event);
     return receipt;
   }

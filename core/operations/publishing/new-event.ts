@@ -1,3 +1,4 @@
+import type { Event } from '../../domain/event/event';
 import type { Problem } from '../../domain/problem';
 
 /** An event as a publisher gives it. */
@@ -6,6 +7,13 @@ export interface NewEvent {
   id?: string | undefined;
   /** The id that release 0.1.0 derived from the same idempotency key, under which it may have stored this event. */
   formerId?: string | undefined;
+  /** The id to give it, in place of one made here. It is new, so it is not looked for. The receipt then has `event`. */
+  generatedId?: string;
+  uid?: string | undefined;
+  request_key?: string | undefined;
+  raw_media_type?: string | undefined;
+  /** It goes to this endpoint alone, whatever that subscribes to. */
+  only_endpoint_id?: string;
   type: string;
   /** The publisher's own text, which is what is stored and sent. */
   data: string;
@@ -25,6 +33,8 @@ export interface NewEvent {
 export interface Receipt {
   id: string;
   deliveries: { id: string; endpoint_id: string }[];
+  /** The event as it is stored, for a publisher that gave a `generatedId`. */
+  event?: Event;
 }
 
 /** What became of one event. */

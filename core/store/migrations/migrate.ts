@@ -7,12 +7,22 @@ import { search } from './004-search';
 import { urlSecrets } from './005-url-secrets';
 import { events } from './006-events';
 import { recoveries } from './007-recoveries';
+import { svix } from './008-svix';
 import { type Migration, SORTED_TEXT } from './migration';
 import { readFormat } from './ownership';
 import { byDialect, perDialect, raw, sql } from '../sql';
 
 /** Migration n is at index n - 1. A released one never changes. */
-export const MIGRATIONS: readonly Migration[] = [initial, dispatch, audit, search, urlSecrets, events, recoveries];
+export const MIGRATIONS: readonly Migration[] = [
+  initial,
+  dispatch,
+  audit,
+  search,
+  urlSecrets,
+  events,
+  recoveries,
+  svix,
+];
 
 export { StoreRefused };
 

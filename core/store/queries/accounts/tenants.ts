@@ -1,56 +1,76 @@
 import { newId } from '../../../domain/ids';
 import { CATALOG_REVISION } from '../events/catalog';
-import { first, type LockedRows, type Reader, type Table, type Transaction } from '../../database';
+import { type LockedRows, type Reader, type Table, type Transaction } from '../../database';
 import { limitOf, type Page, pageOf, type PageRequest, splitKey } from '../page';
-import { allOf, FOR_UPDATE, isOneOf, sql } from '../../sql';
+import { allOf, FOR_UPDATE, isOneOf, type Sql, sql } from '../../sql';
 
 export interface Tenant {
   id: string;
   name: string | null;
+  /** A second name that can change, unique among tenants. */
+  uid: string | null;
+  metadata: Record<string, string>;
+  /** Svix's API stores it and gives it back. As on Svix's open server, it limits nothing. */
+  throttle_rate: number | null;
   contacts: { technical: string[]; admins: string[] };
   endpoint_quota: number;
   default_policy: string | null;
   created_at: number;
+  /** Null until it is first changed. */
+  updated_at: number | null;
 }
 
-type Row = Omit<Tenant, 'contacts'> & { contacts: string };
+type Row = Omit<Tenant, 'contacts' | 'metadata'> & { contacts: string; metadata: string };
 
-const SELECT = sql`
-  select id, display_name as name, contacts, endpoint_quota, default_policy, created_at
-  from tenants where deleted_at is null`;
-
-const fromRow = (row: Row): Tenant => ({ ...row, contacts: JSON.parse(row.contacts) });
+/** `rest` is a condition, with any order, limit or lock after it. */
+export async function selectTenants(reader: Reader, rest: Sql): Promise<Tenant[]> {
+  const rows = await reader.all<Row>(sql`
+    select id, display_name as name, uid, metadata, throttle_rate, contacts, endpoint_quota, default_policy, created_at,
+      updated_at
+    from tenants where deleted_at is null and ${rest}`);
+  return rows.map((row) => ({ ...row, contacts: JSON.parse(row.contacts), metadata: JSON.parse(row.metadata) }));
+}
 
 export async function findTenant(reader: Reader, id: string, lock = sql``): Promise<Tenant | undefined> {
-  const row = await first<Row>(reader, sql`${SELECT} and id = ${id} ${lock}`);
-  return row && fromRow(row);
+  return (await selectTenants(reader, sql`id = ${id} ${lock}`))[0];
+}
+
+export async function findTenantIdsByUid(reader: Reader, uids: string[]): Promise<Map<string, string>> {
+  const rows = await reader.all<{ id: string; uid: string }>(
+    sql`select id, uid from tenants where uid ${isOneOf(uids)}`,
+  );
+  return new Map(rows.map(({ id, uid }) => [uid, id]));
 }
 
 export const lockTenant = (tx: Transaction, id: string) => findTenant(tx, id, FOR_UPDATE);
 
 export async function listTenants(reader: Reader, page: PageRequest): Promise<Page<Tenant>> {
   const after = page.after === undefined ? null : splitKey(page.after);
-  const rows = await reader.all<Row>(sql`
-    ${SELECT} and ${allOf(after && sql`(created_at, id) < (${after[0]}, ${after[1]})`)}
-    order by created_at desc, id desc ${limitOf(page)}`);
-  return pageOf(rows.map(fromRow), page, (tenant) => `${tenant.created_at} ${tenant.id}`);
+  const isOlder = allOf(after && sql`(created_at, id) < (${after[0]}, ${after[1]})`);
+  const rows = await selectTenants(reader, sql`${isOlder} order by created_at desc, id desc ${limitOf(page)}`);
+  return pageOf(rows, page, (tenant) => `${tenant.created_at} ${tenant.id}`);
 }
 
-/** False when the id is taken. */
+/** False when the id or the uid is taken. */
 export async function insertTenant(tx: Transaction, tenant: Tenant): Promise<boolean> {
-  const { id, name, contacts, endpoint_quota, default_policy, created_at } = tenant;
+  const { id, name, uid, metadata, throttle_rate, contacts, endpoint_quota, default_policy, created_at } = tenant;
   const inserted = await tx.all(sql`
-    insert into tenants values (
-      ${id}, ${name}, ${JSON.stringify(contacts)}, ${endpoint_quota}, ${default_policy}, ${newId('rev')}, 0,
-      ${created_at}, null
+    insert into tenants (
+      id, display_name, uid, metadata, throttle_rate, contacts, endpoint_quota, default_policy, revision, last_seq,
+      created_at
+    ) values (
+      ${id}, ${name}, ${uid}, ${JSON.stringify(metadata)}, ${throttle_rate}, ${JSON.stringify(contacts)},
+      ${endpoint_quota}, ${default_policy}, ${newId('rev')}, 0, ${created_at}
     ) on conflict do nothing returning id`);
   return inserted.length > 0;
 }
 
-export function updateTenant(tx: Transaction, { id, name, contacts, endpoint_quota, default_policy }: Tenant): void {
+export function updateTenant(tx: Transaction, tenant: Tenant): void {
+  const { id, name, uid, metadata, throttle_rate, contacts, endpoint_quota, default_policy, updated_at } = tenant;
   tx.run(sql`
-    update tenants set display_name = ${name}, contacts = ${JSON.stringify(contacts)},
-      endpoint_quota = ${endpoint_quota}, default_policy = ${default_policy}
+    update tenants set display_name = ${name}, uid = ${uid}, metadata = ${JSON.stringify(metadata)},
+      throttle_rate = ${throttle_rate}, contacts = ${JSON.stringify(contacts)}, endpoint_quota = ${endpoint_quota},
+      default_policy = ${default_policy}, updated_at = ${updated_at}
     where id = ${id}`);
 }
 

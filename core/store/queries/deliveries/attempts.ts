@@ -41,17 +41,19 @@ export function attemptOf(exchange: Exchange, number: number, errorClass: ErrorC
 }
 
 /** `detail` and `response_body` are JSON, in which any character that a receiver sends can be stored. */
-type Row = Pick<Attempt, 'number' | 'started_at' | 'duration_ms' | 'response_status' | 'error_class'> & {
+export type AttemptRow = Pick<Attempt, 'number' | 'started_at' | 'duration_ms' | 'response_status' | 'error_class'> & {
   delivery_id: string;
+  endpoint_id: string;
   claim: number;
   detail: string;
   response_body: string | null;
 };
 
-const ATTEMPTS: Table<Row> = {
+const ATTEMPTS: Table<AttemptRow> = {
   name: 'attempts',
   columns: {
     delivery_id: 'text',
+    endpoint_id: 'text',
     claim: 'bigint',
     number: 'bigint',
     started_at: 'bigint',
@@ -65,16 +67,18 @@ const ATTEMPTS: Table<Row> = {
 
 export interface LoggedAttempt {
   deliveryId: string;
+  endpointId: string;
   claim: number;
   attempt: Attempt;
 }
 
 export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
-  const rows = logged.map(({ deliveryId, claim, attempt }): Row => {
+  const rows = logged.map(({ deliveryId, endpointId, claim, attempt }): AttemptRow => {
     const { probe, error_message, url, url_version, remote_ip, request_headers, response_headers, response_body } =
       attempt;
     return {
       delivery_id: deliveryId,
+      endpoint_id: endpointId,
       claim,
       number: attempt.number,
       started_at: attempt.started_at,
@@ -88,24 +92,32 @@ export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
   tx.insert(ATTEMPTS, rows);
 }
 
-/** A week of 429s can log far more calls than one answer should hold. */
+export function attemptFromRow(row: AttemptRow): Attempt {
+  const { number, started_at, duration_ms, response_status, error_class } = row;
+  const response_body = row.response_body === null ? null : JSON.parse(row.response_body);
+  return { number, started_at, duration_ms, response_status, error_class, ...JSON.parse(row.detail), response_body };
+}
+
+/** A week of 429s can log far more calls than one response should hold. */
 const MOST_SHOWN = 1000;
 
 /** The latest attempts, oldest first. */
 export async function attemptsOf(reader: Reader, deliveryId: string): Promise<Attempt[]> {
-  const rows = await reader.all<Row>(
+  const rows = await reader.all<AttemptRow>(
     sql`select * from attempts where delivery_id = ${deliveryId} order by claim desc limit ${MOST_SHOWN}`,
   );
-  return rows.toReversed().map(({ delivery_id: _delivery, claim: _claim, detail, response_body, ...columns }) => ({
-    ...columns,
-    ...JSON.parse(detail),
-    response_body: response_body === null ? null : JSON.parse(response_body),
-  }));
+  return rows.toReversed().map(attemptFromRow);
 }
 
 export async function isLogged(reader: Reader, deliveryId: string, claim: number): Promise<boolean> {
   return (
     (await reader.all(sql`select claim from attempts where delivery_id = ${deliveryId} and claim = ${claim}`)).length >
     0
+  );
+}
+
+export function replaceResponseBody(tx: Transaction, deliveryId: string, claim: number, body: string): void {
+  tx.run(
+    sql`update attempts set response_body = ${JSON.stringify(body)} where delivery_id = ${deliveryId} and claim = ${claim}`,
   );
 }

@@ -16,7 +16,11 @@ interface SubscriptionRow {
 }
 
 type Row = SubscriptionRow &
-  Omit<Endpoint, keyof Subscription | 'receiver' | 'locked'> & { locked: number; sealed_receiver: string };
+  Omit<Endpoint, keyof Subscription | 'receiver' | 'locked' | 'updated_at'> & {
+    updated_at: number | null;
+    locked: number;
+    sealed_receiver: string;
+  };
 
 const withOwner = (columns: Sql) => sql`
   select ${columns}, k.scopes as owner_scopes, k.expires_at as owner_expires_at, k.revoked_at as owner_revoked_at
@@ -44,6 +48,7 @@ export async function loadEndpoints(reader: Reader, cipher: Cipher, ids: string[
     locked: row.locked === 1,
     epoch: row.epoch,
     status_changed_at: row.status_changed_at,
+    ...(row.updated_at !== null && { updated_at: row.updated_at }),
     policy: row.policy,
     owner_key_id: row.owner_key_id,
     receiver: JSON.parse(cipher.open(row.sealed_receiver, row.id)),
@@ -61,20 +66,24 @@ export async function loadSubscriptions(reader: Reader, tenantId: string): Promi
 /** `shownUrl` is the URL without its password, for searching. */
 export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoint, shownUrl: string): void {
   const { id, settings } = endpoint;
+  // A deleted endpoint's uid is free again.
+  const uid = endpoint.status === 'deleted' ? null : (settings.uid ?? null);
+  const searchText = `${id} ${shownUrl} ${settings.description}${uid ? ` ${uid}` : ''}`;
   tx.run(sql`
     insert into endpoints (
       id, serial_id, tenant_id, status, disabled_reason, locked, epoch, status_changed_at, policy, owner_key_id, settings,
-      search_text, sealed_receiver
+      uid, updated_at, search_text, sealed_receiver
     ) values (
       ${id}, ${endpoint.serial_id ?? id},
       ${endpoint.tenant_id}, ${endpoint.status}, ${endpoint.disabled_reason}, ${Number(endpoint.locked)},
       ${endpoint.epoch}, ${endpoint.status_changed_at}, ${endpoint.policy}, ${endpoint.owner_key_id},
-      ${stringifyExactJson(settings)}, ${`${id} ${shownUrl} ${settings.description}`.toLowerCase()},
+      ${stringifyExactJson(settings)}, ${uid}, ${endpoint.updated_at ?? null}, ${searchText.toLowerCase()},
       ${sealedIfCurrent(cipher, JSON.stringify(endpoint.receiver), id)}
     ) on conflict (id) do update set status = excluded.status, disabled_reason = excluded.disabled_reason,
       locked = excluded.locked, epoch = excluded.epoch, status_changed_at = excluded.status_changed_at,
       policy = excluded.policy, owner_key_id = excluded.owner_key_id, settings = excluded.settings,
-      search_text = excluded.search_text, sealed_receiver = excluded.sealed_receiver`);
+      uid = excluded.uid, updated_at = excluded.updated_at, search_text = excluded.search_text,
+      sealed_receiver = excluded.sealed_receiver`);
 }
 
 export async function countEndpoints(reader: Reader, tenantId: string): Promise<{ active: number; inactive: number }> {
@@ -94,6 +103,11 @@ export async function isEndpointIdTaken(reader: Reader, id: string): Promise<boo
     first(reader, sql`select id from deliveries where endpoint_id = ${id} limit 1`),
   ]);
   return found.some(Boolean);
+}
+
+export async function endpointIdOfUid(reader: Reader, tenantId: string, uid: string): Promise<string | undefined> {
+  const query = sql`select id from endpoints where uid = ${uid} and tenant_id = ${tenantId}`;
+  return (await first<{ id: string }>(reader, query))?.id;
 }
 
 export interface EndpointFilter {

@@ -18,6 +18,9 @@ export const EVENTS: Table<Event> = {
     traceparent: 'text',
     tracestate: 'text',
     tags: 'text',
+    uid: 'text',
+    request_key: 'text',
+    raw_media_type: 'text',
     data: 'text',
   },
 };
@@ -35,14 +38,14 @@ export type EventHead = Omit<Event, 'data'> & {
 
 export const EVENT_HEAD = sql`
   tenant_id, seq, id, type, created_at, occurred_at, contains_pii, ordering_key, traceparent, tracestate, tags,
-  octet_length(data) as data_bytes`;
+  uid, request_key, raw_media_type, octet_length(data) as data_bytes`;
 
 export function findEventHeads(reader: Reader, tenantId: string, ids: string[]): Promise<EventHead[]> {
   return reader.all(sql`select ${EVENT_HEAD} from events where id ${isOneOf(ids)} and ${sameTenant(tenantId)}`);
 }
 
 /** For a tenant that its statistics lack, PostgreSQL would read all of the tenant's events in search of a few. */
-const sameTenant = (tenantId: string) =>
+export const sameTenant = (tenantId: string) =>
   sql`${perDialect({ sqlite: sql`tenant_id`, postgres: unindexed('tenant_id') })} = ${tenantId}`;
 
 /** The condition for a tenant's events with these numbers. */

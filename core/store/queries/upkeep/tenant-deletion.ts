@@ -20,7 +20,9 @@ export async function closeTenant(tx: Transaction, id: string, now: number): Pro
     tx,
     sql`select endpoint_id as id from endpoint_queues where tenant_id = ${id} order by ${unindexed('endpoint_id')} ${FOR_UPDATE}`,
   );
-  tx.run(sql`update tenants set deleted_at = ${now}, display_name = null, contacts = '{}' where id = ${id}`);
+  tx.run(sql`
+    update tenants set deleted_at = ${now}, display_name = null, uid = null, metadata = '{}', contacts = '{}'
+    where id = ${id}`);
   for (const table of ['api_keys', 'fan_outs', 'endpoint_queues', 'endpoints', 'alerts', 'recoveries'])
     tx.run(sql`delete from ${raw(table)} where tenant_id = ${id}`);
   const subject = `"tenant_id":${JSON.stringify(id)}`;
