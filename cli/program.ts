@@ -5,6 +5,7 @@ import { addDeliveryCommands } from './deliveries/delivery-commands';
 import { addEndpointCommands } from './endpoints/endpoint-commands';
 import { addEventCommands } from './events/event-commands';
 import { addEventLogCommands } from './events/event-log-commands';
+import { addImportCommands } from './import/import-commands';
 import { addTenantCommands } from './tenants/tenant-commands';
 import { addDataCommands } from './data/data-commands';
 import { MANIFEST } from '../runtime/manifest';
@@ -33,5 +34,6 @@ export function createProgram(): Command {
   addDeliveryCommands(program);
   addAuditCommand(program);
   addDataCommands(program);
+  addImportCommands(program.commandsGroup('Move in:'));
   return program;
 }

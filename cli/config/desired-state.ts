@@ -1,0 +1,15 @@
+import type { Input } from '../../client/api-shapes';
+
+export type DesiredPolicy = { name: string; definition: Input<'put', '/v1/policies/{name}'> };
+export type DesiredEventType = Partial<Input<'put', '/v1/event-types/{name}'>> & { name: string };
+export type DesiredTenant = Input<'post', '/v1/tenants'> & { id: string };
+export type DesiredEndpoint = Input<'post', '/v1/webhook-endpoints'> & { id: string; tenant_id: string };
+
+/** What Hookline should hold, in the API's own fields. A field that is left out stays as it is. */
+export interface DesiredState {
+  /** Each comes after any that it extends. */
+  policies: DesiredPolicy[];
+  eventTypes: DesiredEventType[];
+  tenants: DesiredTenant[];
+  endpoints: DesiredEndpoint[];
+}
