@@ -78,6 +78,10 @@ test('our own trouble is a banner for the operator, and is not blamed on the rec
   await stage.browser.visit(link, {}, async (page) => {
     await sees(page, 'The sender could not call');
     expect(await page.locator('body').innerText()).not.toMatch(/hookline|127\.0\.0\.1:\d+\b(?!\/r)/i);
+    await page.locator('.page-head p a').click();
+    await press(page, 'Send a test');
+    await press(page, 'Send test');
+    await sees(page, 'the trouble is with the sender');
   });
   expect(receiver.requests).toEqual([]);
 });

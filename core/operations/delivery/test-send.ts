@@ -6,6 +6,7 @@ import { maskUrl } from '../../domain/endpoint/url-masks';
 import { bodyOf } from '../../domain/event/event';
 import { newId } from '../../domain/ids';
 import { classify } from '../../domain/delivery/retry';
+import { isStaff } from '../../domain/principal';
 import { Problem } from '../../domain/problem';
 import type { Destination } from '../../destinations/destination';
 import { type Attempt, attemptOf } from '../../store/queries/deliveries/attempts';
@@ -71,7 +72,9 @@ export async function sendTest(
       timeoutMs: rules.timeout,
     })
     .catch((error: Error) => {
-      throw new Problem('unavailable', `The call could not be made: ${error.message}`);
+      // The cause is on our side, and may name the operator's proxy or settings.
+      const cause = isStaff(actor) ? error.message : 'the trouble is with the sender. Try again later.';
+      throw new Problem('unavailable', `The call could not be made: ${cause}`);
     })
     .finally(freePlace);
   if (exchange.outcome.kind === 'acknowledged' && queue.circuit) await closeCircuit(store, endpoint.id);
