@@ -13,6 +13,7 @@ const fanOuts = require('../../dist/core/store/queries/events/fan-outs');
 const { insertQueue, readQueues } = require('../../dist/core/store/queries/endpoints/queues');
 const healthChanges = require('../../dist/core/store/queries/endpoints/health-changes');
 const replays = require('../../dist/core/store/queries/deliveries/replays');
+const arrivals = require('../../dist/core/store/queries/deliveries/arrivals');
 const candidates = require('../../dist/core/store/queries/recoveries/candidates');
 const recoveries = require('../../dist/core/store/queries/recoveries/recoveries');
 const retention = require('../../dist/core/store/queries/upkeep/retention');
@@ -121,6 +122,9 @@ const QUERIES = [
     (db) => replays.madeGoodBy(db, ['dlv_1'], 500),
     'deliveries_by_event deliveries_pkey deliveries_replays_by_status',
   ],
+  ['acknowledged attempts', (db) => arrivals.acknowledgedAttempts(db, ['dlv_1']), 'attempts_pkey'],
+  ['later replays', (db) => arrivals.laterReplays(db, ['dlv_1']), 'deliveries_pkey deliveries_replays_by_status'],
+  ['events with content', (db) => arrivals.withContent(db, ['dlv_1']), 'deliveries_pkey events_pkey|events_by_age'],
   ['a chart', (db) => readRollups(db, '*', 'hour', 5), 'rollups_pkey'],
   ['expired deliveries', (db) => retention.removeEndedDeliveries(db, Date.now()), 'deliveries_pkey'],
   [
