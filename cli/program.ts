@@ -1,6 +1,7 @@
 // The CLI's commands and their help. Each loads its code only when it runs, so that none pays for another's libraries.
 import { Command } from 'commander';
 import { addAuditCommand } from './audit-command';
+import { addConfigCommands } from './config/config-commands';
 import { addDeliveryCommands } from './deliveries/delivery-commands';
 import { addEndpointCommands } from './endpoints/endpoint-commands';
 import { addEventCommands } from './events/event-commands';
@@ -35,5 +36,6 @@ export function createProgram(): Command {
   addAuditCommand(program);
   addDataCommands(program);
   addImportCommands(program.commandsGroup('Move in:'));
+  addConfigCommands(program);
   return program;
 }

@@ -838,6 +838,50 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/v1/configuration/preview': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Check policies, event types, tenants and endpoints, and change nothing
+     * @description Tells, for each resource in order, what storing it would change or why it would be refused. They may name each other. Endpoint quotas are not checked.
+     *
+     *     Roles: admin.
+     */
+    post: operations['previewConfiguration'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/webhook-endpoints/{id}/credentials': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Reveal all of an endpoint's credentials
+     * @description In the fields that create an endpoint, so that it can be made again elsewhere.
+     *
+     *     Roles: admin.
+     */
+    get: operations['getCredentials'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/audit': {
     parameters: {
       query?: never;
@@ -1989,6 +2033,14 @@ export interface components {
       tenant_id?: string | null;
       /** @description Made if not given. */
       secret?: string | null;
+      /** @description Older secrets, newest first, that also sign until they expire: in 90 days at most. */
+      previous_secrets?:
+        | {
+            secret: string;
+            /** Format: date-time */
+            expires_at: string;
+          }[]
+        | null;
     };
     Endpoint: {
       id: string;
@@ -3060,6 +3112,51 @@ export interface components {
         field: string;
         reason: string;
       }[];
+    };
+    ResourcePreview: {
+      /** @enum {string} */
+      action: 'create' | 'update' | 'unchanged' | 'refused';
+      /** @description For an update, the fields that differ, with secrets masked. */
+      old: {
+        [key: string]: unknown;
+      } | null;
+      new: {
+        [key: string]: unknown;
+      } | null;
+      error: {
+        code: string;
+        detail: string;
+        field: string | null;
+      } | null;
+    };
+    EndpointCredentials: {
+      url: string;
+      secret: string;
+      previous_secrets: {
+        secret: string;
+        /**
+         * Format: date-time
+         * @example 2027-01-31T09:30:00.000Z
+         */
+        expires_at: string;
+      }[];
+      headers: {
+        [key: string]: string;
+      };
+      oauth2: {
+        token_url: string;
+        client_id: string;
+        client_secret: string;
+        scope?: string;
+        extra_params?: {
+          [key: string]: string;
+        };
+      } | null;
+      tls: {
+        ca?: string;
+        cert?: string;
+        key?: string;
+      } | null;
     };
     AuditEntry: {
       id: string;
@@ -5793,6 +5890,83 @@ export interface operations {
       404: components['responses']['Error404'];
       413: components['responses']['Error413'];
       415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  previewConfiguration: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': {
+          resources: {
+            /** @enum {string} */
+            kind: 'policy' | 'event_type' | 'tenant' | 'endpoint';
+            /** @description Its id or name. */
+            id: string;
+            /** @description The body of the call that creates it. */
+            fields: {
+              [key: string]: unknown;
+            };
+          }[];
+        };
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['ResourcePreview'][];
+          };
+        };
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      409: components['responses']['Error409'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  getCredentials: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['EndpointCredentials'];
+        };
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
       422: components['responses']['Error422'];
       429: components['responses']['Error429'];
       431: components['responses']['Error431'];

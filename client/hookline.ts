@@ -24,6 +24,7 @@ export class Hookline {
   readonly apiKeys;
   readonly policies;
   readonly eventTypes;
+  readonly configuration;
   readonly audit;
   readonly branding;
   /** The role, tenant and scopes of this client's key. */
@@ -57,6 +58,7 @@ export class Hookline {
       resume: repeatable('post', '/v1/webhook-endpoints/{id}/resume'),
       disable: repeatable('post', '/v1/webhook-endpoints/{id}/disable'),
       secret: repeatable('get', '/v1/webhook-endpoints/{id}/secret'),
+      credentials: repeatable('get', '/v1/webhook-endpoints/{id}/credentials'),
       rotateSecret: once('post', '/v1/webhook-endpoints/{id}/secret/rotate'),
       test: once('post', '/v1/webhook-endpoints/{id}/test'),
       deliveries: list('/v1/webhook-endpoints/{id}/deliveries'),
@@ -113,6 +115,7 @@ export class Hookline {
       put: repeatable('put', '/v1/event-types/{name}'),
       delete: once('delete', '/v1/event-types/{name}'),
     };
+    this.configuration = { preview: repeatable('post', '/v1/configuration/preview') };
     this.audit = { list: list('/v1/audit') };
     this.branding = { get: repeatable('get', '/v1/branding'), put: repeatable('put', '/v1/branding') };
     this.me = repeatable('get', '/v1/me');

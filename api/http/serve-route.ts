@@ -14,7 +14,7 @@ import { Prepared, writeResponse } from './response';
 import { type Route, type Services, takesIdempotencyKey } from './route';
 import { stringifyExactJson } from '../../core/domain/json/exact-json';
 
-const MAX_BODY_BYTES = 256 * 1024;
+export const MAX_BODY_BYTES = 256 * 1024;
 const NO_BODY = z.strictObject({});
 
 const tenantParameter = tenantId.optional().meta({ description: 'Keeps the call to this tenant.', example: 'default' });

@@ -2,6 +2,7 @@ import { alertRoutes } from './resources/alerts';
 import { apiKeyRoutes } from './resources/api-keys';
 import { auditRoutes } from './resources/audit';
 import { brandingRoutes } from './resources/branding';
+import { configurationRoutes } from './resources/configuration';
 import { deliveryRoutes } from './resources/deliveries';
 import { endpointRoutes } from './resources/endpoints';
 import { eventTypeRoutes } from './resources/event-types';
@@ -22,6 +23,7 @@ export const routesByTopic = {
   'API keys': apiKeyRoutes,
   Policies: policyRoutes,
   'Event types': eventTypeRoutes,
+  Configuration: configurationRoutes,
   Audit: auditRoutes,
   Branding: brandingRoutes,
   Overview: overviewRoutes,

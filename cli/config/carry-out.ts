@@ -1,20 +1,21 @@
 import { HooklineError } from '../../client';
+import { stringifyJson } from '../../client/raw-json';
 import { CommandError } from '../terminal/command-error';
 import { counted, type OutputOptions, print, printTable, show } from '../terminal/output';
 import { progressBar } from '../terminal/progress-bar';
 import { inParallel } from './in-parallel';
-import { type Change, KINDS } from './plan';
+import { type Change, inStages, KINDS } from './plan';
 
 /** Something to tell about one thing: why it failed, or what is left for a person to do. */
 export type Note = Pick<Change, 'kind' | 'id'> & { message: string };
 
 /** One thing's refusal does not stop the others. Any other failure would only repeat for each of them. */
 const isRefusal = (error: unknown): error is Error =>
-  error instanceof CommandError || (error instanceof HooklineError && [404, 409, 413, 422].includes(error.status ?? 0));
+  error instanceof HooklineError && [404, 409, 413, 422].includes(error.status ?? 0);
 
 /** Makes the changes, with a progress bar, and gives those that were refused. Each is whole or absent after a kill. */
 export async function carryOut(changes: Change[]): Promise<Note[]> {
-  const toRun = changes.filter((change) => change.run);
+  const toRun = changes.filter((change) => change.run && !change.fault);
   if (toRun.length === 0) return [];
   const failures: Note[] = [];
   const bar = progressBar();
@@ -27,13 +28,7 @@ export async function carryOut(changes: Change[]): Promise<Note[]> {
     bar.update(++done, toRun.length);
   }
   try {
-    // A policy may extend the one before it.
-    for (const kind of KINDS)
-      await inParallel(
-        toRun.filter((it) => it.kind === kind),
-        make,
-        kind === 'policy' ? 1 : undefined,
-      );
+    for (const stage of inStages(toRun)) await inParallel(stage, make);
   } finally {
     bar.end();
   }
@@ -46,11 +41,26 @@ interface Outcome {
   warnings: Note[];
 }
 
-/** Prints the summary, with every change for a dry run. Throws if anything failed, so that the exit code tells. */
+const LONGEST_VALUE_SHOWN = 200;
+
+function printChange({ kind, id, action, fields, ...values }: Change): void {
+  print(`${action} ${kind} ${id}`);
+  for (const field of fields) {
+    const [before, after] = [values.old, values.new].map((side) => {
+      const text = stringifyJson(side?.[field] ?? null);
+      return text.length > LONGEST_VALUE_SHOWN ? `${text.slice(0, LONGEST_VALUE_SHOWN)}…` : text;
+    });
+    print(`  ${field}: ${before === after ? 'differs in a part that is not shown' : `${before} -> ${after}`}`);
+  }
+}
+
+/** Prints the differences and their counts. Throws if anything failed, so that the exit code tells. */
 export function summarize(
   options: OutputOptions & { dryRun?: boolean },
-  { changes, failures, warnings }: Outcome,
+  { changes, failures: refused, warnings }: Outcome,
 ): void {
+  const faults = changes.flatMap(({ kind, id, fault }) => (fault ? { kind, id, message: fault.detail } : []));
+  const failures = [...faults, ...refused];
   const failed = new Set(failures.map(({ kind, id }) => `${kind} ${id}`));
   const made = changes.filter(({ kind, id }) => !failed.has(`${kind} ${id}`));
   const counts = KINDS.map((kind) => {
@@ -60,26 +70,25 @@ export function summarize(
       kind,
       created: count('create'),
       updated: count('update'),
+      deleted: count('delete'),
       unchanged: count('unchanged'),
       failed: failedCount,
     };
   });
-  const differences = made.flatMap(({ kind, id, action, fields }) =>
-    action === 'unchanged' ? [] : { kind, id, action, fields },
+  const differences = made.flatMap(({ kind, id, action, fields, ...values }) =>
+    action === 'unchanged' ? [] : { kind, id, action, fields, old: values.old, new: values.new },
   );
   const { dryRun = false } = options;
 
   show(options, { dry_run: dryRun, counts, changes: differences, warnings, failures }, () => {
-    for (const { kind, id, action, fields } of differences) {
-      if (dryRun || action === 'update')
-        print(`${action} ${kind} ${id}${fields.length > 0 ? `: ${fields.join(', ')}` : ''}`);
-    }
+    differences.forEach(printChange);
     for (const { kind, id, message } of warnings) print(`warning: ${kind} ${id}: ${message}`, 'yellow');
     for (const { kind, id, message } of failures) print(`failed: ${kind} ${id}: ${message}`, 'red');
     printTable(counts, {
       KIND: (row) => row.kind,
       [dryRun ? 'TO CREATE' : 'CREATED']: (row) => row.created,
       [dryRun ? 'TO UPDATE' : 'UPDATED']: (row) => row.updated,
+      ...(counts.some((row) => row.deleted > 0) && { [dryRun ? 'TO DELETE' : 'DELETED']: (row) => row.deleted }),
       UNCHANGED: (row) => row.unchanged,
       FAILED: (row) => row.failed,
     });

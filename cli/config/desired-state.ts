@@ -13,3 +13,14 @@ export interface DesiredState {
   tenants: DesiredTenant[];
   endpoints: DesiredEndpoint[];
 }
+
+/** Puts each policy after the one that it extends. Those in a circle stay in some order, for the server to refuse. */
+export function basesFirst<Policy extends { name: string; definition: { extends?: unknown } }>(policies: Policy[]) {
+  const waiting = new Map<unknown, Policy>(policies.map((policy) => [policy.name, policy]));
+  function withBases(name: unknown): Policy[] {
+    const policy = waiting.get(name);
+    waiting.delete(name);
+    return policy ? [...withBases(policy.definition.extends), policy] : [];
+  }
+  return policies.flatMap(({ name }) => withBases(name));
+}

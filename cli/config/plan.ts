@@ -1,120 +1,142 @@
-// Compares what Hookline should hold with what it does hold. Planning changes nothing.
-import { isDeepStrictEqual } from 'node:util';
-import type { Endpoint, Hookline } from '../../client';
-import { MASK, maskPassword } from '../../core/domain/endpoint/url-masks';
-import { CommandError } from '../terminal/command-error';
+// Compares what Hookline should hold with what it does hold. Planning changes nothing, and reads no secret: the
+// server checks and compares each thing.
+import type { Hookline } from '../../client';
+import type { Answer, Input } from '../../client/api-shapes';
+import { stringifyJson } from '../../client/raw-json';
+import { chunksOf } from '../../core/domain/chunks';
 import type { CurrentState } from './current-state';
-import type { DesiredEndpoint, DesiredEventType, DesiredPolicy, DesiredState, DesiredTenant } from './desired-state';
+import type { DesiredEndpoint, DesiredEventType, DesiredState } from './desired-state';
 import { inParallel } from './in-parallel';
 
 /** In the order in which they must be made. */
 export const KINDS = ['policy', 'event type', 'tenant', 'endpoint'] as const;
+export type Kind = (typeof KINDS)[number];
+
+type Resource = Input<'post', '/v1/configuration/preview'>['resources'][number];
+type Preview = Answer<'post', '/v1/configuration/preview'>['data'][number];
 
 export interface Change {
-  kind: (typeof KINDS)[number];
+  kind: Kind;
   id: string;
-  action: 'create' | 'update' | 'unchanged';
-  /** For an update, the fields that differ. */
+  action: 'create' | 'update' | 'delete' | 'unchanged';
+  /** For an update, the fields that differ, and their values with secrets masked. */
   fields: string[];
-  /** An unchanged thing has this too if it holds a credential that cannot be read back, and so cannot be compared. */
+  old?: Preview['old'];
+  new?: Preview['new'];
+  /** The endpoint is to be paused or disabled. */
+  isInactive?: boolean;
+  /** Why the change would be refused. */
+  fault?: Preview['error'];
+  /** Absent if nothing differs. */
   run?: () => Promise<unknown>;
 }
 
-type Difference = Omit<Change, 'kind' | 'id'>;
-
-const creation = (run: Change['run']): Difference => ({ action: 'create', fields: [], run });
-
-const update = (fields: string[], run: Change['run']): Difference =>
-  fields.length > 0 ? { action: 'update', fields, run } : { action: 'unchanged', fields };
-
-function differing<Fields extends object>(desired: Fields, current: object): (keyof Fields & string)[] {
-  const has = current as Record<string, unknown>;
-  const differs = ([name, value]: [string, unknown]) =>
-    value !== undefined && !isDeepStrictEqual(value, has[name] ?? null);
-  return Object.entries(desired)
-    .filter(differs)
-    .map(([name]) => name as keyof Fields & string);
+/** One thing that should exist, with the calls that bring it about. */
+interface Wanted {
+  kind: Kind;
+  resource: Resource;
+  exists: boolean;
+  create(): Promise<unknown>;
+  update(fields: string[]): Promise<unknown>;
 }
 
-const pick = <Fields extends object>(all: Fields, names: (keyof Fields)[]) =>
-  Object.fromEntries(names.map((name) => [name, all[name]])) as Partial<Fields>;
+const pick = (all: object, names: string[]) =>
+  Object.fromEntries(Object.entries(all).filter(([name, value]) => names.includes(name) && value !== undefined));
 
-function planPolicy(hookline: Hookline, { name, definition }: DesiredPolicy, { policies }: CurrentState): Difference {
-  const put = () => hookline.policies.put(name, definition);
-  const current = policies.get(name);
-  if (!current) return creation(put);
-  return update(isDeepStrictEqual(definition, current.definition) ? [] : ['definition'], put);
+function wantedEventType(hookline: Hookline, { name, ...given }: DesiredEventType, current: CurrentState): Wanted {
+  const stored = current.eventTypes.get(name);
+  const fields = { description: '', ...stored, ...pick(given, Object.keys(given)) };
+  const put = () => hookline.eventTypes.put(name, fields);
+  const resource: Resource = { kind: 'event_type', id: name, fields };
+  return { kind: 'event type', resource, exists: stored !== undefined, create: put, update: put };
 }
 
-function planEventType(hookline: Hookline, desired: DesiredEventType, { eventTypes }: CurrentState): Difference {
-  const current = eventTypes.get(desired.name);
-  const given = Object.fromEntries(Object.entries(desired).filter(([, value]) => value !== undefined));
-  const put = () => hookline.eventTypes.put(desired.name, { description: '', ...current, ...given });
-  return current ? update(differing(desired, { archived: false, deprecated: false, ...current }), put) : creation(put);
-}
-
-function planTenant(hookline: Hookline, { id, ...desired }: DesiredTenant, { tenants }: CurrentState): Difference {
-  const current = tenants.get(id);
-  if (!current) return creation(() => hookline.tenants.create({ id, ...desired }));
-  const fields = differing(desired, current);
-  return update(fields, () => hookline.tenants.update(id, pick(desired, fields)));
-}
-
-/** `known` has the values that can be read back, and the mask for the others. */
-function compareHeaders(desired: Record<string, string>, known: Record<string, string>) {
-  const isSame = (name: string) => [desired[name], known[name]].includes(MASK) || desired[name] === known[name];
-  const names = Object.keys(desired);
+function wantedEndpoint(hookline: Hookline, endpoint: DesiredEndpoint, current: CurrentState): Wanted {
+  const { id, secret, ...settings } = endpoint;
   return {
-    differ: !isDeepStrictEqual(names.toSorted(), Object.keys(known).toSorted()) || !names.every(isSame),
-    isUnsure: names.some((name) => known[name] === MASK && desired[name] !== MASK),
+    kind: 'endpoint',
+    resource: { kind: 'endpoint', id, fields: endpoint },
+    exists: current.endpoints.has(id),
+    create: () => hookline.endpoints.create(endpoint),
+    async update(fields) {
+      const changes = pick(settings, fields);
+      if (Object.keys(changes).length > 0) await hookline.endpoints.update(id, changes);
+      if (secret && fields.includes('secret')) await hookline.endpoints.rotateSecret(id, { secret });
+    },
   };
 }
 
-async function planEndpointUpdate(
-  hookline: Hookline,
-  desired: DesiredEndpoint,
-  current: Endpoint,
-): Promise<Difference> {
-  const { id, tenant_id, secret, headers, url, status, ...settings } = desired;
-  if (tenant_id !== current.tenant_id) {
-    const refusal = new CommandError(`It belongs to the tenant ${current.tenant_id}, and cannot move to ${tenant_id}.`);
-    return update(['tenant_id'], () => Promise.reject(refusal));
-  }
-  const stored = secret ? await hookline.endpoints.secret(id) : null;
-  const compared =
-    headers === undefined ? null : compareHeaders(headers ?? {}, { ...current.headers, ...stored?.headers });
-  const wanted = { ...settings, status: status ?? undefined };
-  const changed = differing(wanted, current);
-  const shownUrl = maskPassword(URL.canParse(url) ? new URL(url).href : url);
-  const isRotated = stored !== null && stored.secret !== secret;
-  const others = { url: shownUrl !== current.url, headers: compared?.differ, secret: isRotated };
-  const fields = [...changed, ...Object.keys(others).filter((name) => others[name as keyof typeof others])];
-
-  async function run(): Promise<void> {
-    await hookline.endpoints.update(id, { ...pick(wanted, changed), url, headers });
-    if (isRotated) await hookline.endpoints.rotateSecret(id, { secret });
-  }
-  const isUnsure = compared?.isUnsure || maskPassword(url) !== url;
-  return { ...update(fields, run), ...(isUnsure && { run }) };
+function allWanted(hookline: Hookline, desired: DesiredState, current: CurrentState): Wanted[] {
+  return [
+    ...desired.policies.map(({ name, definition }): Wanted => {
+      const put = () => hookline.policies.put(name, definition);
+      const resource: Resource = { kind: 'policy', id: name, fields: definition };
+      return { kind: 'policy', resource, exists: current.policies.has(name), create: put, update: put };
+    }),
+    ...desired.eventTypes.map((type) => wantedEventType(hookline, type, current)),
+    ...desired.tenants.map(({ id, ...fields }): Wanted => ({
+      kind: 'tenant',
+      resource: { kind: 'tenant', id, fields },
+      exists: current.tenants.has(id),
+      create: () => hookline.tenants.create({ id, ...fields }),
+      update: (names) => hookline.tenants.update(id, pick(fields, names)),
+    })),
+    ...desired.endpoints.map((endpoint) => wantedEndpoint(hookline, endpoint, current)),
+  ];
 }
 
-/** Reads the secret of each endpoint that exists and is given one, which the audit log records. */
+const BATCH = { characters: 1024 * 1024, resources: 250, atOnce: 2 };
+
+/** Each batch also carries the policies, and the tenants of its endpoints, which may not be stored yet. */
+async function previewAll(hookline: Hookline, resources: Resource[]): Promise<Preview[]> {
+  const policies = resources.filter(({ kind }) => kind === 'policy');
+  const tenants = new Map<unknown, Resource>(
+    resources.filter(({ kind }) => kind === 'tenant').map((it) => [it.id, it]),
+  );
+  const sizeOf = (it: Resource) => Math.max(stringifyJson(it).length, BATCH.characters / BATCH.resources);
+
+  async function preview(batch: Resource[]): Promise<Preview[]> {
+    const named = batch.flatMap(({ fields }) => tenants.get(fields.tenant_id) ?? []);
+    const sent = [...new Set([...policies, ...named, ...batch])];
+    const { data } = await hookline.configuration.preview({ resources: sent });
+    return batch.map((resource) => data[sent.indexOf(resource)]!);
+  }
+  return (await inParallel(chunksOf(resources, sizeOf, BATCH.characters), preview, BATCH.atOnce)).flat();
+}
+
 export async function planChanges(hookline: Hookline, desired: DesiredState, current: CurrentState): Promise<Change[]> {
-  const endpoints = await inParallel(desired.endpoints, async (endpoint): Promise<Change> => {
-    const found = current.endpoints.get(endpoint.id);
-    const difference = found
-      ? await planEndpointUpdate(hookline, endpoint, found)
-      : creation(() => hookline.endpoints.create(endpoint));
-    return { kind: 'endpoint', id: endpoint.id, ...difference };
+  const wanted = allWanted(hookline, desired, current);
+  const previews = await previewAll(
+    hookline,
+    wanted.map(({ resource }) => resource),
+  );
+  return wanted.map(({ kind, resource, exists, create, update }, at): Change => {
+    const { action, error, ...values } = previews[at]!;
+    const isInactive = (resource.fields.status ?? 'active') !== 'active';
+    const fields = Object.keys(values.new ?? {});
+    const change = { kind, id: resource.id, fields, isInactive };
+    if (action === 'refused') return { ...change, action: exists ? 'update' : 'create', fault: error };
+    if (action === 'update') return { ...change, ...values, action, run: () => update(fields) };
+    return { ...change, action, ...(action === 'create' && { run: create }) };
   });
+}
+
+/**
+ * Groups the changes so that each group needs only those before it. Endpoints give up their places in a quota before
+ * others take them. Deletions come last, so that an interrupted run has removed nothing whose successor is missing.
+ */
+export function inStages(changes: Change[]): Change[][] {
+  const of = (kind: Kind, ...actions: Change['action'][]) =>
+    changes.filter((it) => it.kind === kind && actions.includes(it.action));
+  // A policy may extend the one before it.
+  const stagesOf = (kind: Kind, some: Change[]) => (kind === 'policy' ? some.map((it) => [it]) : [some]);
+  const [updated, created] = [of('endpoint', 'update'), of('endpoint', 'create')];
   return [
-    ...desired.policies.map((it): Change => ({ kind: 'policy', id: it.name, ...planPolicy(hookline, it, current) })),
-    ...desired.eventTypes.map((it): Change => ({
-      kind: 'event type',
-      id: it.name,
-      ...planEventType(hookline, it, current),
-    })),
-    ...desired.tenants.map((it): Change => ({ kind: 'tenant', id: it.id, ...planTenant(hookline, it, current) })),
-    ...endpoints,
+    ...KINDS.filter((kind) => kind !== 'endpoint').flatMap((kind) => stagesOf(kind, of(kind, 'create', 'update'))),
+    updated.filter((it) => it.isInactive),
+    updated.filter((it) => !it.isInactive),
+    created.filter((it) => !it.isInactive),
+    created.filter((it) => it.isInactive),
+    ...KINDS.toReversed().flatMap((kind) => stagesOf(kind, of(kind, 'delete'))),
   ];
 }

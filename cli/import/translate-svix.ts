@@ -1,4 +1,5 @@
 // Says in Hookline's terms what Svix holds, and notes whatever cannot come over as it is.
+import { DEFAULT_QUOTA } from '../../core/domain/endpoint/quota';
 import { MASK } from '../../core/domain/endpoint/url-masks';
 import { exampleIn } from '../../core/domain/event/schema/versions';
 import { BUILT_IN_POLICIES } from '../../core/domain/policy/policy';
@@ -7,8 +8,6 @@ import type { Note } from '../config/carry-out';
 import type { CurrentState } from '../config/current-state';
 import type { DesiredEndpoint, DesiredEventType, DesiredState, DesiredTenant } from '../config/desired-state';
 import type { SvixApplication, SvixEndpoint, SvixEventType, SvixState } from './read-svix';
-
-const DEFAULT_QUOTA = 100;
 
 interface Context {
   current: CurrentState;

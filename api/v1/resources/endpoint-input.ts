@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ENDPOINT_STATUSES } from '../../../core/domain/endpoint/endpoint';
-import { duration, identifier, text } from '../../../core/domain/input';
+import { duration, identifier, text, time } from '../../../core/domain/input';
 import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
 import { uid } from '../../../core/domain/uid';
 import { MOST_HEADERS } from '../../../core/operations/endpoints/receiver-changes';
@@ -84,6 +84,11 @@ export const newEndpoint = settings
     url,
     tenant_id: tenantId.nullish(),
     secret: secretInput.nullish(),
+    previous_secrets: z
+      .array(z.strictObject({ secret: z.string().trim().max(512), expires_at: time }))
+      .max(9)
+      .nullish()
+      .meta({ description: 'Older secrets, newest first, that also sign until they expire: in 90 days at most.' }),
   })
   .meta({ id: 'EndpointInput', example: { url: 'https://example.com/webhooks', event_types: ['invoice.*'] } });
 

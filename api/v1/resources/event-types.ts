@@ -46,7 +46,7 @@ const declaredType = z
   .meta({ id: 'DeclaredEventType' });
 
 /** Published schemas are large: that of GitHub's webhooks has 630 KB. */
-const MAX_DECLARATION_BYTES = 1024 * 1024;
+export const MAX_DECLARATION_BYTES = 1024 * 1024;
 
 /** The schema and the example are written as they are stored, which is exact and costs no parsing. */
 export function eventTypeText(type: EventType, more?: object): string {
@@ -61,6 +61,23 @@ export function eventTypeText(type: EventType, more?: object): string {
 }
 
 const ignored = z.unknown().optional().meta({ description: 'Ignored, so that what `GET` gives can be sent back.' });
+
+export const declarationInput = z
+  .strictObject({
+    description: text(10_000).default(''),
+    schema: jsonSchema.nullish(),
+    example: z.unknown().optional(),
+    ...labels.shape,
+    name: ignored,
+    not_enforced: ignored,
+  })
+  .meta({
+    example: {
+      description: 'An invoice was paid.',
+      schema: { type: 'object', required: ['amount'] },
+      example: { amount: 4200 },
+    },
+  });
 
 export const eventTypeRoutes = [
   route({
@@ -95,22 +112,7 @@ export const eventTypeRoutes = [
     summary: 'Declare an event type',
     description: 'Events of a type with a `schema` are checked against it. Test sends use its `example`.',
     action: 'event_type.stored',
-    body: z
-      .strictObject({
-        description: text(10_000).default(''),
-        schema: jsonSchema.nullish(),
-        example: z.unknown().optional(),
-        ...labels.shape,
-        name: ignored,
-        not_enforced: ignored,
-      })
-      .meta({
-        example: {
-          description: 'An invoice was paid.',
-          schema: { type: 'object', required: ['amount'] },
-          example: { amount: 4200 },
-        },
-      }),
+    body: declarationInput,
     maxBodyBytes: MAX_DECLARATION_BYTES,
     response: declaredType,
     problems: ['schema_violation'],

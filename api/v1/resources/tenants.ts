@@ -25,7 +25,7 @@ const tenantMetadata = z
   .record(z.string(), z.string())
   .refine((value) => JSON.stringify(value).length <= 8192, 'must be at most 8192 characters as JSON');
 
-const tenantChanges = z
+export const tenantChanges = z
   .strictObject({
     name: text(255).nullable(),
     uid: uid('app_').nullable().meta({ description: "A second unique name, by which Svix's API also finds it." }),

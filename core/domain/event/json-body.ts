@@ -86,7 +86,7 @@ function scan(text: string, dataFields: string[]): Scanned {
 }
 
 /** The fields of a body that hold the caller's own JSON, whose numbers are kept as they were written. */
-const FREE_FORM_FIELDS = ['metadata', 'filter', 'example', 'schema', 'schemas'];
+const FREE_FORM_FIELDS = ['metadata', 'filter', 'example', 'schema', 'schemas', 'resources'];
 
 function parse(text: string): unknown {
   try {

@@ -3,6 +3,7 @@ import { DAY } from '../../domain/duration';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
 import { readableHeaders } from '../../domain/endpoint/readable-headers';
 import { requireCoversEndpoint } from '../../domain/endpoint/rights';
+import { requireRole } from '../../domain/principal';
 import type { Store } from '../../store/store';
 import { endpointFor } from '../accounts/access';
 import { change } from '../change';
@@ -22,6 +23,14 @@ export async function revealCredentials(store: Store, actor: Actor, id: string) 
     headers: readableHeaders(endpoint.receiver, policy.rules.wire),
   };
   const read = { result, target_id: id, tenant_id: endpoint.tenant_id };
+  return change(store, actor, 'endpoint.secret_read', async () => read);
+}
+
+/** Every credential of the endpoint, for an admin who moves it elsewhere. The reading is in the audit log first. */
+export async function revealReceiver(store: Store, actor: Actor, id: string): Promise<Endpoint['receiver']> {
+  requireRole(actor, ['admin']);
+  const { endpoint } = await endpointFor(store, actor, id);
+  const read = { result: endpoint.receiver, target_id: id, tenant_id: endpoint.tenant_id };
   return change(store, actor, 'endpoint.secret_read', async () => read);
 }
 

@@ -1,6 +1,6 @@
 import { invalid } from '../../domain/problem';
 import { signsWithEd25519 } from '../../domain/signing/wire';
-import type { Transaction } from '../../store/database';
+import type { Reader } from '../../store/database';
 import { endpointsWithPolicies } from '../../store/queries/endpoints/by-policy';
 import type { Catalog } from '../../store/queries/events/catalog';
 import type { Store } from '../../store/store';
@@ -11,7 +11,7 @@ const MOST_NAMED = 10;
 /** Throws a Problem if an edit of the policies leaves endpoints with an ed25519 key on a wire that cannot use one. */
 export async function refuseStrandedKeys(
   { cipher }: Store,
-  tx: Transaction,
+  reader: Reader,
   before: Catalog['policies'],
   after: Catalog['policies'],
 ): Promise<void> {
@@ -21,7 +21,7 @@ export async function refuseStrandedKeys(
   if (narrowed.length === 0) return;
 
   const ids: string[] = [];
-  for await (const { id, receiver } of endpointsWithPolicies(tx, cipher, narrowed)) {
+  for await (const { id, receiver } of endpointsWithPolicies(reader, cipher, narrowed)) {
     if (signingMethodOf(receiver) === 'ed25519') ids.push(id);
     if (ids.length > MOST_NAMED) break;
   }

@@ -1,4 +1,5 @@
 import type { Actor } from '../../domain/actor';
+import { differenceOf } from '../../domain/audit';
 import { checkData } from '../../domain/event/schema/compile';
 import type { NotEnforced } from '../../domain/event/schema/normalize';
 import { RESERVED_TYPE_PREFIX } from '../../domain/event/scopes';
@@ -15,6 +16,13 @@ import type { Store } from '../../store/store';
 import { change } from '../change';
 import { refuseStrandedKeys } from '../endpoints/wire-change';
 
+/** A policy that was stored before its name became a built-in one's can still be changed. */
+export function refuseBuiltIn(name: string, stored: PolicyDefinition | undefined): void {
+  if (BUILT_IN_POLICIES.has(name) && !stored) {
+    throw new Problem('read_only', `The policy "${name}" is built in. Store another with "extends": "${name}".`);
+  }
+}
+
 export function putPolicy(
   store: Store,
   actor: Actor,
@@ -25,9 +33,7 @@ export function putPolicy(
     const earlier = await store.catalogs.current(tx);
     beginCatalogChange(tx);
     const before = await findPolicyDefinition(tx, name);
-    if (BUILT_IN_POLICIES.has(name) && !before) {
-      throw new Problem('read_only', `The policy "${name}" is built in. Store another with "extends": "${name}".`);
-    }
+    refuseBuiltIn(name, before);
     savePolicyDefinition(tx, name, definition);
     // This merges every policy again, so it throws if the change breaks this one or one that extends it.
     const { policies } = await store.catalogs.recordVersions(tx);
@@ -114,6 +120,15 @@ export function editEventType(store: Store, actor: Actor, name: string, edit: (b
 export async function putEventType(store: Store, actor: Actor, name: string, declaration: Declaration) {
   const notEnforced = checkSchema(store, declared(name, undefined, declaration, 0));
   return { ...(await editEventType(store, actor, name, () => declaration)), notEnforced };
+}
+
+/** The declaration before and after `putEventType`, which is not called. */
+export async function previewEventType(store: Store, name: string, declaration: Declaration) {
+  const before = await findEventType(store.db, name);
+  const type = declared(name, before, declaration, 0);
+  const values = { before: before ? declarationOf(before) : null, after: declarationOf(type) };
+  if (differenceOf(values.before, values.after)) checkSchema(store, type);
+  return values;
 }
 
 /** A type that has a feature flag is hidden from customers. */

@@ -29,6 +29,7 @@ const ACCESS = {
   'GET /v1/event-types': [TENANTS],
   'GET /v1/event-types/{name}': [TENANTS],
   'DELETE /v1/event-types/{name}': [ADMIN],
+  'POST /v1/configuration/preview': [ADMIN, { resources: [] }],
   'POST /v1/events': [PUBLISHERS, event],
   'POST /v1/events/batch': [PUBLISHERS, { events: [event] }],
   'GET /v1/events': [TENANTS],
@@ -45,6 +46,7 @@ const ACCESS = {
   [`GET ${ENDPOINT}`]: [TENANTS],
   [`PATCH ${ENDPOINT}`]: [TENANTS, { description: 'Changed' }],
   [`GET ${ENDPOINT}/secret`]: [TENANTS],
+  [`GET ${ENDPOINT}/credentials`]: [ADMIN],
   [`POST ${ENDPOINT}/secret/rotate`]: [TENANTS],
   [`POST ${ENDPOINT}/test`]: [TENANTS],
   [`GET ${ENDPOINT}/deliveries`]: [TENANTS],
@@ -74,6 +76,7 @@ const ACCESS = {
   'DELETE /v1/tenants/{id}': [ADMIN],
 };
 
+const REVEALS_SECRETS = /\/(secret|credentials)$/;
 const SHARED_BY_ALL_TENANTS = /^\/v1\/(me|branding|policies|event-types)/;
 
 const scenario = useCheckedScenarios();
@@ -156,7 +159,7 @@ test.concurrent.each([
   const s = await furnishedTenant();
   await s.api.put(`/v1/event-types/${s.tenantId}`, {});
   const { api } = await issue(s);
-  const isRead = (call) => openTo(role)(call) && call.method === 'GET' && !call.path.endsWith('/secret');
+  const isRead = (call) => openTo(role)(call) && call.method === 'GET' && !REVEALS_SECRETS.test(call.path);
   await expectEach(
     s.calls.filter((call) => !isRead(call)),
     api,
@@ -168,12 +171,17 @@ test.concurrent.each([
 test.concurrent('every call that changes something or reveals a secret leaves one audit entry', async () => {
   const s = await furnishedTenant();
   const admin = await s.addKey({ role: 'admin', tenant_id: null });
-  // Events are the record of publishing, and a test send stores nothing.
-  const unaudited = ['POST /v1/events', 'POST /v1/events/batch', `POST ${ENDPOINT}/test`];
+  // Events are the record of publishing, and a test send and a preview store nothing.
+  const unaudited = [
+    'POST /v1/events',
+    'POST /v1/events/batch',
+    `POST ${ENDPOINT}/test`,
+    'POST /v1/configuration/preview',
+  ];
   const seen = new Set();
   for (const { name, method, path, body } of s.calls.filter(openTo('admin'))) {
     const { action } = routes.find((route) => `${route.method} ${route.path}` === name);
-    const isAudited = (method !== 'GET' || path.endsWith('/secret')) && !unaudited.includes(name);
+    const isAudited = (method !== 'GET' || REVEALS_SECRETS.test(path)) && !unaudited.includes(name);
     const result = await admin.api[method.toLowerCase()](path, body);
     // A recovery may have ended by itself, which leaves nothing to cancel. test/accounts cancels a running one.
     const cameTooLate = action === 'recovery.cancelled' && result.status === 'completed';

@@ -41,6 +41,16 @@ export function savePolicyDefinition(tx: Transaction, name: string, definition: 
     on conflict (id) do update set definition = excluded.definition`);
 }
 
+/** The built-in policies and these. Throws a Problem if one cannot be merged with those that it extends. */
+export function namedPolicies(definitions: Map<string, PolicyDefinition>): Map<string, NamedPolicy> {
+  const policies = new Map<string, NamedPolicy>();
+  for (const [name, policy] of resolvePolicies(definitions)) {
+    const version = createHash('sha256').update(JSON.stringify(policy)).digest('base64url').slice(0, 16);
+    policies.set(name, { name, definition: definitions.get(name) ?? null, policy, rules: rulesOf(policy), version });
+  }
+  return policies;
+}
+
 async function loadCatalog(reader: Reader, revision: string): Promise<Catalog> {
   const [stored, types] = await Promise.all([
     reader.all<{ id: string; definition: string }>(sql`select * from policies order by id`),
@@ -49,11 +59,7 @@ async function loadCatalog(reader: Reader, revision: string): Promise<Catalog> {
     ),
   ]);
   const definitions = new Map<string, PolicyDefinition>(stored.map((row) => [row.id, JSON.parse(row.definition)]));
-  const policies = new Map<string, NamedPolicy>();
-  for (const [name, policy] of resolvePolicies(definitions)) {
-    const version = createHash('sha256').update(JSON.stringify(policy)).digest('base64url').slice(0, 16);
-    policies.set(name, { name, definition: definitions.get(name) ?? null, policy, rules: rulesOf(policy), version });
-  }
+  const policies = namedPolicies(definitions);
   // Release 0.1.0 let a schema be stored for Hookline's own events, which it must not stop.
   const checked = types.filter((row) => !row.id.startsWith(RESERVED_TYPE_PREFIX));
   return { revision, policies, schemas: new Map(checked.map((row) => [row.id, row.json_schema])) };
