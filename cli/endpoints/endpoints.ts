@@ -37,6 +37,7 @@ function printEndpoint(endpoint: Endpoint, newSecret?: string): void {
   const streak = `${counted(consecutive_failures, 'attempt')} in a row, since ${shortTime(health.failing_since)}`;
   printFields({
     Endpoint: endpoint.id,
+    Uid: endpoint.uid,
     URL: endpoint.url,
     Description: endpoint.description,
     Tenant: endpoint.tenant_id,

@@ -23,6 +23,7 @@ function showTenant(options: ApiOptions, tenant: Tenant): void {
   show(options, tenant, () =>
     printFields({
       Tenant: tenant.id,
+      Uid: tenant.uid,
       Name: tenant.name,
       'Technical contacts': tenant.contacts.technical.join(', '),
       'Admin contacts': tenant.contacts.admins.join(', '),

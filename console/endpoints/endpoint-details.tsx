@@ -20,6 +20,7 @@ export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
       <Facts
         facts={{
           Id: <Copyable text={endpoint.id} />,
+          Uid: endpoint.uid && <Copyable text={endpoint.uid} />,
           Tenant: isStaff && <TenantLink id={endpoint.tenant_id} />,
           Policy: isStaff && <PolicyLink name={endpoint.policy} />,
           Retries: <EndpointPolicyLink endpoint={endpoint} />,

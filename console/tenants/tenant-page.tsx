@@ -92,6 +92,8 @@ function Details({ tenant }: { tenant: Tenant }) {
       <Facts
         facts={{
           Id: <Copyable text={tenant.id} />,
+          Uid: tenant.uid && <Copyable text={tenant.uid} />,
+          Metadata: Object.keys(tenant.metadata).length > 0 && <code>{JSON.stringify(tenant.metadata)}</code>,
           'Default policy': tenant.default_policy ? (
             <PolicyLink name={tenant.default_policy} />
           ) : (

@@ -17,6 +17,8 @@ test.concurrent('a tenant made from nothing has an id, no contacts and a quota o
   expect(body).toEqual({
     id: expect.stringMatching(/^tnt_/),
     name: null,
+    uid: null,
+    metadata: {},
     contacts: { technical: [], admins: [] },
     endpoint_quota: 100,
     default_policy: null,
