@@ -52,15 +52,27 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'YAML tags are not supported, and a value that starts with ! needs quotes',
 };
 
-export function parseYaml(text: string): YamlText {
+/** What pasting leaves in a line, which explains a syntax error there better than the parser does. */
+const LEFTOVERS: [RegExp, string][] = [
+  [/^\s*```/, 'Remove the ``` lines around the content'],
+  [/^\s*\/[/*]/, 'JSON has no comments, and those of YAML start with #'],
+  [/\u00a0/, 'This line has a no-break space: replace it with an ordinary one'],
+];
+
+export function parseYaml(given: string): YamlText {
+  const text = given.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   // The pretty errors quote the file, which may hold secrets.
   const document = parseDocument(text, { lineCounter, schema: 'core', merge: true, prettyErrors: false });
   const lineAt = (offset = 0) => Math.max(1, lineCounter.linePos(offset).line);
   // Whatever follows a syntax error is misread, so only the first is reported.
-  const faults: Fault[] = [...document.errors, ...document.warnings]
-    .slice(0, 1)
-    .map(({ code, message, pos }) => ({ line: lineAt(pos[0]), message: MESSAGES[code] ?? message }));
+  const faults: Fault[] = [...document.errors, ...document.warnings].slice(0, 1).map(({ code, message, pos }) => {
+    const line = lineAt(pos[0]);
+    const source = text.split('\n')[line - 1] ?? '';
+    return { line, message: LEFTOVERS.find(([pattern]) => pattern.test(source))?.[1] ?? MESSAGES[code] ?? message };
+  });
+  // YAML would take a bare word in JSON, such as NaN or None, for text.
+  const isJson = /^\s*\{\s*"/.test(text);
 
   const anchors = new Set<string>();
   visit(document, {
@@ -79,6 +91,8 @@ export function parseYaml(text: string): YamlText {
     Scalar(place, node) {
       const { value, source = '', anchor, range } = node;
       if (anchor) anchors.add(anchor);
+      if (isJson && node.type === Scalar.PLAIN && typeof value === 'string')
+        faults.push({ line: lineAt(range?.[0]), message: 'This is not JSON: text and keys need double quotes' });
       if (typeof value !== 'number' && typeof value !== 'boolean') return;
       node.value = place === 'key' ? source : new Unquoted(source, value, lineAt(range?.[0]));
     },

@@ -26,6 +26,11 @@ test.each([
   ['endpoints:\n  - url: u\n    metadata: &a { b: *a }', 3, /its own anchor/],
   ['endpoints:\n  - url: https://a.example\n  - url: https://A.example/', 3, /same tenant and URL/],
   ['{\n"tenants": [\n{"id": "a" "name": "b"}]}', 3, /./],
+  ['{"event_types": [\n{"name": "a", "example": NaN}]}', 2, /not JSON/],
+  ['// Ours\n{"tenants": []}', 1, /no comments/],
+  ['```yaml\ntenants: []\n```', 1, /Remove the ```/],
+  ['tenants:\n  - id: a\n    name:\u00a0b\n    uid: c', 3, /no-break space/],
+  ['tenants:\r  - id: a\r  - id: a', 3, /same id/],
 ])('%j is refused at line %i', (text, line, message) => {
   expect(faultsOf(text)).toEqual([{ line, message: expect.stringMatching(message) }]);
 });
