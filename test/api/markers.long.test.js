@@ -144,7 +144,8 @@ test.each(['sqlite', 'postgres'])(
         ['path', 'query', 'signingSecret', 'data', 'description'],
       ];
       expect(seen).toEqual({
-        admin: withSecrets,
+        // Only an admin reads an endpoint's credentials, which an export needs.
+        admin: ['path', 'query', 'header', 'clientSecret', 'signingSecret', 'data', 'description'],
         tenant: withSecrets,
         portal: withSecrets,
         readOnlyPortal: log,

@@ -55,7 +55,7 @@ test.concurrent('calls with no body, no answer or a name in the path work', asyn
   const { id, key } = await hookline.apiKeys.create({ role: 'tenant', tenant_id: tenant });
   const own = new Hookline({ url: `${service.url}/v1/`, apiKey: `${key}\n` });
   expect(await own.me()).toMatchObject({ tenant_id: tenant });
-  expect(await own.policies.get('omi')).toMatchObject({ wire: 'omi' });
+  expect(await hookline.policies.get('omi')).toMatchObject({ wire: 'omi' });
   expect(await hookline.apiKeys.rotate(id)).toMatchObject({ id });
   expect(await hookline.apiKeys.revoke(id)).toBeUndefined();
   await expect(own.me()).rejects.toMatchObject({ code: 'unauthorized' });

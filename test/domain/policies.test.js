@@ -26,6 +26,8 @@ test('the built-in policies have their published values', () => {
     ],
     final_status: ['exhausted', 'dead', 'dead'],
     on_429: [null, ON_429, ON_429],
+    retry_after_on_503: [false, false, true],
+    circuit_breaker: [null, null, { after: 20, min_wait: '5s', max_wait: '5m' }],
     on_410: ['retry', 'stop', 'stop'],
     while_inactive: ['fail', 'fail', 'hold'],
     disable: [

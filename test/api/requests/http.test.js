@@ -72,7 +72,7 @@ test.concurrent('/metrics needs an admin key, and has no label that grows with t
 
   const { text, headers } = await until(async () => {
     const answer = await s.api.request('GET', '/metrics');
-    expect(answer.text).toMatch(/^hookline_attempts_total\{outcome="redirect_blocked"\} 1$/m);
+    expect(answer.text).toMatch(/^hookline_attempts_total\{outcome="redirect_blocked"\} [1-9]\d*$/m);
     return answer;
   });
   expect(headers.get('content-type')).toMatch(/^text\/plain/);

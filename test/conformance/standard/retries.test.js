@@ -1,5 +1,6 @@
 // Schedules, 429 and 410, gates, replays, and what a change does to a delivery under way.
 const { HOUR, MINUTE } = require('../../../dist/core/domain/duration');
+const { until } = require('../../support/until');
 const { tooMany } = require('../broken-receivers');
 const { deliverWhileClosing, GATE_CLOSERS } = require('../gate-closers');
 const { headerOfEach } = require('../signatures');
@@ -36,11 +37,9 @@ test.concurrent.each(variants)(
 test.concurrent.each(variants)(
   'Retry-After is clamped or defaulted, and may be a date [$name]',
   async ({ scenario }) => {
-    const s = await scenario({ policy: { on_429: { default_wait: '10m' } } });
-    async function throttledWith(retryAfter) {
-      s.receiver.answerWith(tooMany(retryAfter));
-      return attemptOnce(s);
-    }
+    // A 429 holds its whole endpoint, so each case has its own.
+    const throttledWith = async (retryAfter) =>
+      attemptOnce(await scenario({ policy: { on_429: { default_wait: '10m' } }, answers: [tooMany(retryAfter)] }));
     expect(plannedWaitOf(await throttledWith('9999999999'))).toBe(HOUR);
     expect(plannedWaitOf(await throttledWith('-1'))).toBe(10 * MINUTE);
     expect(plannedWaitOf(await throttledWith('soon'))).toBe(10 * MINUTE);
@@ -95,11 +94,12 @@ test.concurrent.each(Object.keys(closers))('a retry fails uncalled if the endpoi
   expect(receiver.requests).toHaveLength(1);
 });
 
-test.concurrent.each(variants)('a replay is a new delivery with a full schedule [$name]', async ({ scenario }) => {
-  const s = await scenario({ policy: { retry: quickRetries(2) }, answers: [500] });
+test.concurrent.each(variants)('a replay is a new delivery with a full schedule [$name]', async (variant) => {
+  const s = await variant.scenario({ policy: { retry: quickRetries(2) }, answers: [500] });
   const first = await s.deliver();
   const again = await replay(s, first);
-  expect(again).toMatchObject({ replay_of: first.id, attempt_count: 3, workflow_id: `delivery-${again.id}` });
+  expect(again).toMatchObject({ replay_of: first.id, attempt_count: 3 });
+  expect(again.workflow_id).toBe(variant.firstAttempt === 'direct' ? null : `delivery-${again.id}`);
   expect(again.id).not.toBe(first.id);
   expect(headerOfEach(s.receiver, 'webhook-id')).toEqual(Array(6).fill(first.event_id));
 });
@@ -123,12 +123,12 @@ test.concurrent.each(variants)(
 );
 
 test.concurrent.each(variants)(
-  'a direct delivery has a workflow only once it needs a retry [$name]',
+  'a direct delivery has a workflow only once it has a long wait [$name]',
   async ({ scenario, firstAttempt }) => {
-    const s = await scenario({ policy: { retry: quickRetries(1) }, answers: [204, 500, 204] });
-    const [atOnce, retried] = [await s.deliver(), await s.deliver()];
+    const s = await scenario({ policy: { retry: { delays: ['1h'] } }, answers: [204, 500] });
+    const [atOnce, waiting] = [await s.deliver(), await attemptOnce(s)];
     expect(atOnce.workflow_id).toBe(firstAttempt === 'direct' ? null : `delivery-${atOnce.id}`);
-    const { status } = await s.service.temporal().workflow.getHandle(retried.workflow_id).describe();
-    expect(['RUNNING', 'COMPLETED']).toContain(status.name);
+    const handle = s.service.temporal().workflow.getHandle(`delivery-${waiting.id}`);
+    expect((await until(() => handle.describe())).status.name).toBe('RUNNING');
   },
 );
