@@ -34,11 +34,12 @@ export class WorkflowClient {
     step: Step,
   ): Promise<boolean> {
     const { id, tenant_id, endpoint_id, event_id, event_type } = delivery;
-    const input: DeliveryInput = { id, endpoint_id, event_type, timeout_ms: timeoutMs, first_step: step };
+    const is_slow = endpointClass === 'slow';
+    const input: DeliveryInput = { id, endpoint_id, event_type, timeout_ms: timeoutMs, is_slow, first_step: step };
     const { eagerlyStarted } = await this.client.workflow.start('delivery', {
       workflowId: workflowIdOf('delivery', id),
       workflowIdConflictPolicy: 'TERMINATE_EXISTING',
-      taskQueue: endpointClass === 'slow' ? TASK_QUEUES.slow : TASK_QUEUES.healthy,
+      taskQueue: is_slow ? TASK_QUEUES.slow : TASK_QUEUES.healthy,
       args: [input],
       requestEagerStart: true,
       typedSearchAttributes: searchableBy(tenant_id, endpoint_id, event_id, event_type),

@@ -20,7 +20,7 @@ const typeOf = ({ history }) => history.events[0].workflowExecutionStartedEventA
 
 /** A history whose first call went by another activity's name. */
 function altered() {
-  const { history } = histories.find(({ workflowId }) => workflowId.endsWith('endpoint-failing.jsonl'));
+  const { history } = histories.find(({ workflowId }) => workflowId.endsWith('delivery-at-once.jsonl'));
   const text = JSON.stringify(history).replace(/"activityType":\{"name":"\w+"/, '"activityType":{"name":"other"');
   return { workflowId: 'altered', history: JSON.parse(text) };
 }
