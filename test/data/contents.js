@@ -1,11 +1,13 @@
 const { raiseExhausted } = require('../../dist/core/store/queries/endpoints/alerts');
 const { saveKey } = require('../../dist/core/store/queries/accounts/api-keys');
+const { insertAuditEntry } = require('../../dist/core/store/queries/accounts/audit');
+const { claimIdempotencyKey } = require('../../dist/core/store/queries/accounts/idempotency-keys');
 const { insertAttempts } = require('../../dist/core/store/queries/deliveries/attempts');
 const { savePolicyDefinition } = require('../../dist/core/store/queries/events/catalog');
 const { saveEventType } = require('../../dist/core/store/queries/events/event-types');
 const { insertFanOuts } = require('../../dist/core/store/queries/events/fan-outs');
 const { MIGRATIONS } = require('../../dist/core/store/migrations/migrate');
-const { addNotices } = require('../../dist/core/store/queries/events/operator-events');
+const { addOperatorEvents } = require('../../dist/core/store/queries/events/operator-events');
 const { addFollowUps } = require('../../dist/core/store/queries/deliveries/follow-ups');
 const { insertBookmarks } = require('../../dist/core/store/queries/recoveries/bookmarks');
 const { insertRecovery } = require('../../dist/core/store/queries/recoveries/recoveries');
@@ -25,7 +27,7 @@ async function fill(store, { deliveries = 1100, largeEvents = 0 } = {}) {
   const made = await addDeliveries(
     store,
     endpoint,
-    Array.from({ length: deliveries }, (_, at) => ({ event: { data: dataAt(at) } })),
+    Array.from({ length: deliveries }, (_, at) => ({ event: { data: dataAt(at), tags: at === 1 ? '["a"]' : null } })),
   );
   const count = (tx) => logCounts(tx, [[endpoint.tenant_id, endpoint.id, { failed: 1 }]]);
   await write(store.db, count);
@@ -49,9 +51,23 @@ async function fill(store, { deliveries = 1100, largeEvents = 0 } = {}) {
     insertBookmarks(tx, [{ ...recovery, recovery_id: recovery.id, position: '', marker_id: null }]);
     addFollowUps(tx, 'wake_workflow', [made[0]]);
     insertFanOuts(tx, [{ id: 'row_1', tenant_id: endpoint.tenant_id, first_seq: 1, deliveries: [] }]);
-    addNotices(tx, 'hookline.endpoint.disabled', [{ tenant_id: 'default' }]);
+    addOperatorEvents(tx, 'hookline.endpoint.disabled', [{ tenant_id: 'default' }]);
+    insertAuditEntry(tx, {
+      id: 'aud_1',
+      at: 1,
+      actor_type: 'system',
+      actor_id: null,
+      actor_name: null,
+      actor_role: 'admin',
+      action: 'endpoint.created',
+      target_id: endpoint.id,
+      tenant_id: endpoint.tenant_id,
+      old_values: null,
+      new_values: AWKWARD,
+    });
     count(tx);
   });
+  await store.db.transaction((tx) => claimIdempotencyKey(tx, { id: 'key', request_id: 'req_1' }, 1, 2));
   return endpoint;
 }
 

@@ -8,6 +8,7 @@ import { type AnyRow, type StoredTable, tablesOf } from './tables';
 /** The rows that a user has made, in the tables that a first start also writes to. */
 const MADE_BY_USERS: Record<string, Sql> = {
   meta: sql`1 = 0`,
+  downtime: sql`1 = 0`,
   policy_versions: sql`1 = 0`,
   tenants: sql`id not in (${DEFAULT_TENANT}, ${OPERATOR_TENANT})`,
 };
