@@ -2,20 +2,21 @@ import { useState } from 'react';
 import { bodyOf, api, byId } from '../api/client';
 import type { Attempt, Endpoint } from '../api/resources';
 import { AttemptVerdict } from '../deliveries/attempt-exchange';
-import { SampleFields } from '../event-types/sample-fields';
+import { SampleFields, useHasSampleFields } from '../event-types/sample-fields';
 import { Form } from '../forms/form';
 import type { FormValues } from '../forms/form-values';
 import { Code } from '../ui/code';
 
 export function TestForm({ endpoint }: { endpoint: Endpoint }) {
   const [attempt, setAttempt] = useState<Attempt>();
+  const hasFields = useHasSampleFields();
   async function submit(values: FormValues) {
     const body = { type: values.text('type'), data: values.json('data') };
     setAttempt(undefined);
     setAttempt(await bodyOf(api.POST('/v1/webhook-endpoints/{id}/test', { ...byId(endpoint.id), body })));
   }
   return (
-    <Form action="Send test" submit={submit}>
+    <Form action="Send test" submit={submit} disabled={!hasFields}>
       <p>One signed request, with no retry. It counts toward no disabling rule.</p>
       <SampleFields patterns={endpoint.event_types} />
       <TestAnswer attempt={attempt} />

@@ -18,6 +18,9 @@ export function SampleFields({ patterns }: { patterns?: string[] | null }) {
   );
 }
 
+/** Until the catalogue has loaded there are no fields, and so nothing to submit. */
+export const useHasSampleFields = () => useQuery(eventTypesQuery).data !== undefined;
+
 const covers = (pattern: string, type: string) =>
   pattern.endsWith('*') ? type.startsWith(pattern.slice(0, -1)) : pattern === type;
 

@@ -1,6 +1,6 @@
 import { useLocation } from 'wouter';
 import { bodyOf, api } from '../api/client';
-import { SampleFields } from '../event-types/sample-fields';
+import { SampleFields, useHasSampleFields } from '../event-types/sample-fields';
 import { ListField } from '../forms/fields';
 import { Form } from '../forms/form';
 import type { FormValues } from '../forms/form-values';
@@ -10,6 +10,7 @@ import { DialogButton } from '../ui/dialog';
 
 export function PublishButton({ tenantId }: { tenantId?: string }) {
   const [, navigate] = useLocation();
+  const hasFields = useHasSampleFields();
   async function submit(values: FormValues) {
     const body = {
       type: values.text('type'),
@@ -22,7 +23,7 @@ export function PublishButton({ tenantId }: { tenantId?: string }) {
   }
   return (
     <DialogButton label="Publish an event" title="Publish an event">
-      <Form action="Publish" submit={submit} doneMessage="Event published">
+      <Form action="Publish" submit={submit} doneMessage="Event published" disabled={!hasFields}>
         <p>This is a real event: it goes to every endpoint of the tenant that it matches.</p>
         <TenantField initial={tenantId} />
         <SampleFields />
