@@ -9,6 +9,7 @@ const { seededRandom } = require('./random');
 
 const STUCK_AFTER_MS = 180_000;
 const LAST_LINES = 20;
+const FIRST_FINDINGS = 5;
 
 async function listAll(api, path) {
   const rows = [];
@@ -97,6 +98,8 @@ async function runRounds({ store, seed, faults, rounds, deliveriesPerWave, say }
       findings = audit(ledger, await readLog(deployment.api));
       findings.stuck.unshift(...missing);
       const soFar = Object.entries(findings).map(([kind, all]) => `${all.length} ${kind}`);
+      for (const kind of ['lost', 'stuck', 'wronglyCharged'])
+        findings[kind].slice(0, FIRST_FINDINGS).forEach((it) => say(it));
       say(`round ${healingMs.length} of ${rounds} waited ${healingMs.at(-1)} ms to heal; so far ${soFar.join(', ')}`);
     }
     const struck = healingMs.flatMap(() => faults);

@@ -113,6 +113,19 @@ describe('a call that gets no response', () => {
     expect(await statusOf(endpoints[0])).toBe('disabled');
   });
 
+  test.each(['dns', 'connect_failed'])(
+    'uses no attempt, as %s, when our outage ends before the check',
+    async (kind) => {
+      const { sim, endpoints } = await healthyEndpoints(3);
+      const results = [kind, 204];
+      endpoints[0].respond = () => results.shift();
+      const ids = await endpoints[0].publish();
+      await sim.run(SECOND);
+      expect(await sim.rows(ids)).toMatchObject([{ status: 'delivered', attempt_count: 1 }]);
+      expect(await statusOf(endpoints[0])).toBe('active');
+    },
+  );
+
   test("is the receiver's once the others have been gone for a day", async () => {
     const { sim, endpoints } = await healthyEndpoints(3);
     sim.reach = () => 'connect_failed';

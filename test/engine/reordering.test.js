@@ -14,7 +14,8 @@ describe.each(DIALECTS)('a change of ordered over a backlog, on %s', (dialect) =
     const respond = () => (endpoint.calls.length === 1 ? 500 : 204);
     const endpoint = await sim.addEndpoint({ policy: { first_attempt: 'direct' }, status: 'paused', ordered, respond });
     const ids = await endpoint.publish(BACKLOG);
-    const change = (changes) => changeEndpoint({ store: sim.store }, ADMIN_KEY, endpoint.id, changes);
+    const change = (changes) =>
+      changeEndpoint({ store: sim.store, site: { defaultPolicy: 'standard' } }, ADMIN_KEY, endpoint.id, changes);
     async function finishWalk() {
       while (await continueReordering(sim.store));
       await sim.run();

@@ -96,7 +96,9 @@ export function describeDisabling(reason: DisabledReason, rules: DisableRules): 
     case 'auto_no_success':
       return `no attempt has succeeded for ${span(rules.no_success_for)}`;
     case 'auto_consecutive_failures':
-      return `${rules.consecutive_failures ?? 'too many'} attempts in a row have failed`;
+      return rules.consecutive_failures === 1
+        ? 'an attempt has failed'
+        : `${rules.consecutive_failures ?? 'too many'} attempts in a row have failed`;
     case 'auto_410_repeat':
       return rules.gone && rules.gone.count > 1
         ? `it answered 410 Gone ${rules.gone.count} times within ${span(rules.gone.within)}`

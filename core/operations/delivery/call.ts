@@ -30,6 +30,12 @@ export interface CallOptions {
 
 const LEAST_TIME_TO_RECORD_MS = 2000;
 
+const fitsLease = ({ delivery, rules }: Call, now: number) =>
+  now + rules.timeout <= delivery.deadline_at! - LEAST_TIME_TO_RECORD_MS;
+
+const didNotConnect = ({ outcome }: Exchange) =>
+  outcome.kind === 'failed' && (outcome.errorClass === 'dns' || outcome.errorClass === 'connect_failed');
+
 /** Gives the function that makes a claimed call. It never fails. */
 export function createMakeCall({
   store,
@@ -40,11 +46,12 @@ export function createMakeCall({
   const readEvent = batched((deliveries: Delivery[]) => eventsOf(store.db, deliveries), { maxWeight: 512 });
   const countingOpen = createOpenCallCounter(store);
 
-  async function send({ delivery, endpoint, event: inHand, rules, wire }: Call, onSent: Message['onSent']) {
+  async function send(call: Call, onSent: Message['onSent']) {
+    const { delivery, endpoint, event: inHand, rules, wire } = call;
     const event = inHand ?? (await readEvent(delivery));
     // Erased since the claim, which has cancelled the delivery.
     if (!event?.data) return null;
-    if (store.clock.now() + rules.timeout > delivery.deadline_at! - LEAST_TIME_TO_RECORD_MS) {
+    if (!fitsLease(call, store.clock.now())) {
       throw new Error('The claim took so long to commit that the call could outlast its lease.');
     }
     return destination.send(endpoint.receiver, {
@@ -76,7 +83,7 @@ export function createMakeCall({
     return { cause: 'resources', message: error.message };
   }
 
-  async function make(call: Call, onSent: Message['onSent']): Promise<CallResult> {
+  async function sendAndCheck(call: Call, onSent: Message['onSent']): Promise<CallResult> {
     const result: CallResult = { exchange: null, trouble: null };
     try {
       result.exchange = await send(call, onSent);
@@ -84,6 +91,19 @@ export function createMakeCall({
     } catch (error) {
       result.trouble = troubleOf(error as Error);
     }
+    return result;
+  }
+
+  /**
+   * An outage of our own can end between a failed connection and the check of our network. Nothing was sent, so an
+   * endpoint's first such failure is put to the proof by connecting again.
+   */
+  const isInDoubt = (call: Call, { exchange, trouble }: CallResult) =>
+    !trouble && !call.wasFailing && exchange && didNotConnect(exchange) && fitsLease(call, store.clock.now());
+
+  async function make(call: Call, onSent: Message['onSent']): Promise<CallResult> {
+    let result = await sendAndCheck(call, onSent);
+    if (isInDoubt(call, result)) result = await sendAndCheck(call, onSent);
     if (result.trouble) {
       const fields = { delivery_id: call.delivery.id, cause: result.trouble.message };
       log.warn(fields, 'A call could not be made; it uses no attempt');
