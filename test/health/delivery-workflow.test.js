@@ -91,12 +91,12 @@ test.concurrent('deliveries can be searched by tenant, endpoint, event and type'
 test.concurrent("no history holds a payload, a secret, a URL, a contact or a receiver's words", async () => {
   const s = await scenario({
     policy: { retry: quickRetries(2), disable: { consecutive_failures: 3 } },
-    endpoint: { headers: { 'X-Token': `${MARK}Token` }, description: MARK, metadata: { note: MARK } },
+    endpoint: { headers: { 'X-Token': `token-${MARK}` }, description: MARK, metadata: { note: MARK } },
   });
   const host = `${MARK}.test`;
   s.names.set(host, '127.0.0.1');
   await s.api.patch(s.path, {
-    url: `${s.receiver.url.replace('127.0.0.1', `me:${MARK}Password@${host}`)}?key=${MARK}Key`,
+    url: `${s.receiver.url.replace('127.0.0.1', `me:password-${MARK}@${host}`)}?key=key-${MARK}`,
   });
   const failWithWords = (_, response) => void response.writeHead(500, MARK, { 'x-why': MARK }).end(MARK);
   s.receiver.answerWith(failWithWords, (request, response) => {
