@@ -107,17 +107,6 @@ export class Admission {
     work.move(delivery, { claim_count: delivery.claim_count + 1, ...ownedBy('sending', work.now + rules.timeout) });
     const { wire } = policy.rules;
     const { interruptions } = queue;
-    const wasFailing = queue.tally.failing_since !== null;
-    this.released.calls.push({
-      delivery,
-      endpoint,
-      event,
-      rules,
-      wire,
-      isProbe,
-      wasFailing,
-      reservedUntil,
-      interruptions,
-    });
+    this.released.calls.push({ delivery, endpoint, event, rules, wire, isProbe, reservedUntil, interruptions });
   }
 }

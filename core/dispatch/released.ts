@@ -18,8 +18,6 @@ export interface Call {
   wire: Rules['wire'];
   /** It tests an open circuit, and uses no attempt. */
   isProbe: boolean;
-  /** Whether the endpoint's last attempt before the claim had failed. */
-  wasFailing: boolean;
   /** Its entry in the endpoint's rate window, until it has been counted there. Null without a limit. */
   reservedUntil: number | null;
   /** The queue's count at the claim. While it is the same, nobody else has touched the row. */

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Destination } from '../../destinations/destination';
 import { createOpenCallCounter } from '../../dispatch/rate-count';
 import type { Call } from '../../dispatch/released';
@@ -29,12 +30,17 @@ export interface CallOptions {
 }
 
 const LEAST_TIME_TO_RECORD_MS = 2000;
+/** How many endpoints that cannot be connected to are remembered, and for how long. */
+const UNREACHABLE = { max: 10_000, ttl: 10_000 };
 
 const fitsLease = ({ delivery, rules }: Call, now: number) =>
   now + rules.timeout <= delivery.deadline_at! - LEAST_TIME_TO_RECORD_MS;
 
-const didNotConnect = ({ outcome }: Exchange) =>
-  outcome.kind === 'failed' && (outcome.errorClass === 'dns' || outcome.errorClass === 'connect_failed');
+/** Whether the receiver would be charged with a call that never connected. */
+function didNotConnect({ exchange, trouble }: CallResult): boolean {
+  if (trouble || exchange?.outcome.kind !== 'failed') return false;
+  return exchange.outcome.errorClass === 'dns' || exchange.outcome.errorClass === 'connect_failed';
+}
 
 /** Gives the function that makes a claimed call. It never fails. */
 export function createMakeCall({
@@ -45,6 +51,7 @@ export function createMakeCall({
 }: CallOptions): (call: Call) => Promise<CallResult> {
   const readEvent = batched((deliveries: Delivery[]) => eventsOf(store.db, deliveries), { maxWeight: 512 });
   const countingOpen = createOpenCallCounter(store);
+  const unreachable = new LRUCache<string, true>(UNREACHABLE);
 
   async function send(call: Call, onSent: Message['onSent']) {
     const { delivery, endpoint, event: inHand, rules, wire } = call;
@@ -95,15 +102,19 @@ export function createMakeCall({
   }
 
   /**
-   * An outage of our own can end between a failed connection and the check of our network. Nothing was sent, so an
-   * endpoint's first such failure is put to the proof by connecting again.
+   * An outage of our own can end between a failed connection and the check of our network. Nothing was sent, so this
+   * connects once more, unless that has just failed too for the same endpoint.
    */
-  const isInDoubt = (call: Call, { exchange, trouble }: CallResult) =>
-    !trouble && !call.wasFailing && exchange && didNotConnect(exchange) && fitsLease(call, store.clock.now());
+  async function sendBeyondDoubt(call: Call, onSent: Message['onSent']): Promise<CallResult> {
+    const first = await sendAndCheck(call, onSent);
+    if (!didNotConnect(first) || unreachable.has(call.endpoint.id) || !fitsLease(call, store.clock.now())) return first;
+    const second = await sendAndCheck(call, onSent);
+    if (didNotConnect(second)) unreachable.set(call.endpoint.id, true);
+    return second;
+  }
 
   async function make(call: Call, onSent: Message['onSent']): Promise<CallResult> {
-    let result = await sendAndCheck(call, onSent);
-    if (isInDoubt(call, result)) result = await sendAndCheck(call, onSent);
+    const result = await sendBeyondDoubt(call, onSent);
     if (result.trouble) {
       const fields = { delivery_id: call.delivery.id, cause: result.trouble.message };
       log.warn(fields, 'A call could not be made; it uses no attempt');
