@@ -1,6 +1,8 @@
 const { DAY, MINUTE } = require('../../dist/core/domain/duration');
+const { saveEventType } = require('../../dist/core/store/queries/events/event-types');
 const { sql } = require('../../dist/core/store/sql');
 const { useApiInProcess } = require('../accounts/api-in-process');
+const { anEventType } = require('../store/rows');
 const { DIALECTS, write } = require('../store/stores');
 
 const startApi = useApiInProcess();
@@ -85,7 +87,7 @@ describe.each(DIALECTS)('on %s', (dialect) => {
 
     const own = 'hookline.delivery.exhausted';
     expect((await api.request('PUT', `/v1/event-types/${own}`, { schema: false })).body.detail).toMatch('reserved');
-    await write(store.db, (tx) => tx.run(sql`insert into event_types values (${own}, '', 'false', null)`));
+    await write(store.db, (tx) => saveEventType(tx, anEventType({ id: own, json_schema: 'false' })));
     await api.put('/v1/event-types/b', {});
     expect((await publish({ ...event, type: own })).status).toBe(202);
   });
