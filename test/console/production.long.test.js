@@ -111,7 +111,10 @@ test('only the named site may frame the portal, where a customer adds an https r
     await edit(null, { 'Client secret': client_secret });
     await sendTest('HTTP 204');
   });
-  expect(receiver.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, `Bearer ${tokens.tokens[0]}`]);
+  expect(receiver.requests.map(({ headers }) => headers.authorization)).toEqual([
+    undefined,
+    `Bearer ${tokens.tokens[0]}`,
+  ]);
   expect(proxy.strays).toEqual([]);
 });
 

@@ -14,7 +14,10 @@ async function startBrowser() {
     args: [LOOPBACK_ONLY, '--disable-gpu'],
   });
   // The tests' HTTPS servers have certificates from a throw-away authority.
-  const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ignoreHTTPSErrors: true });
+  const context = await browser.newContext({
+    permissions: ['clipboard-read', 'clipboard-write'],
+    ignoreHTTPSErrors: true,
+  });
   context.setDefaultTimeout(Number(process.env.BROWSER_TIMEOUT_MS ?? 45_000));
   // Keeps the window open between visits.
   await context.newPage();
@@ -30,7 +33,8 @@ async function startBrowser() {
       if (key) await page.addInitScript((given) => sessionStorage.setItem('hookline.key', given), key);
       if (viewport) await page.setViewportSize(viewport);
       if (colorScheme) await page.emulateMedia({ colorScheme });
-      if (timeZone) await (await context.newCDPSession(page)).send('Emulation.setTimezoneOverride', { timezoneId: timeZone });
+      if (timeZone)
+        await (await context.newCDPSession(page)).send('Emulation.setTimezoneOverride', { timezoneId: timeZone });
       await page.goto(url);
       await journey(page);
       if (watched) expect(faults).toEqual([]);
