@@ -82,7 +82,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
       gunzipSync(bytes),
       edited(bytes, (text) => text.replace('{"end":true}\n', '')),
       edited(bytes, (text) => text.replace(/\["dlv_.*\n/, '$&$&')),
-      edited(bytes, (text) => text.replace('"table":"queues"', '"table":"queues; drop table events"')),
+      edited(bytes, (text) => text.replace('"table":"alerts"', '"table":"alerts; drop table events"')),
       Buffer.concat([bytes, bytes]),
     ];
     for (const it of spoilt) await expect(restoreFrom(it, db)).rejects.toThrow(/damaged.*Nothing was restored/);

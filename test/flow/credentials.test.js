@@ -159,5 +159,6 @@ test('no credential is in an answer, the log, a history or any file of the store
   ];
   expect(credentials.filter((text) => holding(text).length > 0)).toEqual([]);
   // The search does reach the store's rows and Temporal's histories.
-  expect(holding(delivery.id).join()).toMatch(/hookline\.db.*temporal\.db.*answers,log/);
+  expect(holding(delivery.id).join()).toMatch(/temporal\.db.*answers,log/);
+  expect(holding(delivery.id).join().includes('hookline.db')).toBe(process.env.TEST_STORE !== 'postgres');
 });
