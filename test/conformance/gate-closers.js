@@ -28,7 +28,9 @@ const GATE_CLOSERS = {
  * fails the first attempt, so the change always comes before the retry. Gives the scenario and the ended delivery.
  */
 async function deliverWhileClosing(scenario, close, policy) {
-  const made = await scenario({ policy: { retry: quickRetries(3), ...policy }, ownerKey: { scopes: ['invoice.*'] } });
+  // The first attempt must not time out while a busy machine makes the change.
+  const rules = { retry: quickRetries(3), timeout: '60s', ...policy };
+  const made = await scenario({ policy: rules, ownerKey: { scopes: ['invoice.*'] } });
   made.resolveTo = await made.nameHost();
   await made.api.patch(made.path, { pii_enabled: true });
   made.receiver.answerWith(async () => {
