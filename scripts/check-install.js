@@ -55,12 +55,13 @@ const SOURCES = {
 async function checkPages(url) {
   for (const page of ['/', '/docs']) {
     const html = await (await fetch(url + page)).text();
-    const files = [...html.matchAll(/(?:src|href)="(\/[^"]+)"/g)].map((match) => match[1]);
+    const files = [...html.matchAll(/(?:src|href)="([^":]+\.(?:js|css))"/g)].map((match) => match[1]);
+    const base = new URL(/<base href="(.*?)"/.exec(html)?.[1] ?? page, url);
     assert(
       files.some((file) => file.endsWith('.js')),
       `${page} loads no script: ${html}`,
     );
-    for (const file of [...files, '/openapi.json']) assert.equal((await fetch(url + file)).status, 200, file);
+    for (const file of [...files, '/openapi.json']) assert.equal((await fetch(new URL(file, base))).status, 200, file);
   }
 }
 
