@@ -1,31 +1,21 @@
 // Finds the programs that the tests, the benchmark and the chaos run drive, and installs a missing one where it can.
-const { execFileSync, spawnSync } = require('node:child_process');
+const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { findOnPath } = require('../dist/runtime/embedded-temporal/find-on-path');
 const { findTemporalProgram } = require('../dist/runtime/embedded-temporal/temporal-program');
+const { installFromDebian } = require('./programs/debian');
+const { mavenProgram } = require('./programs/maven');
+const { findRabbitMq, provideRabbitMq } = require('./programs/rabbitmq');
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 const HELM_PREFIX = path.join(__dirname, '../node_modules/.cache/helm');
 const SVIX_PYTHON_VERSIONS = ['1.99.1', '2.9.1'];
 
-/** Installs a Debian package if that needs no password, and says whether it did. */
-function installFromDebian(name) {
-  if (!findOnPath('apt-get')) return false;
-  const asRoot = process.getuid() === 0 ? [] : ['sudo', '--non-interactive'];
-  const apt = (...args) => {
-    const [command, ...rest] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
-    execFileSync(command, rest, { stdio: ['ignore', 'ignore', 'inherit'] });
-  };
-  console.error(`Installing ${name} with apt-get`);
-  try {
-    apt('update');
-    apt('install', '--yes', '--no-install-recommends', name);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const kafka = mavenProgram({
+  artifacts: ['org.apache.kafka:kafka_2.13:4.2.2', 'org.slf4j:slf4j-simple:1.7.36'],
+  advice: 'The tests with Kafka will fail: put `mvn`, and `java` 17 or later, on PATH.',
+});
 
 function findTemporal() {
   return findTemporalProgram({ configuredPath: process.env.TEMPORAL_CLI_PATH || null, report: console.error });
@@ -107,6 +97,8 @@ const provide = {
       advice: 'The tests through a connection pooler will fail: put `pgbouncer` on PATH.',
     }),
   helm: provideHelm,
+  kafka: kafka.provide,
+  rabbitmq: provideRabbitMq,
   'svix-python': provideSvixPython,
   prometheus: () =>
     provideFromDebian({
@@ -122,4 +114,14 @@ const provide = {
     }),
 };
 
-module.exports = { findChromium, findHelm, findPgBouncer, findPostgresFolder, findTemporal, provide, svixPythons };
+module.exports = {
+  findChromium,
+  findHelm,
+  findKafka: kafka.find,
+  findPgBouncer,
+  findPostgresFolder,
+  findRabbitMq,
+  findTemporal,
+  provide,
+  svixPythons,
+};
