@@ -1519,7 +1519,11 @@ export interface webhooks {
                 | 'tls'
                 | 'dns'
                 | 'transport'
-                | 'login_failed';
+                | 'login_failed'
+                | 'unroutable'
+                | 'message_too_large'
+                | 'message_refused'
+                | 'broker_unavailable';
             };
           };
         };
@@ -1770,8 +1774,11 @@ export interface components {
       id: string;
       tenant_id: string;
       uid: string | null;
-      /** @description With any password masked. For a caller who may not read the signing secret, the path and query are masked too. */
-      url: string;
+      /** @description Null if it has a `destination`. Any password is masked. For a caller who may not read the signing secret, the path and query are masked too. */
+      url: string | null;
+      destination: components['schemas']['Destination'];
+      /** @description Where its messages go, for showing: `url`, or the address of `destination`. */
+      address: string;
       description: string;
       metadata: {
         [key: string]: unknown;
@@ -1903,6 +1910,24 @@ export interface components {
       created_at: string;
       secret: string;
     };
+    /** @description Where messages go, in place of a URL. */
+    Destination: components['schemas']['SqsDestination'] | null;
+    /** @description A message is delivered once the queue has it. */
+    SqsDestination: {
+      /** @enum {string} */
+      type: 'sqs';
+      /**
+       * @description A queue whose name ends in `.fifo` is sent to as a FIFO queue.
+       * @example https://sqs.eu-west-1.amazonaws.com/123456789012/webhooks
+       */
+      queue_url: string;
+      /** @description Read from the queue's URL unless given, or else `us-east-1`. */
+      region?: string | null;
+      /** @description Of an IAM user that may `sqs:SendMessage` to the queue. */
+      access_key_id: string;
+      /** @description The secret of that access key. */
+      secret_access_key: string;
+    };
     /** @description How requests are signed: a name, a definition, or a list that are all sent. */
     Wire:
       | ('standard' | 'omi' | 'officehero' | 'svix' | 'github' | 'stripe' | 'shopify')
@@ -1953,8 +1978,12 @@ export interface components {
      *     }
      */
     EndpointInput: {
-      /** @example https://example.com/webhooks */
-      url: string;
+      /**
+       * @description An endpoint has either a `url` or a `destination`.
+       * @example https://example.com/webhooks
+       */
+      url?: string | null;
+      destination?: components['schemas']['Destination'];
       /** @description Admin only. The tenant's default unless given. */
       policy?: string | null;
       /** @description A second name, unique in the tenant, by which Svix's API also finds it. */
@@ -2046,8 +2075,11 @@ export interface components {
       id: string;
       tenant_id: string;
       uid: string | null;
-      /** @description With any password masked. For a caller who may not read the signing secret, the path and query are masked too. */
-      url: string;
+      /** @description Null if it has a `destination`. Any password is masked. For a caller who may not read the signing secret, the path and query are masked too. */
+      url: string | null;
+      destination: components['schemas']['Destination'];
+      /** @description Where its messages go, for showing: `url`, or the address of `destination`. */
+      address: string;
       description: string;
       metadata: {
         [key: string]: unknown;
@@ -2185,8 +2217,12 @@ export interface components {
      *     }
      */
     EndpointChanges: {
-      /** @example https://example.com/webhooks */
-      url?: string;
+      /**
+       * @description An endpoint has either a `url` or a `destination`.
+       * @example https://example.com/webhooks
+       */
+      url?: string | null;
+      destination?: components['schemas']['Destination'];
       /** @description Admin only. The tenant's default unless given. */
       policy?: string | null;
       /** @description A second name, unique in the tenant, by which Svix's API also finds it. */
@@ -2285,6 +2321,10 @@ export interface components {
         | 'dns'
         | 'transport'
         | 'login_failed'
+        | 'unroutable'
+        | 'message_too_large'
+        | 'message_refused'
+        | 'broker_unavailable'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
@@ -2337,6 +2377,10 @@ export interface components {
           | 'dns'
           | 'transport'
           | 'login_failed'
+          | 'unroutable'
+          | 'message_too_large'
+          | 'message_refused'
+          | 'broker_unavailable'
           | 'endpoint_disabled'
           | 'ssrf_rejected'
           | 'api_key_inactive'
@@ -2405,6 +2449,10 @@ export interface components {
         | 'dns'
         | 'transport'
         | 'login_failed'
+        | 'unroutable'
+        | 'message_too_large'
+        | 'message_refused'
+        | 'broker_unavailable'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
@@ -2451,6 +2499,10 @@ export interface components {
         | 'dns'
         | 'transport'
         | 'login_failed'
+        | 'unroutable'
+        | 'message_too_large'
+        | 'message_refused'
+        | 'broker_unavailable'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
@@ -2534,6 +2586,10 @@ export interface components {
         | 'dns'
         | 'transport'
         | 'login_failed'
+        | 'unroutable'
+        | 'message_too_large'
+        | 'message_refused'
+        | 'broker_unavailable'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
@@ -3130,7 +3186,8 @@ export interface components {
       } | null;
     };
     EndpointCredentials: {
-      url: string;
+      url: string | null;
+      destination?: components['schemas']['Destination'];
       secret: string;
       previous_secrets: {
         secret: string;
@@ -3897,7 +3954,7 @@ export interface operations {
       path?: never;
       cookie?: never;
     };
-    requestBody: {
+    requestBody?: {
       content: {
         'application/json': components['schemas']['EndpointInput'];
       };
@@ -4305,6 +4362,10 @@ export interface operations {
           | 'dns'
           | 'transport'
           | 'login_failed'
+          | 'unroutable'
+          | 'message_too_large'
+          | 'message_refused'
+          | 'broker_unavailable'
           | 'endpoint_disabled'
           | 'ssrf_rejected'
           | 'api_key_inactive'
@@ -4362,6 +4423,10 @@ export interface operations {
                 | 'dns'
                 | 'transport'
                 | 'login_failed'
+                | 'unroutable'
+                | 'message_too_large'
+                | 'message_refused'
+                | 'broker_unavailable'
                 | 'endpoint_disabled'
                 | 'ssrf_rejected'
                 | 'api_key_inactive'
@@ -4444,6 +4509,10 @@ export interface operations {
           | 'dns'
           | 'transport'
           | 'login_failed'
+          | 'unroutable'
+          | 'message_too_large'
+          | 'message_refused'
+          | 'broker_unavailable'
           | 'endpoint_disabled'
           | 'ssrf_rejected'
           | 'api_key_inactive'
@@ -4502,6 +4571,10 @@ export interface operations {
                 | 'dns'
                 | 'transport'
                 | 'login_failed'
+                | 'unroutable'
+                | 'message_too_large'
+                | 'message_refused'
+                | 'broker_unavailable'
                 | 'endpoint_disabled'
                 | 'ssrf_rejected'
                 | 'api_key_inactive'

@@ -87,7 +87,8 @@ export function parseConfig(text: string): { sections: Sections; faults: Fault[]
       if (typeof value !== 'string' && value != null) refuse([section, at, name], `${name}: must be text`);
       else if (value && (name !== 'name' || name === required)) fields[name] = value.trim();
     }
-    if (!fields[required]) refuse([section, at], `This ${kind} has no "${required}"`);
+    if (!fields[required] && !(section === 'endpoints' && fields.destination))
+      refuse([section, at], `This ${kind} has no "${required}"`);
     return [{ fields, lineOf: (field) => lineOf([section, at, ...pathOf(field ?? '', fields)]) }];
   }
 

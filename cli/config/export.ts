@@ -22,9 +22,9 @@ const sorted = <Row>(rows: Map<string, Row>) => [...rows.keys()].toSorted().map(
 const masked = (values: object) => Object.fromEntries(Object.keys(values).map((name) => [name, MASK]));
 
 /** Applied to the same endpoint, each mask keeps what is stored. */
-function maskedCredentials({ url, headers, oauth2, tls }: Endpoint) {
+function maskedCredentials({ url, destination, headers, oauth2, tls }: Endpoint) {
   return {
-    url: maskUrl(url),
+    ...(url === null ? { destination } : { url: maskUrl(url) }),
     headers,
     oauth2: oauth2 && {
       ...oauth2,

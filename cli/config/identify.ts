@@ -2,6 +2,7 @@
 import { hash } from 'node:crypto';
 import type { Endpoint } from '../../client';
 import { normalizeUrl } from '../../core/destinations/http/receiver-url';
+import { destinationSchema, kindOf } from '../../core/destinations/kinds';
 import { MASK, maskPassword } from '../../core/domain/endpoint/url-masks';
 import { DEFAULT_TENANT } from '../../core/domain/principal';
 import { type Entry, type Section, SECTIONS, type Sections } from './config-file';
@@ -10,12 +11,14 @@ import { basesFirst, type DesiredEndpoint, type DesiredState } from './desired-s
 import type { Kind } from './plan';
 import type { Fault } from './yaml-text';
 
-function comparable(url: string): string {
+/** The `address` that the API would show for the endpoint. */
+function addressOf({ url, destination }: DesiredEndpoint): string {
   try {
-    return maskPassword(normalizeUrl(url));
+    if (!destination) return maskPassword(normalizeUrl(url ?? ''));
+    return kindOf(destination).address(destinationSchema.parse(destination));
   } catch {
     // The server says what is wrong with it.
-    return url;
+    return JSON.stringify([url, destination]);
   }
 }
 
@@ -33,7 +36,7 @@ function giveIds(entries: Entry[], current: CurrentState, faults: Fault[]): Set<
   for (const endpoint of current.endpoints.values()) {
     if (taken.has(endpoint.id)) continue;
     if (endpoint.uid) byUid.set(`${endpoint.tenant_id} ${endpoint.uid}`, endpoint);
-    const key = `${endpoint.tenant_id} ${maskPassword(endpoint.url)}`;
+    const key = `${endpoint.tenant_id} ${endpoint.address}`;
     byUrl.set(key, [...(byUrl.get(key) ?? []), endpoint]);
   }
   const uids = new Set(entries.map(({ fields }) => fields.uid && `${fields.tenant_id} ${fields.uid}`));
@@ -41,20 +44,21 @@ function giveIds(entries: Entry[], current: CurrentState, faults: Fault[]): Set<
   const derived = new Set<string>();
 
   for (const { fields, lineOf } of entries.filter((entry) => !entry.fields.id)) {
-    const { tenant_id, uid, url } = fields as DesiredEndpoint;
-    const urlKey = `${tenant_id} ${comparable(url)}`;
+    const { tenant_id, uid } = fields as DesiredEndpoint;
+    const urlKey = `${tenant_id} ${addressOf(fields as DesiredEndpoint)}`;
     const key = uid ? `${tenant_id} ${uid}` : urlKey;
     // One whose uid is in the file belongs to that entry, and an entry with a uid takes over only one that has none.
     const withUrl = (byUrl.get(urlKey) ?? []).filter(
       (it) => !taken.has(it.id) && (!it.uid || (!uid && !uids.has(`${tenant_id} ${it.uid}`))),
     );
     const found = uid && byUid.has(key) ? [byUid.get(key)!] : withUrl;
-    const refuse = (message: string) => faults.push({ line: lineOf('url'), message });
+    const refuse = (message: string) =>
+      faults.push({ line: lineOf(fields.destination ? 'destination' : 'url'), message });
     if (!uid && lines.has(key))
       refuse(`Line ${lines.get(key)} has the same tenant and URL: give each endpoint an id or a uid`);
     else if (found.length > 1)
       refuse(`The endpoints ${found.map(({ id }) => id).join(', ')} all have this URL: give the id of the one meant`);
-    lines.set(key, lineOf('url'));
+    lines.set(key, lineOf(fields.destination ? 'destination' : 'url'));
 
     let id = found[0]?.id;
     if (!id) {

@@ -39,6 +39,7 @@ function printEndpoint(endpoint: Endpoint, newSecret?: string): void {
     Endpoint: endpoint.id,
     Uid: endpoint.uid,
     URL: endpoint.url,
+    Destination: endpoint.destination && `${endpoint.address} (${endpoint.destination.type})`,
     Description: endpoint.description,
     Tenant: endpoint.tenant_id,
     Status: statusOf(endpoint),
@@ -70,7 +71,7 @@ export async function list(options: ApiOptions & ListOptions & { tenant?: string
     POLICY: (endpoint) => endpoint.policy,
     FAILURES: (endpoint) => endpoint.consecutive_failures,
     PENDING: (endpoint) => endpoint.backlog.pending,
-    URL: (endpoint) => endpoint.url,
+    URL: (endpoint) => endpoint.address,
   });
 }
 

@@ -50,7 +50,7 @@ async function givenSigning(options: ListenOptions): Promise<Signing | undefined
   if (!options.verify) return { wire: undefined, verify: null };
   if (options.endpoint) {
     const { endpoints } = connect(options);
-    const { public_key, wire, url } = await endpoints.get(options.endpoint);
+    const { public_key, wire, address: url } = await endpoints.get(options.endpoint);
     return signingWith({ secret: public_key ?? (await endpoints.secret(options.endpoint)).secret, wire, url });
   }
   if (options.secret === undefined) return undefined;
@@ -80,7 +80,7 @@ async function listenAsEndpoint(server: Server, options: ListenOptions): Promise
   const stopped = untilStopped();
   const { tenant, policy, eventTypes } = options;
   const fields = { url, tenant_id: tenant, policy, event_types: eventTypes, description: 'hookline listen' };
-  const { id, tenant_id, secret, wire, url: storedUrl } = await endpoints.create(fields);
+  const { id, tenant_id, secret, wire, address: storedUrl } = await endpoints.create(fields);
   try {
     server.on('request', createReceiver(signingWith({ secret, wire, url: storedUrl }), options));
     remark(`Listening on ${url} as the endpoint ${id} of the tenant ${tenant_id}. Ctrl-C stops, and deletes it.`);

@@ -29,7 +29,7 @@ export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: stri
             inputMode="url"
             required
             placeholder="https://example.com/webhooks"
-            defaultValue={endpoint?.url}
+            defaultValue={endpoint?.url ?? undefined}
             hint={
               losesPii && 'Events with personal data stop when the URL changes, until the sender allows them again.'
             }

@@ -40,7 +40,7 @@ export function EndpointPage({ id }: { id: string }) {
           title={endpointName(endpoint)}
           parent={{ label: 'Endpoints', href: '/endpoints' }}
           badge={<EndpointBadge endpoint={endpoint} />}
-          subtitle={endpoint.description && endpoint.url}
+          subtitle={endpoint.description && endpoint.address}
           actions={mayWrite && <Actions endpoint={endpoint} recover={recover} />}
         >
           <OwnerKeyNotice endpoint={endpoint} />

@@ -31,7 +31,7 @@ export function EndpointTable(props: { list: List<Endpoint>; hideTenant?: boolea
               <Link href={`/endpoints/${endpoint.id}`} className="row-link">
                 {endpointName(endpoint)}
               </Link>
-              {endpoint.description && <span className="second-line">{endpoint.url}</span>}
+              {endpoint.description && <span className="second-line">{endpoint.address}</span>}
             </>
           ),
         },

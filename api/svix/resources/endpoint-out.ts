@@ -1,8 +1,7 @@
 import type { Actor } from '../../../core/domain/actor';
 import { durationMs, SECOND } from '../../../core/domain/duration';
 import type { Endpoint } from '../../../core/domain/endpoint/endpoint';
-import { mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
-import { maskPassword, maskUrl } from '../../../core/domain/endpoint/url-masks';
+import { addressShownTo } from '../../../core/domain/endpoint/rights';
 import { timeOfId } from '../../../core/domain/ids';
 import { formatTime } from '../../../core/domain/time';
 import { metadataOut, MOST_PER_SECOND } from '../fields';
@@ -13,12 +12,12 @@ function perSecond({ settings: { rate_limit } }: Endpoint): number | null {
 
 /** `filterTypes`, `rateLimit` and `version` are for the SDKs 1.x, some of which refuse a response without them. */
 export function endpointFields(endpoint: Endpoint, actor: Actor) {
-  const { id, settings, receiver } = endpoint;
+  const { id, settings } = endpoint;
   const createdAt = timeOfId(endpoint.serial_id ?? id);
   return {
     id,
     uid: settings.uid ?? null,
-    url: (mayReadSecretsOf(actor, endpoint) ? maskPassword : maskUrl)(receiver.url),
+    url: addressShownTo(actor, endpoint),
     description: settings.description,
     disabled: endpoint.status !== 'active',
     eventTypes: settings.event_types,

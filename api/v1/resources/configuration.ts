@@ -1,5 +1,6 @@
 // The calls that `hookline export` and `hookline apply` need, beyond those of each resource.
 import { z } from 'zod';
+import { destinationSchema } from '../../../core/destinations/kinds';
 import { parseJsonBody } from '../../../core/domain/event/json-body';
 import { identifier, parseInput } from '../../../core/domain/input';
 import { stringifyExactJson } from '../../../core/domain/json/exact-json';
@@ -68,7 +69,8 @@ function previewView(preview: Preview): z.input<typeof previewSchema> {
 
 const credentialsSchema = z
   .object({
-    url: z.string(),
+    url: z.string().nullable(),
+    destination: destinationSchema.optional(),
     secret: z.string(),
     previous_secrets: z.array(z.object({ secret: z.string(), expires_at: timestamp })),
     headers: strings,
@@ -113,11 +115,14 @@ export const configurationRoutes = [
     action: 'endpoint.secret_read',
     response: credentialsSchema,
     async handle({ principal, params }, { store }) {
-      const { url, secrets, headers, oauth2, tls } = await revealReceiver(store, principal, params.id);
+      const { url, destination, secrets, headers, oauth2, tls } = await revealReceiver(store, principal, params.id);
       const previous_secrets = secrets
         .filter(({ expiresAt }) => expiresAt !== null && expiresAt > store.clock.now())
         .map(({ secret, expiresAt }) => ({ secret, expires_at: formatTime(expiresAt!) }));
-      return { url, secret: secrets[0]!.secret, previous_secrets, headers, oauth2, tls };
+      const target = destination
+        ? { url: null, destination: destination as z.input<typeof destinationSchema> }
+        : { url };
+      return { ...target, secret: secrets[0]!.secret, previous_secrets, headers, oauth2, tls };
     },
   }),
 ];

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { destinationSchema } from '../../../core/destinations/kinds';
 import { ENDPOINT_STATUSES } from '../../../core/domain/endpoint/endpoint';
 import { duration, identifier, text, time } from '../../../core/domain/input';
 import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
@@ -35,7 +36,8 @@ const tokenParams = z
 export const secretInput = z.string().trim().max(512).meta({ description: 'Made if not given.' });
 
 const settings = z.strictObject({
-  url,
+  url: url.nullable().meta({ description: 'An endpoint has either a `url` or a `destination`.' }),
+  destination: destinationSchema.nullable(),
   policy: identifier.nullable().meta({ description: "Admin only. The tenant's default unless given." }),
   uid: uid('ep_')
     .nullable()
@@ -81,7 +83,6 @@ export const newEndpoint = settings
   .extend({
     id: identifier.nullish().meta({ description: 'Admin only. Unique across all tenants. Made if not given.' }),
     status: z.enum(ENDPOINT_STATUSES).nullish(),
-    url,
     tenant_id: tenantId.nullish(),
     secret: secretInput.nullish(),
     previous_secrets: z

@@ -15,8 +15,9 @@ import { formatTime } from '../../../core/domain/time';
 import { workflowIdOf } from '../../../core/domain/workflow-id';
 import { signingMethodOf } from '../../../core/operations/endpoints/receiver-changes';
 import { MASK, maskPassword, maskUrl } from '../../../core/domain/endpoint/url-masks';
-import { mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
+import { addressShownTo, mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
 import type { Principal } from '../../../core/domain/principal';
+import { destinationSchema, maskedDestination } from '../../../core/destinations/kinds';
 import { publicKeyOf } from '../../../core/destinations/signing/secrets';
 import type { QueueView } from '../../../core/store/queries/endpoints/queues';
 import { timestamp } from '../fields';
@@ -28,10 +29,14 @@ export const endpointSchema = z
     id: z.string(),
     tenant_id: z.string(),
     uid: z.string().nullable(),
-    url: z.string().meta({
+    url: z.string().nullable().meta({
       description:
-        'With any password masked. For a caller who may not read the signing secret, the path and query are masked too.',
+        'Null if it has a `destination`. Any password is masked. For a caller who may not read the signing secret, the path and query are masked too.',
     }),
+    destination: destinationSchema.nullable(),
+    address: z
+      .string()
+      .meta({ description: 'Where its messages go, for showing: `url`, or the address of `destination`.' }),
     description: z.string(),
     metadata: z.record(z.string(), z.unknown()),
     status: z.enum(ENDPOINT_STATUSES),
@@ -92,15 +97,18 @@ export function endpointView(
   principal: Principal,
 ): z.input<typeof endpointSchema> {
   const { id, receiver } = endpoint;
-  const { oauth2, tls } = receiver;
+  const { destination, oauth2, tls } = receiver;
   const { tally, circuit, hold } = queue;
   const seesSecrets = mayReadSecretsOf(principal, endpoint);
   const shownUrl = seesSecrets ? maskPassword : maskUrl;
+  const address = addressShownTo(principal, endpoint);
   const overlapEndsAt = Math.max(...receiver.secrets.map(({ expiresAt }) => expiresAt ?? 0));
   return {
     id,
     tenant_id: endpoint.tenant_id,
-    url: shownUrl(receiver.url),
+    url: destination ? null : address,
+    destination: destination ? (maskedDestination(destination) as z.input<typeof destinationSchema>) : null,
+    address,
     status: endpoint.status as EndpointStatus,
     disabled_reason: endpoint.disabled_reason,
     disabled_cause: endpoint.disabled_reason && disabledCauseOf(endpoint.disabled_reason, tally),

@@ -1,10 +1,7 @@
 import type { Outcome } from '../../domain/delivery/outcome';
 import { SECOND } from '../../domain/duration';
 import type { Destination, SignedMessage } from '../destination';
-import { reach } from '../network/reach';
-import { routeThrough } from '../network/route';
 import { createHttpClient, type HttpClientOptions, type HttpResult } from './http-client';
-import { parseTarget } from './receiver-url';
 
 const HTTP_DATE = /^[a-z]{3,9},? .*\d\d:\d\d:\d\d/i;
 
@@ -37,7 +34,7 @@ export function outcomeOf(result: HttpResult, now: number): Outcome {
   };
 }
 
-export function createHttpDestination(options: HttpClientOptions): Destination<SignedMessage> {
+export function createHttpDestination(options: HttpClientOptions): Pick<Destination<SignedMessage>, 'send' | 'close'> {
   const client = createHttpClient(options);
   return {
     async send(receiver, message) {
@@ -49,7 +46,6 @@ export function createHttpDestination(options: HttpClientOptions): Destination<S
       const response = result.kind === 'response' ? result : null;
       return { outcome, response, url, urlVersion, remoteIp, requestHeaders, startedAt, sentAt, durationMs };
     },
-    reach: ({ url }, timeoutMs) => reach(options.guard, routeThrough(options.proxyUrl), parseTarget(url), timeoutMs),
     close: client.close,
   };
 }

@@ -4,14 +4,15 @@ import { Deadline } from './deadline';
 import { isInNetwork, parseAddress, parseNetwork, specialUseOf } from './ip-address';
 import { createLookUp } from './name-lookup';
 import { createOwnServiceCheck, type OwnService } from './own-services';
-import { parseTarget, type Target } from '../http/receiver-url';
+import type { Server } from './server';
+import { parseTarget } from '../http/receiver-url';
 
 export type { OwnService };
 
 export interface AddressGuardOptions {
   /** CIDRs or bare addresses that may be called although private, also over plain http. */
   allowNetworks: string[];
-  /** Plain http to public hosts. */
+  /** Connections without TLS to public hosts. */
   allowHttp: boolean;
   /** Never callable, even inside `allowNetworks`. */
   ownServices: OwnService[];
@@ -21,15 +22,20 @@ export interface AddressGuardOptions {
 export interface AddressGuard {
   /** For a URL that is being submitted: null if it may be called, else why not and which setting would allow it. */
   refusalOf(url: string): Promise<string | null>;
+  /** The same for a broker. */
+  serverRefusalOf(server: Server): Promise<string | null>;
   /**
    * For a call about to be made: resolves the host afresh and gives the only addresses that it may connect to.
    * Throws a `CallFailure`: `dns`, or `ssrf_rejected` if any one address is refused.
    */
-  checkedAddresses(target: Target, deadline: Deadline): Promise<string[]>;
+  checkedAddresses(target: Server, deadline: Deadline): Promise<string[]>;
 }
 
 const SUBMISSION_LOOKUP_MS = 2000;
 const PLAIN_HTTP_REFUSAL = 'Plain http is not allowed: use https, or set HOOKLINE_ALLOW_HTTP=true';
+const NO_TLS_REFUSAL = 'A connection without TLS is not allowed: use TLS, or set HOOKLINE_ALLOW_HTTP=true';
+
+const insecureRefusalOf = ({ origin }: Server) => (origin ? PLAIN_HTTP_REFUSAL : NO_TLS_REFUSAL);
 
 export function createAddressGuard({ allowNetworks, allowHttp, ownServices }: AddressGuardOptions): AddressGuard {
   const networks = allowNetworks.map(parseNetwork);
@@ -46,7 +52,8 @@ export function createAddressGuard({ allowNetworks, allowHttp, ownServices }: Ad
     },
   });
 
-  function addressRefusal({ host, secure }: Target, addresses: string[]): string | null {
+  function addressRefusal(server: Server, addresses: string[]): string | null {
+    const { host, secure } = server;
     let anyPublic = false;
     for (const address of addresses) {
       const kind = kinds.memo(address);
@@ -56,10 +63,10 @@ export function createAddressGuard({ allowNetworks, allowHttp, ownServices }: Ad
         return `${subject} a ${kind} address: to allow it, add its network to HOOKLINE_ALLOW_NETWORKS`;
       }
     }
-    return anyPublic && !secure && !allowHttp ? PLAIN_HTTP_REFUSAL : null;
+    return anyPublic && !secure && !allowHttp ? insecureRefusalOf(server) : null;
   }
 
-  async function checkedAddresses(target: Target, deadline: Deadline): Promise<string[]> {
+  async function checkedAddresses(target: Server, deadline: Deadline): Promise<string[]> {
     const addresses = await lookUp(target.host, deadline);
     for (const service of ownServices) {
       if (service.port === target.port && (await reaches(service, addresses, deadline))) {
@@ -75,8 +82,7 @@ export function createAddressGuard({ allowNetworks, allowHttp, ownServices }: Ad
     return addresses;
   }
 
-  async function refusalOf(url: string): Promise<string | null> {
-    const target = parseTarget(url);
+  async function serverRefusalOf(target: Server): Promise<string | null> {
     const deadline = new Deadline(SUBMISSION_LOOKUP_MS);
     try {
       await checkedAddresses(target, deadline);
@@ -86,11 +92,11 @@ export function createAddressGuard({ allowNetworks, allowHttp, ownServices }: Ad
       if (error.errorClass === 'ssrf_rejected') return error.message;
       // A receiver may be registered before its name exists, since every attempt checks it again.
       if (target.secure || allowHttp) return null;
-      return `${PLAIN_HTTP_REFUSAL} (${target.host} does not resolve, so it is not known to be in HOOKLINE_ALLOW_NETWORKS)`;
+      return `${insecureRefusalOf(target)} (${target.host} does not resolve, so it is not known to be in HOOKLINE_ALLOW_NETWORKS)`;
     } finally {
       deadline.cancel();
     }
   }
 
-  return { refusalOf, checkedAddresses };
+  return { refusalOf: async (url) => serverRefusalOf(parseTarget(url)), serverRefusalOf, checkedAddresses };
 }

@@ -1,8 +1,9 @@
+import type { BrokerErrorClass } from '../../domain/delivery/outcome';
 import { OwnTrouble } from '../../domain/delivery/own-trouble';
 import { tlsFaultOf } from './tls-faults';
 
 export type FailureClass =
-  'timeout' | 'connect_failed' | 'tls' | 'dns' | 'transport' | 'login_failed' | 'ssrf_rejected';
+  'timeout' | 'connect_failed' | 'tls' | 'dns' | 'transport' | 'login_failed' | 'ssrf_rejected' | BrokerErrorClass;
 
 /**
  * The receiver's failure, on its way up to the caller, which returns it as an outcome.

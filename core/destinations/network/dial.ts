@@ -1,13 +1,13 @@
 import type { Socket } from 'node:net';
 import { blame, CallFailure, codeOf } from './call-failure';
 import { Deadline } from './deadline';
-import type { Target } from '../http/receiver-url';
+import type { Server } from './server';
 import { startTls, type Route } from './route';
 import type { TlsIdentity } from './tls-identity';
 
 export interface DialRequest {
   route: Route;
-  target: Target;
+  target: Server;
   /** The addresses that the guard has checked. No other address is ever tried. */
   addresses: string[];
   identity: TlsIdentity;
@@ -40,7 +40,7 @@ export async function dial(request: DialRequest): Promise<Dialled> {
     request.onReached(address);
     if (!context) return { socket, address };
 
-    const secured = await startTls(socket, target.host, context).catch((error) => {
+    const secured = await startTls(socket, target, context).catch((error) => {
       socket.destroy();
       throw timeUp.signal.aborted
         ? new CallFailure('connect_failed', `The TLS handshake with ${target.host} did not end in time`)

@@ -1,5 +1,5 @@
 import type { Reach } from '../destination';
-import type { Target } from '../http/receiver-url';
+import type { Server } from './server';
 import type { AddressGuard } from './address-guard';
 import { CallFailure } from './call-failure';
 import { Deadline } from './deadline';
@@ -8,7 +8,7 @@ import type { Route } from './route';
 import { tlsIdentityOf } from './tls-identity';
 
 /** Opens and closes one TCP connection, without TLS, and says how far it got. */
-export async function reach(guard: AddressGuard, route: Route, target: Target, timeoutMs: number): Promise<Reach> {
+export async function reach(guard: AddressGuard, route: Route, target: Server, timeoutMs: number): Promise<Reach> {
   const deadline = new Deadline(timeoutMs);
   try {
     const { socket } = await dial({

@@ -4,7 +4,8 @@ import net, { type Socket } from 'node:net';
 import tls from 'node:tls';
 import { OwnTrouble } from '../../domain/delivery/own-trouble';
 import { blame, CallFailure, causeOf, shortageOf } from './call-failure';
-import { parseTarget, type Target } from '../http/receiver-url';
+import type { Server } from './server';
+import { parseTarget } from '../http/receiver-url';
 
 /** Opens a byte stream to one address that the guard has checked. Aborting closes whatever was opened. */
 export type Route = (address: string, port: number, signal: AbortSignal) => Promise<Socket>;
@@ -50,10 +51,20 @@ function proxyRoute(proxyUrl: string): Route {
 
 export const routeThrough = (proxyUrl: string | null): Route => (proxyUrl ? proxyRoute(proxyUrl) : directRoute);
 
-/** Starts TLS on an open stream, and holds the server to the name or address in the URL. */
-export async function startTls(socket: Socket, host: string, secureContext?: tls.SecureContext): Promise<Socket> {
+/** Starts TLS on an open stream, and holds the server to its name or address. */
+export async function startTls(
+  socket: Socket,
+  { host, origin }: Server,
+  secureContext?: tls.SecureContext,
+): Promise<Socket> {
   const servername = net.isIP(host) ? undefined : host.replace(/\.$/, '');
-  const secured = tls.connect({ socket, host, servername, secureContext, ALPNProtocols: ['http/1.1'] });
+  const secured = tls.connect({
+    socket,
+    host,
+    servername,
+    secureContext,
+    ...(origin && { ALPNProtocols: ['http/1.1'] }),
+  });
   // An alert that follows the handshake leaves the socket open, and undici would report only the close after it.
   secured.on('error', (error) => secured.destroy(error));
   await once(secured, 'secureConnect');
@@ -67,11 +78,11 @@ function openSocket(host: string, port: number, signal: AbortSignal): Socket {
 /** A socket changes hands several times. An error in between must not crash the process: the next user finds it. */
 function leaveToCurrentUser(): void {}
 
-async function reachProxy({ host, port, secure }: Target, signal: AbortSignal): Promise<Socket> {
-  const socket = openSocket(host, port, signal);
+async function reachProxy(proxy: Server, signal: AbortSignal): Promise<Socket> {
+  const socket = openSocket(proxy.host, proxy.port, signal);
   try {
     await once(socket, 'connect');
-    return secure ? await startTls(socket, host) : socket;
+    return proxy.secure ? await startTls(socket, proxy) : socket;
   } catch (error) {
     throw (
       shortageOf(error) ??

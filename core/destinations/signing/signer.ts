@@ -20,6 +20,7 @@ export function signedMessage(receiver: Receiver, message: Message): SignedMessa
   return {
     eventId,
     eventType,
+    orderingKey: message.orderingKey,
     mediaType,
     traceparent,
     tracestate,

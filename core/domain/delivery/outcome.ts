@@ -1,3 +1,11 @@
+/** How a broker that was reached can fail to take a message. One that refuses the credentials is `login_failed`. */
+export const BROKER_ERROR_CLASSES = [
+  'unroutable',
+  'message_too_large',
+  'message_refused',
+  'broker_unavailable',
+] as const;
+
 /** Why a call that was made did not acknowledge the delivery. */
 export const CALL_ERROR_CLASSES = [
   'http_4xx',
@@ -11,6 +19,7 @@ export const CALL_ERROR_CLASSES = [
   'dns',
   'transport',
   'login_failed',
+  ...BROKER_ERROR_CLASSES,
 ] as const;
 
 /** Why a delivery ended with no call. */
@@ -25,6 +34,7 @@ export const GATE_ERROR_CLASSES = [
 /** With `sender_unavailable`, our own trouble kept the latest call from being made, and the delivery waits. */
 export const ERROR_CLASSES = [...CALL_ERROR_CLASSES, ...GATE_ERROR_CLASSES, 'sender_unavailable'] as const;
 
+export type BrokerErrorClass = (typeof BROKER_ERROR_CLASSES)[number];
 export type GateErrorClass = (typeof GATE_ERROR_CLASSES)[number];
 export type ErrorClass = (typeof ERROR_CLASSES)[number];
 

@@ -66,7 +66,7 @@ function markEchoes(text: string, credential: string, hidden: Uint8Array): void 
   }
 }
 
-function maskEchoes(text: string, credentials: string[]): string {
+export function maskEchoes(text: string, credentials: string[]): string {
   const suspects = credentials.filter((it) => text.includes(it.slice(0, MIN_TOKEN_LENGTH)));
   if (suspects.length === 0) return text;
   const hidden = new Uint8Array(text.length);

@@ -27,9 +27,16 @@ export interface OAuth2Login {
   extra_params?: Record<string, string>;
 }
 
+/** A queue, topic or other place that is not a URL. Its kind, in core/destinations, defines the other fields. */
+export interface DestinationConfig {
+  type: string;
+}
+
 /** How to reach one endpoint. Any field may hold a credential, so the store encrypts the whole. */
 export interface Receiver {
+  /** With a `destination`, its address, which holds no credential and is only for showing. */
   url: string;
+  destination?: DestinationConfig;
   /** The latest URLs that it had before, oldest first, for the log of attempts. */
   earlierUrls?: { version: number; url: string }[];
   headers: Record<string, string>;
@@ -45,6 +52,8 @@ export interface Message {
   eventId: string;
   eventType: string;
   deliveryId: string;
+  /** The event's. On an ordered endpoint, events that have none share the empty key. */
+  orderingKey?: string | null;
   body: string;
   /** `application/json` unless given. */
   mediaType?: string | null;

@@ -3,7 +3,13 @@ import type { Actor } from '../actor';
 import { forbidden, mayReadSecrets } from '../principal';
 import { DEFAULT_MAX_IN_FLIGHT, type Endpoint, reachOf } from './endpoint';
 import { covers, intersect } from '../event/scopes';
+import { isSameJson } from '../json/equality';
 import { stringifyExactJson } from '../json/exact-json';
+import { maskPassword, publicAddressOf } from './url-masks';
+
+/** Whether the endpoint's URL or destination has changed. */
+export const isRetargeted = ({ receiver: before }: Endpoint, { receiver: after }: Endpoint) =>
+  after.url !== before.url || !isSameJson(after.destination ?? null, before.destination ?? null);
 
 /** Whether all that can arrive at the endpoint, pending deliveries included, is within the caller's scopes. */
 function staysInScopes({ scopes }: Actor, before: Endpoint, after: Endpoint): boolean {
@@ -18,6 +24,10 @@ export const coversEndpoint = ({ scopes }: Actor, endpoint: Endpoint) => covers(
 /** Whether the caller may see the endpoint's signing secret, and so also the path and query of its URLs. */
 export const mayReadSecretsOf = (actor: Actor, endpoint: Endpoint) =>
   mayReadSecrets(actor) && coversEndpoint(actor, endpoint);
+
+/** Where the endpoint's messages go, with as much masked as this caller may not see. */
+export const addressShownTo = (actor: Actor, endpoint: Endpoint) =>
+  mayReadSecretsOf(actor, endpoint) ? maskPassword(endpoint.receiver.url) : publicAddressOf(endpoint.receiver);
 
 export function requireCoversEndpoint(actor: Actor, endpoint: Endpoint, field?: string): void {
   if (coversEndpoint(actor, endpoint)) return;
@@ -41,7 +51,7 @@ export function checkRights(actor: Actor, before: Endpoint, after: Endpoint): vo
     throw forbidden("An endpoint can only be moved to a key whose scopes are within this key's own.", 'owner_key_id');
   }
   const aims = {
-    url: after.receiver.url !== before.receiver.url,
+    [after.receiver.destination ? 'destination' : 'url']: isRetargeted(before, after),
     event_types: String(after.settings.event_types) !== String(before.settings.event_types),
     // Which events pass a filter tells what their data holds.
     filter: stringifyExactJson(after.settings.filter) !== stringifyExactJson(before.settings.filter),

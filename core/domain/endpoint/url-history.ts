@@ -9,8 +9,10 @@ export function urlVersionOf({ earlierUrls }: Receiver): number {
   return (earlierUrls?.at(-1)?.version ?? -1) + 1;
 }
 
+/** A new endpoint's receiver starts with an empty URL, which is not kept. */
 export function withUrl(receiver: Receiver, url: string): Receiver {
   if (url === receiver.url) return receiver;
+  if (receiver.url === '') return { ...receiver, url };
   const earlierUrls = [...(receiver.earlierUrls ?? []), { version: urlVersionOf(receiver), url: receiver.url }];
   return { ...receiver, url, earlierUrls: earlierUrls.slice(-MOST_EARLIER_URLS) };
 }

@@ -1,4 +1,5 @@
 // Many receivers put a token in their URL's path or query, so those parts are as secret as the signing secret.
+import type { Receiver } from './receiver';
 
 /** Shown in place of a credential. Sent back in a change, it means "as it is". */
 export const MASK = '***';
@@ -15,6 +16,15 @@ export function maskPassword(url: string): string {
 export function maskUrl(url: string): string {
   const { scheme, credentials, host, path } = urlParts(url);
   return `${scheme}${credentials && `${MASK}@`}${host}${path.length > 1 ? `/${MASK}` : path}`;
+}
+
+/** Where a receiver's messages go, for anyone to read. */
+export const publicAddressOf = ({ url, destination }: Receiver) => (destination ? url : maskUrl(url));
+
+/** The scheme, host and port. Unlike `URL`, it reads any scheme, and a list of hosts. */
+export function originOf(url: string): string {
+  const { scheme, host } = urlParts(url);
+  return scheme + host;
 }
 
 /** The parts of a normalized URL, as they are written in it. `host` includes the port, and `path` the query. */

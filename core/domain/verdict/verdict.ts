@@ -1,6 +1,6 @@
 // A delivery's verdict: did its event arrive, why not, what happens next, and which actions can work.
 import type { ErrorClass } from '../delivery/outcome';
-import { ADVICE } from './advice';
+import { adviceFor } from './advice';
 import type { DeliveryFacts } from './facts';
 import { type NextStep, nextStepOf } from './next-step';
 import { cancelRefusal, type Refusal, replayRefusal, retryRefusal } from './refusals';
@@ -39,7 +39,11 @@ function causeOf({ delivery, endpoint, replay, isErased }: DeliveryFacts): Cause
   }
   if (!error_class) return { code: 'not_tried', detail: 'Nothing has failed.', advice: null };
   const isMoot = endpoint.status === 'deleted' || !!replay?.arrivedAt;
-  return { code: error_class, detail: error_message ?? '', advice: isMoot ? null : (ADVICE[error_class] ?? null) };
+  return {
+    code: error_class,
+    detail: error_message ?? '',
+    advice: isMoot ? null : adviceFor(error_class, endpoint.receiver),
+  };
 }
 
 const actionOf = (refusal: Refusal | null): Action => ({ allowed: !refusal, reason: refusal?.detail ?? null });

@@ -66,6 +66,7 @@ export function createMakeCall({
       eventId: event.id,
       eventType: event.type,
       deliveryId: delivery.id,
+      orderingKey: delivery.ordering_key ?? event.ordering_key,
       body: bodyOf(event, event.data, delivery.envelope === 1),
       mediaType: delivery.envelope ? null : event.raw_media_type,
       attemptNumber: delivery.attempt_count + 1,

@@ -1,5 +1,7 @@
 import { isIP } from 'node:net';
 import { LRUCache } from 'lru-cache';
+import { firstServerOf } from '../../destinations/kinds';
+import type { Server } from '../../destinations/network/server';
 import { DAY } from '../../domain/duration';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
 
@@ -16,13 +18,17 @@ export interface Address {
   needsDns: boolean;
 }
 
-const addresses = new WeakMap<Endpoint, Address>();
+function addressAt(endpoint: Endpoint, { host, port, origin = `${host}:${port}` }: Server): Address {
+  return { endpoint, hostname: host, origin, needsDns: !isIP(host) && !/(^|\.)localhost\.?$/.test(host) };
+}
 
-export function addressOf(endpoint: Endpoint): Address {
+const addresses = new WeakMap<Endpoint, Address | null>();
+
+/** Null for an endpoint to which no connection is made. */
+export function addressOf(endpoint: Endpoint): Address | null {
   if (!addresses.has(endpoint)) {
-    const { hostname, origin } = new URL(endpoint.receiver.url);
-    const needsDns = !isIP(hostname.replaceAll(/[[\]]/g, '')) && !/(^|\.)localhost\.?$/.test(hostname);
-    addresses.set(endpoint, { endpoint, hostname, origin, needsDns });
+    const server = firstServerOf(endpoint.receiver);
+    addresses.set(endpoint, server ? addressAt(endpoint, server) : null);
   }
   return addresses.get(endpoint)!;
 }

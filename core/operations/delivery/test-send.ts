@@ -2,7 +2,7 @@ import { closeCircuit } from '../../dispatch/circuit';
 import type { Actor } from '../../domain/actor';
 import { type Endpoint, isLive } from '../../domain/endpoint/endpoint';
 import { requireCoversEndpoint } from '../../domain/endpoint/rights';
-import { maskUrl } from '../../domain/endpoint/url-masks';
+import { publicAddressOf } from '../../domain/endpoint/url-masks';
 import { bodyOf } from '../../domain/event/event';
 import { newId } from '../../domain/ids';
 import { classify } from '../../domain/delivery/retry';
@@ -41,7 +41,7 @@ function refusedForOwner({ receiver }: Endpoint, now: number): Attempt {
   const error_message =
     'No call was made: the API key that owns the endpoint was revoked or has expired, so its deliveries fail. Give it another owner.';
   const failure = { error_class: 'api_key_inactive', error_message } as const;
-  return { number: 1, started_at: now, url: maskUrl(receiver.url), ...noCall, ...noResponse, ...failure };
+  return { number: 1, started_at: now, url: publicAddressOf(receiver), ...noCall, ...noResponse, ...failure };
 }
 
 /** Sends a sample once. It is not logged and counts toward no rule, but a success closes an open circuit. `data` is JSON text. */

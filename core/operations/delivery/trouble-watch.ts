@@ -52,9 +52,11 @@ export class TroubleWatch {
   /** Our own trouble, if that is why the call failed; null if the outcome is the receiver's. */
   troubleBehind(endpoint: Endpoint, exchange: Exchange): Trouble | null | Promise<Trouble | null> {
     const { outcome, startedAt } = exchange;
-    if (outcome.kind !== 'failed' || exchange.response) this.noteResponse(addressOf(endpoint), startedAt);
+    const address = addressOf(endpoint);
+    if (!address) return null;
+    if (outcome.kind !== 'failed' || exchange.response) this.noteResponse(address, startedAt);
     if (outcome.kind !== 'failed' || !NO_RESPONSE.has(outcome.errorClass)) return null;
-    return this.stalls.spoiled(exchange) ? STALLED : this.check(addressOf(endpoint), outcome.errorClass, exchange);
+    return this.stalls.spoiled(exchange) ? STALLED : this.check(address, outcome.errorClass, exchange);
   }
 
   stop(): void {
@@ -66,7 +68,8 @@ export class TroubleWatch {
     const { store } = this;
     const ids = await lastDeliveredTo(store.db, REMEMBERED.hostsOfATenant, REMEMBERED.tenants);
     for (const { endpoint, queue } of (await readQueues(store, store.db, ids)).values()) {
-      this.noteResponse(addressOf(endpoint), queue.newest_delivered_at!);
+      const address = addressOf(endpoint);
+      if (address) this.noteResponse(address, queue.newest_delivered_at!);
     }
   }
 

@@ -1,6 +1,7 @@
 // The mail that tells a customer that its endpoint was disabled. It may go out later, so it reads the present state.
 import type { Branding } from '../../domain/branding';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
+import { originOf, urlParts } from '../../domain/endpoint/url-masks';
 import type { Rules } from '../../domain/policy/policy';
 import { formatTime } from '../../domain/time';
 
@@ -53,13 +54,14 @@ function stepLines({ endpoint, branding, publicUrl, recentFailure }: Disabling):
 
 export function disablingMail(disabling: Disabling): { subject: string; text: string } {
   const { message, at, endpoint, recentFailure, branding } = disabling;
+  const { url, destination } = endpoint.receiver;
   // The rest of a URL may hold a token.
-  const { host, origin } = new URL(endpoint.receiver.url);
+  const { host } = urlParts(url);
   const lines = [
     message,
     '',
     `Endpoint: ${endpoint.id}`,
-    `Server: ${origin}`,
+    destination ? `Destination: ${url}` : `Server: ${originOf(url)}`,
     ...optionalLine('Description', endpoint.settings.description),
     `Account: ${endpoint.tenant_id}`,
     `Disabled at: ${formatTime(at)}`,
@@ -70,5 +72,8 @@ export function disablingMail(disabling: Disabling): { subject: string; text: st
     ...(branding.name ? ['', branding.name] : []),
   ];
   const brand = branding.name ? `${branding.name} ` : '';
-  return { subject: `Your ${brand}webhook endpoint at ${host} was disabled`, text: `${lines.join('\n')}\n` };
+  return {
+    subject: `Your ${brand}webhook endpoint ${host ? `at ${host}` : endpoint.id} was disabled`,
+    text: `${lines.join('\n')}\n`,
+  };
 }

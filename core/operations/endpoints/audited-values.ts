@@ -1,12 +1,14 @@
+import { maskedDestination } from '../../destinations/kinds';
 import { Masked, type Values } from '../../domain/audit';
 import { chosenSettings, type Endpoint } from '../../domain/endpoint/endpoint';
 import { MASK, maskUrl } from '../../domain/endpoint/url-masks';
 
 /** An endpoint as the audit log shows it. The path and query of a URL count as secrets. */
 export function auditedValues({ status, disabled_reason, locked, policy, ...endpoint }: Endpoint): Values {
-  const { url, earlierUrls: _earlierUrls, headers, secrets, oauth2, tls, ...others } = endpoint.receiver;
+  const { url, destination, earlierUrls: _earlierUrls, headers, secrets, oauth2, tls, ...others } = endpoint.receiver;
   return {
-    url: new Masked(url, maskUrl(url)),
+    url: destination ? null : new Masked(url, maskUrl(url)),
+    ...(destination && { destination: new Masked(destination, maskedDestination(destination)) }),
     status,
     disabled_reason,
     locked,

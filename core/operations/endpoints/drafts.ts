@@ -10,7 +10,7 @@ import {
   type EndpointStatus,
   isLive,
 } from '../../domain/endpoint/endpoint';
-import { checkRights } from '../../domain/endpoint/rights';
+import { checkRights, isRetargeted } from '../../domain/endpoint/rights';
 import { compileFilter } from '../../domain/event/filter';
 import { isSameJson } from '../../domain/json/equality';
 import { newId } from '../../domain/ids';
@@ -24,6 +24,7 @@ import { findKey } from '../../store/queries/accounts/api-keys';
 import type { Reader } from '../../store/database';
 import type { NamedPolicy } from '../../store/queries/events/catalog';
 import { endpointIdOfUid, isEndpointIdTaken } from '../../store/queries/endpoints/endpoints';
+import { withChangedTarget } from './destination-changes';
 import { DEFAULT_OVERLAP_MS } from './secrets';
 import {
   changedReceiver,
@@ -97,8 +98,8 @@ async function changed(context: DraftContext, before: Endpoint, changes: Endpoin
     receiver: changedReceiver(before.receiver, changes),
   };
   checkRights(actor, before, endpoint);
-  if (actor.role !== 'admin' && endpoint.receiver.url !== before.receiver.url) {
-    refuseCarriedCredentials(before.receiver, changes);
+  if (actor.role !== 'admin' && isRetargeted(before, endpoint)) {
+    refuseCarriedCredentials(before.receiver, endpoint.receiver, changes);
     // The operator trusted the old address with personal data, not the new one.
     endpoint.settings.pii_enabled = false;
   }
@@ -117,7 +118,6 @@ async function changed(context: DraftContext, before: Endpoint, changes: Endpoin
 }
 
 export type NewEndpoint = EndpointChanges & {
-  url: string;
   id?: string | null;
   tenant_id?: string | null;
   secret?: string | null;
@@ -160,7 +160,7 @@ export async function draftEndpoint(context: DraftContext, tenantId: string, giv
     status_changed_at: now,
     policy: context.defaultPolicy,
     settings: DEFAULT_SETTINGS,
-    receiver: { url: given.url, headers: {}, secrets: [], oauth2: null, tls: null },
+    receiver: withChangedTarget({ url: '', headers: {}, secrets: [], oauth2: null, tls: null }, given),
     ...(await ownerFor(context, tenantId, actor.role === 'tenant' && actor.type === 'api_key' ? actor.key_id : null)),
   };
   const { endpoint, policy } = await changed(context, blank, given);

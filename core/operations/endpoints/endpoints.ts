@@ -3,7 +3,7 @@ import type { Actor } from '../../domain/actor';
 import { DEFAULT_TENANT, tenantNamedBy, tenantNotFound } from '../../domain/principal';
 import type { EndpointStatus } from '../../domain/endpoint/endpoint';
 import type { AddressGuard } from '../../destinations/network/address-guard';
-import { maskUrl } from '../../domain/endpoint/url-masks';
+import { originOf, publicAddressOf } from '../../domain/endpoint/url-masks';
 import type { Transaction } from '../../store/database';
 import { holdPolicy } from '../../store/queries/events/policies';
 import { writeEndpoint } from '../../store/queries/endpoints/endpoints';
@@ -57,7 +57,7 @@ export async function createEndpoint(
     reviseTenant(tx, tenantId);
     await requireFewInactive(tx, tenant);
     if (endpoint.status === 'active') await requirePlaceInQuota(tx, tenant);
-    writeEndpoint(tx, store.cipher, endpoint, maskUrl(endpoint.receiver.url));
+    writeEndpoint(tx, store.cipher, endpoint, publicAddressOf(endpoint.receiver));
     insertQueue(tx, endpoint);
     markHealthChanged(tx, [endpoint.id], now);
     const view = (await readQueues(store, tx, [endpoint.id])).get(endpoint.id)!;
@@ -91,7 +91,7 @@ export async function changeEndpoint(
 /** Its row stays, for the log and for the deliveries that are yet to fail. Its credentials and labels do not. */
 export async function deleteEndpoint(store: Store, actor: Actor, id: string): Promise<void> {
   await editEndpoint(store, actor, 'endpoint.deleted', id, async (work, view, tenant) => {
-    const url = new URL(view.endpoint.receiver.url).origin;
+    const url = originOf(view.endpoint.receiver.url);
     const settings = { ...view.endpoint.settings, description: '', metadata: {}, filter: null, tags: null };
     view.endpoint = {
       ...view.endpoint,

@@ -1,4 +1,4 @@
-import { maskUrl } from '../../domain/endpoint/url-masks';
+import { publicAddressOf } from '../../domain/endpoint/url-masks';
 import type { Action } from '../../domain/actions';
 import type { Actor } from '../../domain/actor';
 import { differenceOf } from '../../domain/audit';
@@ -69,7 +69,7 @@ export async function editEndpoint(
 
 /** Stores the endpoint, and makes every process read it again before its next attempt. */
 export function reviseEndpoint({ store, tx }: QueueWork, view: QueueView, endpoint: Endpoint): void {
-  writeEndpoint(tx, store.cipher, endpoint, maskUrl(endpoint.receiver.url));
+  writeEndpoint(tx, store.cipher, endpoint, publicAddressOf(endpoint.receiver));
   view.endpoint = endpoint;
   view.queue.revision = newId('rev');
 }

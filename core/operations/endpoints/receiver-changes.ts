@@ -1,22 +1,21 @@
 // How a request changes the part of an endpoint that holds credentials.
 import { invalid, Problem } from '../../domain/problem';
 import type { Receiver, SigningMethod } from '../../domain/endpoint/receiver';
-import { withUrl } from '../../domain/endpoint/url-history';
-import { MASK, maskPassword, maskUrl, urlParts } from '../../domain/endpoint/url-masks';
+import { MASK, maskPassword, maskUrl, originOf, urlParts } from '../../domain/endpoint/url-masks';
 import { signsWithEd25519, type Wire } from '../../domain/signing/wire';
 import type { AddressGuard } from '../../destinations/network/address-guard';
 import { headerRefusal } from '../../destinations/http/custom-headers';
 import { cleanedTls, tlsRefusal } from '../../destinations/network/pem';
 import { normalizeUrl } from '../../destinations/http/receiver-url';
 import { currentSecret, newSecret, publicKeyOf, secretRefusal } from '../../destinations/signing/secrets';
+import { checkTarget, type TargetChanges, withChangedTarget } from './destination-changes';
 
 const MOST_LIVE_SECRETS = 10;
 export const MOST_HEADERS = 50;
 
 type TokenParams = Record<string, string>;
 
-export interface ReceiverChanges {
-  url?: string;
+export interface ReceiverChanges extends TargetChanges {
   headers?: Record<string, string> | null;
   /** In place of `headers`: sets these, removes those that are null, and keeps the rest. */
   headerPatch?: Record<string, string | null>;
@@ -30,7 +29,7 @@ export interface ReceiverChanges {
   tls?: { ca?: string | null; cert?: string | null; key?: string } | null;
 }
 
-const isSameServer = (url: string, other: string) => new URL(url).origin === new URL(other).origin;
+const isSameServer = (url: string, other: string) => originOf(url) === originOf(other);
 
 async function checkedUrl(
   guard: AddressGuard,
@@ -38,6 +37,7 @@ async function checkedUrl(
   before: string | undefined,
   field: string,
 ): Promise<string> {
+  if (text === before) return before;
   let url: string;
   try {
     url = normalizeUrl(text);
@@ -54,14 +54,15 @@ async function checkedUrl(
   return url;
 }
 
-/** Normalizes and checks the URLs. It resolves their names, so it belongs before a transaction. */
+/** Normalizes and checks the URLs, and a destination's servers. It resolves their names, so it belongs before a transaction. */
 export async function withCheckedUrls<Changes extends ReceiverChanges>(
   guard: AddressGuard,
   changes: Changes,
   before?: Receiver,
 ) {
+  await checkTarget(guard, changes, before);
   const checked = { ...changes };
-  if (changes.url !== undefined) checked.url = await checkedUrl(guard, changes.url, before?.url, 'url');
+  if (changes.url != null) checked.url = await checkedUrl(guard, changes.url, before?.url, 'url');
   if (changes.oauth2) {
     const token_url = await checkedUrl(guard, changes.oauth2.token_url, before?.oauth2?.token_url, 'oauth2.token_url');
     checked.oauth2 = { ...changes.oauth2, token_url };
@@ -122,22 +123,26 @@ function changedTls(before: Receiver['tls'], given: NonNullable<ReceiverChanges[
 }
 
 export function changedReceiver(before: Receiver, changes: ReceiverChanges): Receiver {
-  const { url, headerPatch, oauth2, tls } = changes;
+  const { headerPatch, oauth2, tls } = changes;
   const headers = headerPatch ? patchedHeaders(before.headers, headerPatch) : changes.headers;
-  return {
-    ...withUrl(before, url ?? before.url),
+  const receiver = {
+    ...withChangedTarget(before, changes),
     headers: headers === undefined ? before.headers : changedHeaders(before.headers, headers ?? {}),
     oauth2: oauth2 === undefined ? before.oauth2 : oauth2 && changedOauth2(before.oauth2, oauth2),
     tls: tls === undefined ? before.tls : tls && changedTls(before.tls, tls),
   };
+  if (receiver.destination && receiver.oauth2)
+    throw invalid('oauth2', 'is only for an endpoint with a url: set it to null');
+  return receiver;
 }
 
 /** Throws a Problem if stored credentials would follow the URL to another server, whose owner could read them. */
 export function refuseCarriedCredentials(
   before: Receiver,
-  { url = before.url, headers, oauth2 }: ReceiverChanges,
+  after: Receiver,
+  { headers, oauth2 }: ReceiverChanges,
 ): void {
-  if (isSameServer(before.url, url)) return;
+  if (isSameServer(before.url, after.url)) return;
   const refusal = (field: string) => invalid(field, 'is not carried to another server: give it again, or remove it');
   const carried = Object.entries(headers === undefined ? before.headers : (headers ?? {})).find(
     ([, value]) => headers === undefined || value === MASK,
