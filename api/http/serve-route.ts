@@ -95,8 +95,11 @@ export function serveRoute(api: RequestRules, route: Route, shared: Services) {
       return outcome.response;
     }
 
-    const rendered = await (route.waitsOutside ? respond() : admission.inTurn(respond));
-    admission.sending(rendered.text?.length ?? 0);
-    send(response, rendered);
+    async function respondAndSend(): Promise<void> {
+      const rendered = await respond();
+      admission.sending(rendered.text?.length ?? 0);
+      send(response, rendered);
+    }
+    await (route.waitsOutside ? respondAndSend() : admission.inTurn(respondAndSend));
   };
 }

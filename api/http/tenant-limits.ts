@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { SECOND } from '../../core/domain/duration';
 import type { Principal } from '../../core/domain/principal';
 import { Problem } from '../../core/domain/problem';
+import { TenantTurns } from './tenant-turns';
 
 export interface RequestLimits {
   /** Requests that are being read, waiting, running or being sent. */
@@ -17,8 +18,6 @@ export interface RequestLimits {
 const BURST_SECONDS = 10;
 /** A request counts as one more for each this many bytes of its body and its response. */
 const BYTES_AS_A_REQUEST = 64 * 1024;
-/** Of a tenant's open requests, this many work with the store at a time, and the others wait their turn. */
-const RUNNING_AT_ONCE = 2;
 /** A response is dropped when its reader has taken nothing for this long. */
 const STALLED_MS = 30 * SECOND;
 const MOST_TENANTS = 100_000;
@@ -36,8 +35,7 @@ interface Usage {
   open: number;
   /** Of responses that their readers have not taken yet. */
   unsentBytes: number;
-  running: number;
-  waiting: (() => void)[];
+  turns: TenantTurns;
   /** A token bucket, which a large response can overdraw. */
   tokens: number;
   filledAt: number;
@@ -63,8 +61,7 @@ export function createTenantLimits({ atOnce, perSecond, limitPublishers }: Reque
     memoMethod: () => ({
       open: 0,
       unsentBytes: 0,
-      running: 0,
-      waiting: [],
+      turns: new TenantTurns(),
       tokens: burst,
       filledAt: performance.now(),
     }),
@@ -101,19 +98,12 @@ export function createTenantLimits({ atOnce, perSecond, limitPublishers }: Reque
       usage.unsentBytes -= unsentBytes;
     });
 
-    async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-      if (usage.running < RUNNING_AT_ONCE) usage.running++;
-      else await new Promise<void>((resolve) => usage.waiting.push(resolve));
-      try {
+    const inTurn: Admission['inTurn'] = (work) =>
+      usage.turns.run(async () => {
         if (response.closed) throw new Problem('malformed_request', 'The connection has closed.');
         requireRoom(usage, 0);
-        return await work();
-      } finally {
-        const next = usage.waiting.shift();
-        if (next) next();
-        else usage.running--;
-      }
-    }
+        return work();
+      });
 
     return {
       // Publishes are cheap only because many share one commit.

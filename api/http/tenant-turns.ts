@@ -1,0 +1,53 @@
+import { performance } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Semaphore } from 'async-mutex';
+
+const RUNNING_AT_ONCE = 2;
+/** The most of the main thread's time that one tenant's requests get in the long run. */
+const SHARE_OF_TIME = 1 / 5;
+/** The working time that a quiet tenant saves up, and the most that a busy one can owe. */
+const MOST_CREDIT_MS = 200;
+
+/** The clock, the time for which the event loop has not been idle, and a way to wait. Tests replace them. */
+const REAL_TIME = {
+  nowMs: () => performance.now(),
+  busyMs: () => performance.eventLoopUtilization().active,
+  sleep: (ms: number): Promise<void> => sleep(ms),
+};
+
+/**
+ * Runs one tenant's requests a few at a time, and pauses between them once they have used more than their share of the
+ * process. They are charged by time, so it holds whatever makes a request costly. Waiting for the store is free.
+ */
+export class TenantTurns {
+  private readonly turns = new Semaphore(RUNNING_AT_ONCE);
+  private running = 0;
+  private creditMs = MOST_CREDIT_MS;
+  private settled = { nowMs: 0, busyMs: 0 };
+
+  constructor(private readonly time = REAL_TIME) {}
+
+  run<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.turns.runExclusive(async () => {
+      this.settle();
+      if (this.creditMs < 0) await this.time.sleep(-this.creditMs / SHARE_OF_TIME);
+      this.settle();
+      this.running++;
+      try {
+        return await work();
+      } finally {
+        this.settle();
+        this.running--;
+      }
+    });
+  }
+
+  /** Adds the credit that was earned since the last call, and takes off the time that was used. */
+  private settle(): void {
+    const [nowMs, busyMs] = [this.time.nowMs(), this.time.busyMs()];
+    const earnedMs = (nowMs - this.settled.nowMs) * SHARE_OF_TIME;
+    const usedMs = this.running > 0 ? busyMs - this.settled.busyMs : 0;
+    this.creditMs = Math.max(-MOST_CREDIT_MS, Math.min(MOST_CREDIT_MS, this.creditMs + earnedMs - usedMs));
+    this.settled = { nowMs, busyMs };
+  }
+}
