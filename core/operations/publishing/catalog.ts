@@ -1,6 +1,6 @@
 import type { Actor } from '../../domain/actor';
 import { differenceOf } from '../../domain/audit';
-import { checkData } from '../../domain/event/schema/compile';
+import { checkData, compileEventSchema } from '../../domain/event/schema/compile';
 import type { NotEnforced } from '../../domain/event/schema/normalize';
 import { RESERVED_TYPE_PREFIX } from '../../domain/event/scopes';
 import { parseExactJson, stringifyExactJson } from '../../domain/json/exact-json';
@@ -90,7 +90,7 @@ function declared(id: string, before: EventType | undefined, given: Declaration,
 }
 
 /** Throws a Problem for a bad schema, or an example that breaks it. */
-function checkSchema(store: Store, { id, json_schema, example }: EventType): NotEnforced[] {
+function checkSchema({ id, json_schema, example }: EventType): NotEnforced[] {
   if (json_schema === null) return [];
   if (id.startsWith(RESERVED_TYPE_PREFIX)) {
     throw invalid(
@@ -98,7 +98,7 @@ function checkSchema(store: Store, { id, json_schema, example }: EventType): Not
       `the prefix "${RESERVED_TYPE_PREFIX}" is reserved for Hookline's own events, which take no schema`,
     );
   }
-  const schema = store.catalogs.compiled(json_schema);
+  const schema = compileEventSchema(json_schema);
   const violation = example !== null && checkData(schema, { data: example, value: JSON.parse(example) }, 'example');
   if (violation) throw violation;
   return schema.notEnforced;
@@ -118,7 +118,7 @@ export function editEventType(store: Store, actor: Actor, name: string, edit: (b
 
 /** Also gives the parts of the type's schema that events will not be checked against. */
 export async function putEventType(store: Store, actor: Actor, name: string, declaration: Declaration) {
-  const notEnforced = checkSchema(store, declared(name, undefined, declaration, 0));
+  const notEnforced = checkSchema(declared(name, undefined, declaration, 0));
   return { ...(await editEventType(store, actor, name, () => declaration)), notEnforced };
 }
 
@@ -127,7 +127,7 @@ export async function previewEventType(store: Store, name: string, declaration: 
   const before = await findEventType(store.db, name);
   const type = declared(name, before, declaration, 0);
   const values = { before: before ? declarationOf(before) : null, after: declarationOf(type) };
-  if (differenceOf(values.before, values.after)) checkSchema(store, type);
+  if (differenceOf(values.before, values.after)) checkSchema(type);
   return values;
 }
 

@@ -1,12 +1,11 @@
 import type { Subscription } from '../../domain/endpoint/endpoint';
 import { acceptanceTime, type Event, nextSeq } from '../../domain/event/event';
-import { checkData, checkTogether, type EventSchema } from '../../domain/event/schema/compile';
-import { cpuTimeMs } from '../../domain/event/schema/time-limit';
 import { newId } from '../../domain/ids';
 import { tenantNotFound } from '../../domain/principal';
 import { Problem } from '../../domain/problem';
 import type { Transaction } from '../../store/database';
 import { lockTenantHeads, TENANT_SEQUENCES, type TenantHead } from '../../store/queries/accounts/tenants';
+import type { Catalog } from '../../store/queries/events/catalog';
 import { insertEvents } from '../../store/queries/events/events';
 import type { Store } from '../../store/store';
 import { EventNames } from './event-names';
@@ -14,6 +13,7 @@ import type { Planned } from './fan-out';
 import { byTenant, type Filtered, hasFilter, isSubscribed, passesFilter } from './filtering';
 import type { NewEvent, Outcome, Receipt } from './new-event';
 import { findRepeats, outcomeOfRepeat } from './repeats';
+import type { Checked } from './schema-checks';
 
 /** One publisher's events. */
 export interface Submission {
@@ -21,8 +21,9 @@ export interface Submission {
   /** One event at fault refuses them all. */
   isAtomic: boolean;
   filtered: Filtered;
-  /** The filters were read during this publish. A later change of them counts as made after it, so it cannot stall. */
-  areFiltersFresh: boolean;
+  checked: Checked;
+  /** The filters and schemas were read during this publish. A later change counts as made after it, so it cannot stall. */
+  isFresh: boolean;
 }
 
 interface Tenant {
@@ -35,44 +36,29 @@ interface Tenant {
   accepted: Map<string, { event: Event; receipt: Receipt }>;
 }
 
-/** Nothing else runs while one publisher's events are checked against schemas that are too slow to check together. */
-const CHECKING_LIMIT_MS = 3000;
-
-const dataField = ({ fieldPrefix }: NewEvent) => `${fieldPrefix}data`;
-
 /** Decides, under their tenants' locks, which events one commit accepts and which endpoints each one matches. */
 export class Intake {
   private readonly accepted: Event[] = [];
-  private readonly checked: Map<NewEvent, Problem | null>;
 
   private constructor(
     private readonly tenants: Map<string, Tenant>,
-    /** The new events whose type has a schema. */
-    private readonly schemas: Map<NewEvent, EventSchema>,
+    /** Undefined when none of the tenants exists. */
+    readonly schemas: Catalog['schemas'] | undefined,
     private readonly now: number,
-  ) {
-    this.checked = checkTogether([...schemas.keys()], (event) =>
-      schemas.get(event)!.violationOf(event, dataField(event)),
-    );
-  }
+  ) {}
 
   static async lock(store: Store, tx: Transaction, events: NewEvent[]): Promise<Intake> {
     const eventsOf = byTenant(events);
     const heads = await lockTenantHeads(tx, [...eventsOf.keys()]);
     const catalog = heads[0] && (await store.catalogs.current(tx, heads[0].catalog_revision));
-    const schemas = new Map<NewEvent, EventSchema>();
     const tenants = heads.map(async (head): Promise<[string, Tenant]> => {
       const its = eventsOf.get(head.id)!;
       const subscriptions = await store.endpoints.subscriptionsOf(tx, head);
       const repeats = await findRepeats(tx, head.id, its);
       const names = await EventNames.read(tx, head.id, its, store.clock.now());
-      for (const event of its) {
-        const schema = repeats.has(event) ? undefined : catalog!.schemas.get(event.type);
-        if (schema !== undefined) schemas.set(event, store.catalogs.compiled(schema));
-      }
       return [head.id, { head, subscriptions, repeats, names, accepted: new Map() }];
     });
-    return new Intake(new Map(await Promise.all(tenants)), schemas, store.clock.now());
+    return new Intake(new Map(await Promise.all(tenants)), catalog?.schemas, store.clock.now());
   }
 
   /** The tenant's endpoints, as they are under its lock. */
@@ -85,23 +71,24 @@ export class Intake {
     return tenants.filter((it) => it.subscriptions.some((to) => to.settings.ordered)).map(({ head }) => head.id);
   }
 
-  /** False when filters must be applied again, as a tenant that has some has changed its endpoints. */
-  takesFilters({ events, filtered, areFiltersFresh }: Submission): boolean {
-    const isCurrent = (tenantId: string) => {
-      const endpoints = this.endpointsOf(tenantId);
-      return filtered.applied.get(tenantId) === endpoints || !endpoints?.some(hasFilter);
+  /** False when the events must be filtered and checked again, as a filter or a schema that concerns them has changed. */
+  isUpToDate({ events, filtered, checked, isFresh }: Submission): boolean {
+    const hasSameFilters = ({ tenant_id }: NewEvent) => {
+      const endpoints = this.endpointsOf(tenant_id);
+      return filtered.applied.get(tenant_id) === endpoints || !endpoints?.some(hasFilter);
     };
-    return areFiltersFresh || [...new Set(events.map((event) => event.tenant_id))].every(isCurrent);
+    const hasSameSchema = ({ type }: NewEvent) => !this.schemas || this.schemas.get(type) === checked.schemas.get(type);
+    return isFresh || events.every((event) => hasSameFilters(event) && hasSameSchema(event));
   }
 
   /** Throws a Problem, having accepted none of the events, when the submission is refused as a whole. */
-  accept({ events, isAtomic, filtered }: Submission): { outcomes: Outcome[]; planned: Planned[] } {
+  accept({ events, isAtomic, filtered, checked }: Submission): { outcomes: Outcome[]; planned: Planned[] } {
     const firstOfOurs = this.accepted.length;
     const planned: Planned[] = [];
-    const check = this.newChecker();
     try {
       const outcomes = events.map((event) => {
-        const outcome = this.earlierOutcome(event) ?? check(event) ?? this.add(event, filtered, planned);
+        const outcome =
+          this.earlierOutcome(event) ?? checked.violations.get(event) ?? this.add(event, filtered, planned);
         if (isAtomic && outcome instanceof Problem) throw outcome;
         return outcome;
       });
@@ -129,19 +116,6 @@ export class Intake {
     const inThisCommit = given.id === undefined ? undefined : tenant.accepted.get(given.id);
     if (inThisCommit) return outcomeOfRepeat(given, inThisCommit.event, inThisCommit.receipt);
     return tenant.repeats.get(given) ?? tenant.names.outcomeOf(given);
-  }
-
-  /** Gives the function that tells how an event of one submission breaks its schema. */
-  private newChecker(): (event: NewEvent) => Problem | null {
-    let deadline: number | undefined;
-    return (event) => {
-      const schema = this.schemas.get(event);
-      if (!schema || this.checked.has(event)) return this.checked.get(event) ?? null;
-      deadline ??= cpuTimeMs() + CHECKING_LIMIT_MS;
-      if (cpuTimeMs() <= deadline) return checkData(schema, event, dataField(event));
-      const detail = 'Checking these events against their schemas takes too long. Publish fewer at once.';
-      throw new Problem('too_large', detail, 'events');
-    };
   }
 
   private add(given: NewEvent, filtered: Filtered, planned: Planned[]): Receipt {

@@ -8,6 +8,7 @@ import { Division, type PutOff, writeDeliveries, writeOldestPutOff } from './fan
 import { createFiltering } from './filtering';
 import { Intake, type Submission } from './intake';
 import type { NewEvent, Outcome, Receipt } from './new-event';
+import { type Checked, createSchemaChecks } from './schema-checks';
 
 /** Both functions resolve once the events are on disk. */
 export interface Publish {
@@ -19,8 +20,8 @@ export interface Publish {
 
 type EndpointsOf = (tenantId: string) => Subscription[] | undefined;
 type Accepted = { outcomes: Outcome[]; putOff: PutOff };
-/** Nothing was stored, as the filters that were applied are out of date. These are the current ones. */
-type FiltersChanged = { endpointsOf: EndpointsOf };
+/** Nothing was stored, as the filters or schemas that were applied are out of date. These are the current ones. */
+type OutOfDate = { endpointsOf: EndpointsOf; schemas: Checked['schemas'] | undefined };
 
 /** A commit takes about this many events, a large one counting for several. */
 const COMMIT_WEIGHT = 500;
@@ -35,8 +36,9 @@ export function createPublish({ store, launcher }: { store: Store; launcher: () 
       submissions.flatMap(({ events }) => events),
     );
     const division = await Division.begin(tx, intake.tenantsWithOrderedEndpoints());
-    const results = submissions.map((submission): Accepted | FiltersChanged | Problem => {
-      if (!intake.takesFilters(submission)) return { endpointsOf: (tenantId) => intake.endpointsOf(tenantId) };
+    const results = submissions.map((submission): Accepted | OutOfDate | Problem => {
+      if (!intake.isUpToDate(submission))
+        return { endpointsOf: (id) => intake.endpointsOf(id), schemas: intake.schemas };
       try {
         const { outcomes, planned } = intake.accept(submission);
         return { outcomes, putOff: division.add(planned) };
@@ -53,17 +55,22 @@ export function createPublish({ store, launcher }: { store: Store; launcher: () 
     };
   }
 
-  const share = sharingCommits<Submission, Accepted | FiltersChanged>(store.db, commit, {
+  const share = sharingCommits<Submission, Accepted | OutOfDate>(store.db, commit, {
     maxWeight: COMMIT_WEIGHT,
     weightOf,
   });
   const applyFilters = createFiltering();
+  const checkSchemas = createSchemaChecks();
 
-  /** Filters are first applied as this process last read them, which saves a query unless they have changed. */
-  async function submit(events: NewEvent[], isAtomic: boolean, current?: EndpointsOf): Promise<Accepted> {
-    const filtered = await applyFilters(events, current ?? ((id) => store.endpoints.lastSubscriptionsOf(id)));
-    const result = await share({ events, isAtomic, filtered, areFiltersFresh: current !== undefined });
-    return 'outcomes' in result ? result : submit(events, isAtomic, result.endpointsOf);
+  /** Filters and schemas are first applied as this process last read them, which saves a query unless they have changed. */
+  async function submit(events: NewEvent[], isAtomic: boolean, current?: OutOfDate): Promise<Accepted> {
+    const checked = await checkSchemas(events, current?.schemas ?? store.catalogs.lastSchemas());
+    const filtered = await applyFilters(
+      events,
+      current?.endpointsOf ?? ((id) => store.endpoints.lastSubscriptionsOf(id)),
+    );
+    const result = await share({ events, isAtomic, filtered, checked, isFresh: current !== undefined });
+    return 'outcomes' in result ? result : submit(events, isAtomic, result);
   }
 
   let writing = Promise.resolve(0);

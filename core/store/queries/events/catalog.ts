@@ -1,6 +1,4 @@
 import { createHash } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
-import { compileEventSchema, type EventSchema } from '../../../domain/event/schema/compile';
 import { RESERVED_TYPE_PREFIX } from '../../../domain/event/scopes';
 import { newId } from '../../../domain/ids';
 import { type Policy, type Rules, rulesOf } from '../../../domain/policy/policy';
@@ -68,10 +66,6 @@ async function loadCatalog(reader: Reader, revision: string): Promise<Catalog> {
 export class CatalogCache {
   private latest: Catalog | null = null;
   private readonly versions = new Map<string, Rules>();
-  private readonly schemas = new LRUCache<string, EventSchema>({
-    max: 1000,
-    memoMethod: (schema) => compileEventSchema(schema),
-  });
 
   /** Pass the revision when a query has just given it, and no further query is needed while it is unchanged. */
   async current(reader: Reader, knownRevision?: string): Promise<Catalog> {
@@ -100,8 +94,8 @@ export class CatalogCache {
     return this.versions.get(version)!;
   }
 
-  /** Takes a schema's JSON text. Throws a Problem if it is not a valid one. */
-  compiled(schema: string): EventSchema {
-    return this.schemas.memo(schema);
+  /** The schemas as this process last read them, which may be out of date. */
+  lastSchemas(): Catalog['schemas'] {
+    return this.latest?.schemas ?? new Map();
   }
 }
