@@ -52,7 +52,7 @@ test('an expired key is not rotated until it is given a new life', async () => {
 
 describe.each(DIALECTS)('on %s', (dialect) => {
   test("portal links are revoked one by one, or all of a tenant's at once", async () => {
-    const { api, apiAs } = await startApi(dialect);
+    const { api, apiAs, skip } = await startApi(dialect);
     const links = [];
     for (const tenant of ['default', 'default', 'operator'])
       links.push(await api.post(`/v1/tenants/${tenant}/portal-links`));
@@ -66,6 +66,13 @@ describe.each(DIALECTS)('on %s', (dialect) => {
     expect(await statuses()).toEqual([401, 200, 200, 200]);
     await api.delete('/v1/tenants/default/portal-links');
     expect(await statuses()).toEqual([401, 401, 200, 200]);
+
+    // Only the order of the calls counts, even if the clock is set back between them.
+    skip(-60_000);
+    keys.push(new URL((await api.post('/v1/tenants/default/portal-links')).url).hash.slice(1));
+    expect(await statuses()).toEqual([401, 401, 200, 200, 200]);
+    await api.delete('/v1/tenants/default/portal-links');
+    expect(await statuses()).toEqual([401, 401, 200, 200, 401]);
   });
 
   test('an endpoint gets one alert each time that its owner key ends', async () => {

@@ -1,6 +1,7 @@
 // Which events a recovery sends, and to which endpoints.
 const { ruleActor } = require('../../dist/core/domain/actor');
 const { ADMIN_KEY } = require('../../dist/core/domain/principal');
+const { RESUMED_IN_A_STEP } = require('../../dist/core/operations/recovery/resume');
 const { previewRecovery } = require('../../dist/core/operations/recovery/start');
 const { changeStatus } = require('../../dist/core/operations/endpoints/status');
 const { DIALECTS } = require('../store/stores');
@@ -154,6 +155,30 @@ describe.each(DIALECTS)('on %s', (dialect) => {
       const statuses = await Promise.all(names.map(async (name) => (await s.api.get(its[name].path)).status));
       expect(statuses).toEqual(['disabled', 'active', 'paused', 'disabled']);
       const [entry] = await s.api.list(`/v1/audit?target_id=${its.byRule.id}`);
+      expect(entry).toMatchObject({ action: 'endpoint.resumed', actor: { type: 'admin_key' } });
+    },
+  );
+
+  test.concurrent(
+    'the request resumes only so many endpoints, and the workflow the rest, as the same actor',
+    async () => {
+      const s = await start(dialect);
+      const count = 2 * RESUMED_IN_A_STEP + 1;
+      const endpoints = [];
+      for (const type of numbered(count, 'type')) {
+        const endpoint = await s.addEndpoint('default', { event_types: [type] });
+        await endpoint.publish('dead', { type });
+        await changeStatus(s.store, ruleActor('auto_no_success'), endpoint.id, 'disabled');
+        endpoints.push(endpoint);
+      }
+      const recovery = await s.begin({ resume: true });
+      expect(recovery).toMatchObject({ total: count, resumed_endpoints: RESUMED_IN_A_STEP });
+      // The oldest endpoint is resumed last, and misses one more event meanwhile.
+      await endpoints[0].publish('dead', { type: 'type0' });
+      s.skip(1000);
+      const done = { status: 'completed', replayed: count + 1, resumed_endpoints: count, skipped_endpoints: 0 };
+      expect(await s.run(recovery)).toMatchObject(done);
+      const [entry] = await s.api.list(`/v1/audit?target_id=${endpoints[0].id}`);
       expect(entry).toMatchObject({ action: 'endpoint.resumed', actor: { type: 'admin_key' } });
     },
   );

@@ -149,6 +149,7 @@ const aRecovery = (endpoint, fields) => ({
   cancelled: 0,
   retrying: 0,
   resumed_endpoints: 0,
+  resuming: null,
   skipped_endpoints: 0,
   visited_id: '',
   revisited_id: '',

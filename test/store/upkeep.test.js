@@ -1,6 +1,6 @@
 // The queries that sum counts up, and those that remove what has had its time.
 const { acknowledgeAlert, listAlerts, raiseExhausted } = require('../../dist/core/store/queries/endpoints/alerts');
-const { saveKey } = require('../../dist/core/store/queries/accounts/api-keys');
+const { findKey, saveKey } = require('../../dist/core/store/queries/accounts/api-keys');
 const { insertAttempts } = require('../../dist/core/store/queries/deliveries/attempts');
 const { insertRecovery } = require('../../dist/core/store/queries/recoveries/recoveries');
 const retention = require('../../dist/core/store/queries/upkeep/retention');
@@ -122,10 +122,17 @@ describe.each(DIALECTS)('%s', (dialect) => {
     const before = await Promise.all(tables.map(rowsOf));
     const rollupsBefore = idsOf(await rowsOf('rollups')).filter((id) => !id.startsWith('*'));
     const endpoint = await fill('leaving', 510);
+    await write(db, (tx) => many(510, () => saveKey(tx, aKey({ tenant_id: 'leaving' }))));
+    const keysLeft = async () => (await rowsOf('api_keys')).filter((key) => key.tenant_id === 'leaving');
     expect(await write(db, (tx) => tenantDeletion.closeTenant(tx, 'leaving', 1))).toEqual([endpoint.id]);
     expect(await findTenant(db, 'leaving')).toBeUndefined();
     expect(await tenantDeletion.closedTenantIds(db)).toEqual(['leaving']);
     expect(await tenantDeletion.purgeTenant(db, 'leaving-not')).toBe(false);
+    // The keys stop working at once, and their rows go in steps.
+    const keys = await keysLeft();
+    expect([keys.length, (await findKey(db, keys[0].id)).revoked_at]).toEqual([511, 1]);
+    expect(await tenantDeletion.purgeTenant(db, 'leaving')).toBe(true);
+    expect(await keysLeft()).toHaveLength(11);
     while (await tenantDeletion.purgeTenant(db, 'leaving'));
     expect(await Promise.all(tables.map(rowsOf))).toEqual(before);
     expect(idsOf(await rowsOf('rollups')).filter((id) => !id.startsWith('*'))).toEqual(rollupsBefore);

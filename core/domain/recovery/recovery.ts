@@ -1,3 +1,4 @@
+import type { Actor } from '../actor';
 import { type Delivery, RETRY_STAGES } from '../delivery/delivery';
 import type { Endpoint } from '../endpoint/endpoint';
 
@@ -30,6 +31,12 @@ export interface Criteria {
   resume: boolean;
 }
 
+/** Who asked for endpoints to be resumed, and the cursor of the last one that was looked at. */
+export interface Resuming {
+  actor: Actor;
+  after?: string;
+}
+
 /** What has become of the deliveries that a recovery sent. `retrying` are pending, and wait for another attempt. */
 export const STANDINGS = ['arrived', 'failed', 'cancelled', 'retrying'] as const;
 export type Standing = (typeof STANDINGS)[number];
@@ -48,6 +55,8 @@ export interface Recovery extends Criteria, Record<Standing, number> {
   untracked: number;
   resumed_endpoints: number;
   skipped_endpoints: number;
+  /** Set while there are more endpoints to resume. Nothing is sent until then. */
+  resuming: Resuming | null;
   /** The last endpoint that it has visited for the first time; null once it has visited them all. */
   visited_id: string | null;
   /** The last endpoint to which it came back for more. */

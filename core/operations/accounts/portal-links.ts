@@ -36,8 +36,8 @@ export function createPortalLink(
 export function revokePortalLinks(store: Store, actor: Actor, tenant_id: string): Promise<void> {
   return change(store, actor, 'portal_link.revoked_all', async (tx, now) => {
     if (!(await lockTenant(tx, tenant_id))) throw notFound('tenant', tenant_id);
-    const after = { revoked: await revokePortalLinksOf(tx, tenant_id, now) };
-    return { result: undefined, target_id: tenant_id, tenant_id, after };
+    revokePortalLinksOf(tx, tenant_id, now);
+    return { result: undefined, target_id: tenant_id, tenant_id };
   });
 }
 

@@ -7,6 +7,7 @@ import { countStillQueued } from '../../store/queries/recoveries/candidates';
 import { findRecovery, lockRecoveries, RECOVERY_PROGRESS } from '../../store/queries/recoveries/recoveries';
 import type { Store } from '../../store/store';
 import { obstaclesAt } from './obstacles';
+import { continueResuming } from './resume';
 import { endpointsInAStep, nextEndpoints } from './selection';
 import { sendBatch } from './send-batch';
 import { inTenantTurn } from './tenant-turns';
@@ -49,6 +50,10 @@ async function findRoom(store: Store, recovery: Recovery) {
 
 /** Every endpoint gets a first batch before any gets a second. Gives the deliveries sent, or else why there were none. */
 async function takeStep(store: Store, recovery: Recovery) {
+  if (recovery.resuming) {
+    await continueResuming(store, recovery, recovery.resuming);
+    return { sent: [], obstacle: null };
+  }
   if (recovery.visited_id !== null) {
     const { ids, last } = await nextEndpoints(store, recovery, recovery.visited_id);
     return { sent: await sendBatch(store, recovery, ids, { visited_id: last }), obstacle: null };

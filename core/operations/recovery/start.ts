@@ -1,5 +1,4 @@
 import type { Actor } from '../../domain/actor';
-import type { Endpoint } from '../../domain/endpoint/endpoint';
 import { newId } from '../../domain/ids';
 import { OPERATOR_TENANT, tenantNotFound } from '../../domain/principal';
 import { invalid, Problem } from '../../domain/problem';
@@ -7,17 +6,14 @@ import { type Criteria, type Recovery, type Selection, shouldResume, WAKE_NOW } 
 import { formatTime } from '../../domain/time';
 import type { Reader } from '../../store/database';
 import { lockTenantHeads } from '../../store/queries/accounts/tenants';
-import { readQueues } from '../../store/queries/endpoints/queues';
 import { newestStoredAt } from '../../store/queries/recoveries/candidates';
 import { countRunningRecoveries, insertRecovery } from '../../store/queries/recoveries/recoveries';
 import type { Store } from '../../store/store';
 import { endpointFor, tenantFor } from '../accounts/access';
 import { change, requireRight } from '../change';
 import { requireActive } from '../delivery/replay';
-import { editEndpoint } from '../endpoints/lock';
-import { applyStatus } from '../endpoints/status';
 import { countRecovery, type RecoveryCount } from './count';
-import { nextEndpoints } from './selection';
+import { resumeSome } from './resume';
 
 /** For each tenant, and as many again that span all tenants. */
 export const MOST_RUNNING_RECOVERIES = 20;
@@ -65,45 +61,22 @@ async function requireRoom(reader: Reader, { tenant_id }: Criteria): Promise<voi
   throw new Problem('too_many_recoveries', detail);
 }
 
-/** False if the endpoint stays as it is. Among many, one that cannot be resumed, as for its quota, is left out. */
-async function resume(store: Store, actor: Actor, criteria: Criteria, { id }: Endpoint): Promise<boolean> {
-  // The request's idempotency key stands for the recovery, which is made only afterwards.
-  const { idempotency: _, ...withoutKey } = actor;
-  try {
-    const { endpoint } = await editEndpoint(store, withoutKey, 'endpoint.resumed', id, async (work, view, tenant) => {
-      if (shouldResume(criteria, view.endpoint)) await applyStatus(work, view, tenant, actor, 'active');
-    });
-    return endpoint.status === 'active';
-  } catch (error) {
-    if (error instanceof Problem && criteria.endpoint_id === null) return false;
-    throw error;
-  }
-}
-
-async function resumeDisabled(store: Store, actor: Actor, criteria: Criteria): Promise<number> {
-  let resumed = 0;
-  for (let afterId: string | null = ''; afterId !== null;) {
-    const { ids, last } = await nextEndpoints(store, criteria, afterId);
-    for (const { endpoint } of (await readQueues(store, store.db, ids)).values()) {
-      if (shouldResume(criteria, endpoint) && (await resume(store, actor, criteria, endpoint))) resumed++;
-    }
-    afterId = last;
-  }
-  return resumed;
-}
-
 export async function previewRecovery(store: Store, actor: Actor, request: RecoveryRequest): Promise<RecoveryCount> {
   return countRecovery(store, (await readRequest(store, actor, request)).criteria);
 }
 
-/** Resumes endpoints if asked, counts, and stores the recovery. Its workflow does the sending. */
+/** Begins to resume endpoints if asked, counts, and stores the recovery. Its workflow does the rest. */
 export async function startRecovery(store: Store, actor: Actor, request: RecoveryRequest): Promise<Recovery> {
   requireRight(actor, 'recovery.started');
   const { criteria, endpoint } = await readRequest(store, actor, request);
   if (endpoint && !shouldResume(criteria, endpoint)) requireActive(endpoint);
   await requireRoom(store.db, criteria);
-  const resumed_endpoints = criteria.resume ? await resumeDisabled(store, actor, criteria) : 0;
-  const { total } = await countRecovery(store, { ...criteria, resume: false });
+  // The request's idempotency key stands for the recovery, which is made only afterwards.
+  const { idempotency: _key, ...resumer } = actor;
+  const { resumed, resuming } = criteria.resume
+    ? await resumeSome(store, criteria, { actor: resumer })
+    : { resumed: 0, resuming: null };
+  const { total } = await countRecovery(store, { ...criteria, resume: resuming !== null });
 
   return change(store, actor, 'recovery.started', async (tx, now) => {
     // The lock keeps two requests from both taking the last place.
@@ -122,7 +95,8 @@ export async function startRecovery(store: Store, actor: Actor, request: Recover
       failed: 0,
       cancelled: 0,
       retrying: 0,
-      resumed_endpoints,
+      resumed_endpoints: resumed,
+      resuming,
       skipped_endpoints: 0,
       visited_id: '',
       revisited_id: '',

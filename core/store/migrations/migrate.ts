@@ -8,6 +8,7 @@ import { urlSecrets } from './005-url-secrets';
 import { events } from './006-events';
 import { recoveries } from './007-recoveries';
 import { svix } from './008-svix';
+import { boundedWork } from './009-bounded-work';
 import { type Migration, SORTED_TEXT } from './migration';
 import { readFormat } from './ownership';
 import { byDialect, perDialect, raw, sql } from '../sql';
@@ -22,6 +23,7 @@ export const MIGRATIONS: readonly Migration[] = [
   events,
   recoveries,
   svix,
+  boundedWork,
 ];
 
 export { StoreRefused };

@@ -21,8 +21,14 @@ export interface ApiKey {
 
 type Row = Omit<ApiKey, 'scopes'> & { scopes: string };
 
+/** Deleting a tenant revokes its keys, and revoking all its links those issued before, with no write to their rows. */
+const REVOKED_BY_TENANT = sql`(
+  select coalesce(deleted_at, case when portal = 1 and links_revoked_at > issued_after then links_revoked_at end)
+  from tenants where tenants.id = api_keys.tenant_id)`;
+
 const SELECT = sql`
-  select id, display_name as name, role, tenant_id, scopes, hash, portal, read_only, expires_at, revoked_at
+  select id, display_name as name, role, tenant_id, scopes, hash, portal, read_only, expires_at,
+    coalesce(revoked_at, ${REVOKED_BY_TENANT}) as revoked_at
   from api_keys`;
 
 const fromRow = (row: Row): ApiKey => ({ ...row, scopes: JSON.parse(row.scopes) });
@@ -48,12 +54,11 @@ export async function findKey(reader: Reader, id: string): Promise<ApiKey | unde
 export const findKeyOrLink = (reader: Reader, id: string) => findAnyKey(reader, id);
 export const lockKey = (tx: Transaction, id: string) => findAnyKey(tx, id, FOR_UPDATE);
 
-/** Returns how many links still worked. */
-export async function revokePortalLinksOf(tx: Transaction, tenantId: string, now: number): Promise<number> {
-  const revoked = await tx.all(sql`
-    update api_keys set revoked_at = ${now}
-    where tenant_id = ${tenantId} and portal = 1 and revoked_at is null and expires_at > ${now} returning id`);
-  return revoked.length;
+/** A link keeps the tenant's `links_revoked_at` from when it was issued. That only grows, whatever the clocks say. */
+export function revokePortalLinksOf(tx: Transaction, tenantId: string, now: number): void {
+  tx.run(sql`
+    update tenants set links_revoked_at = case when links_revoked_at < ${now} then ${now} else links_revoked_at + 1 end
+    where id = ${tenantId}`);
 }
 
 export async function listKeys(reader: Reader, tenantId: string | null, page: PageRequest): Promise<Page<ApiKey>> {
@@ -72,7 +77,8 @@ export function saveKey(tx: Transaction, key: ApiKey): void {
     insert into api_keys values (
       ${key.id}, ${key.name}, ${key.role}, ${key.tenant_id}, ${JSON.stringify(key.scopes)}, ${key.hash},
       ${key.portal}, ${key.read_only}, ${key.expires_at}, ${key.revoked_at},
-      ${key.portal ? null : (key.revoked_at ?? key.expires_at)}
+      ${key.portal ? null : (key.revoked_at ?? key.expires_at)},
+      coalesce((select links_revoked_at from tenants where id = ${key.tenant_id}), 0)
     ) on conflict (id) do update set display_name = excluded.display_name, scopes = excluded.scopes,
       hash = excluded.hash, expires_at = excluded.expires_at, revoked_at = excluded.revoked_at,
       alert_at = case

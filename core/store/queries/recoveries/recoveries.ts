@@ -5,15 +5,16 @@ import { allOf, equals, FOR_UPDATE, isOneOf, sql } from '../../sql';
 import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
 
 /** `select` is a word of SQL, and the lists are JSON. */
-type Row = Omit<Recovery, 'select' | 'event_types' | 'scopes' | 'include_pending' | 'resume'> & {
+type Row = Omit<Recovery, 'select' | 'event_types' | 'scopes' | 'include_pending' | 'resume' | 'resuming'> & {
   selection: Recovery['select'];
   event_types: string | null;
   scopes: string;
   include_pending: number;
   resume: number;
+  resuming: string | null;
 };
 
-type Progress = Omit<Recovery, keyof Criteria | Standing | 'untracked' | 'has_old_run'>;
+type Progress = Omit<Recovery, keyof Criteria | Standing | 'untracked' | 'has_old_run' | 'resuming'>;
 
 /** The columns that the recovery's own steps change. Its outcomes are added by the commits that record them. */
 export const RECOVERY_PROGRESS: Table<Progress> = {
@@ -62,6 +63,7 @@ const RECOVERIES: Table<Row> = {
     tag: 'text',
     include_pending: 'bigint',
     resume: 'bigint',
+    resuming: 'text',
     untracked: 'bigint',
     has_old_run: 'bigint',
   },
@@ -75,17 +77,21 @@ function fromRow({ selection, ...row }: Row): Recovery {
     scopes: JSON.parse(row.scopes),
     include_pending: row.include_pending === 1,
     resume: row.resume === 1,
+    resuming: row.resuming && JSON.parse(row.resuming),
   };
 }
+
+const jsonOrNull = (value: object | null) => (value ? JSON.stringify(value) : null);
 
 export function insertRecovery(tx: Transaction, recovery: Recovery): void {
   const row = {
     ...recovery,
     selection: recovery.select,
-    event_types: recovery.event_types && JSON.stringify(recovery.event_types),
+    event_types: jsonOrNull(recovery.event_types),
     scopes: JSON.stringify(recovery.scopes),
     include_pending: Number(recovery.include_pending),
     resume: Number(recovery.resume),
+    resuming: jsonOrNull(recovery.resuming),
   };
   tx.insert(RECOVERIES, [row]);
 }
@@ -100,6 +106,17 @@ export const findRecovery = async (reader: Reader, id: string) => (await findRec
 
 /** These locks come last, after any on tenants and queues. */
 export const lockRecoveries = (tx: Transaction, ids: string[]) => findRecoveries(tx, ids, FOR_UPDATE);
+
+export function saveResuming(
+  tx: Transaction,
+  to: Pick<Recovery, 'id' | 'resuming' | 'through'>,
+  resumed: number,
+): void {
+  tx.run(sql`
+    update recoveries set resuming = ${jsonOrNull(to.resuming)}, through = ${to.through},
+      resumed_endpoints = resumed_endpoints + ${resumed}
+    where id = ${to.id}`);
+}
 
 export interface RecoveryFilter {
   tenant_id?: string | null | undefined;
