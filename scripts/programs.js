@@ -17,6 +17,11 @@ const kafka = mavenProgram({
   advice: 'The tests with Kafka will fail: put `mvn`, and `java` 17 or later, on PATH.',
 });
 
+const elasticMq = mavenProgram({
+  artifacts: ['org.elasticmq:elasticmq-server_2.13:1.7.1'],
+  advice: 'The tests with SQS will fail: put `mvn` and `java` on PATH.',
+});
+
 function findTemporal() {
   return findTemporalProgram({ configuredPath: process.env.TEMPORAL_CLI_PATH || null, report: console.error });
 }
@@ -96,6 +101,7 @@ const provide = {
       debianPackage: 'pgbouncer',
       advice: 'The tests through a connection pooler will fail: put `pgbouncer` on PATH.',
     }),
+  elasticmq: elasticMq.provide,
   helm: provideHelm,
   kafka: kafka.provide,
   rabbitmq: provideRabbitMq,
@@ -116,6 +122,7 @@ const provide = {
 
 module.exports = {
   findChromium,
+  findElasticMq: elasticMq.find,
   findHelm,
   findKafka: kafka.find,
   findPgBouncer,

@@ -1,6 +1,6 @@
 // Makes a clone ready to run: installs its packages and builds it, each only when needed, then finds or installs the
 // programs that are named. usage: node scripts/setup.js [temporal] [postgres] [pgbouncer] [chromium] [prometheus] [helm]
-// [svix-python] [rabbitmq] [kafka]
+// [svix-python] [elasticmq] [rabbitmq] [kafka]
 // It starts before there is a node_modules, so it loads nothing from there until that is in order.
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
