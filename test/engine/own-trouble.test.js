@@ -1,6 +1,9 @@
 // Hookline's own trouble is charged to nobody.
 const { OwnTrouble } = require('../../dist/core/domain/delivery/own-trouble');
 const { DAY, HOUR, MINUTE, SECOND } = require('../../dist/core/domain/duration');
+const { ADMIN_KEY } = require('../../dist/core/domain/principal');
+const { deleteEndpoint } = require('../../dist/core/operations/endpoints/endpoints');
+const { changeStatus } = require('../../dist/core/operations/endpoints/status');
 const { heartbeat, redateAfterClockChange } = require('../../dist/core/operations/upkeep/heartbeat');
 const { readOwnHealth } = require('../../dist/core/operations/upkeep/own-health');
 const { DIALECTS, useStores } = require('../store/stores');
@@ -125,6 +128,20 @@ describe('a call that gets no response', () => {
       expect(await statusOf(endpoints[0])).toBe('active');
     },
   );
+
+  test.each([
+    ['deleted', (sim, { id }) => deleteEndpoint(sim.store, ADMIN_KEY, id)],
+    ['paused', (sim, { id }) => changeStatus(sim.store, ADMIN_KEY, id, 'paused')],
+  ])("is the receiver's when the others that fail with it have been %s, and those are left alone", async (_, end) => {
+    const { sim, endpoints } = await healthyEndpoints(3);
+    for (const other of endpoints.slice(1)) await end(sim, other);
+    const tried = [];
+    sim.reach = ({ url }) => (tried.push(url), 'connect_failed');
+    endpoints[0].respond = () => 'connect_failed';
+    await endpoints[0].publish();
+    await sim.run(SECOND);
+    expect([await statusOf(endpoints[0]), sim.troubles.current, tried]).toEqual(['disabled', null, []]);
+  });
 
   test("is the receiver's once the others have been gone for a day", async () => {
     const { sim, endpoints } = await healthyEndpoints(3);

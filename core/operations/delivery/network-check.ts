@@ -49,9 +49,11 @@ export class NetworkCheck {
     const wasCut = errorClass === 'transport' || errorClass === 'tls';
     if (wasCut && (await this.reach(failed, now)) === 'reached') return this.blame(failed);
 
-    const others = this.receivers.otherThan(failed, now);
-    const named = others.filter((other) => other.needsDns);
-    if (errorClass === 'dns' && (await this.all(named, failed, now, (reach) => reach === 'dns'))) return DNS_DOWN;
+    if (errorClass === 'dns') {
+      const named = await this.receivers.otherThan(failed, MOST_TRIED, (other) => other.needsDns);
+      if (await this.all(named, failed, now, (reach) => reach === 'dns')) return DNS_DOWN;
+    }
+    const others = await this.receivers.otherThan(failed, MOST_TRIED);
     if (await this.all(others, failed, now, (reach) => reach !== 'reached')) return NETWORK_DOWN;
     return this.blame(failed);
   }
@@ -61,9 +63,8 @@ export class NetworkCheck {
     return null;
   }
 
-  /** Whether there are enough other hosts, and all that are tried fail. One connection is enough to show that they do not. */
-  private async all(others: Address[], failed: Address, since: number, isFailure: (reach: Reach) => boolean) {
-    const tried = others.slice(0, MOST_TRIED);
+  /** Whether there are enough other hosts, and all of them fail. One connection is enough to show that they do not. */
+  private async all(tried: Address[], failed: Address, since: number, isFailure: (reach: Reach) => boolean) {
     const hosts = new Set(tried.map(({ hostname }) => hostname).filter((hostname) => hostname !== failed.hostname));
     const fails = async (other: Address) => isFailure(await this.reach(other, since));
     if (hosts.size < OTHER_HOSTS || !(await fails(tried[0]!))) return false;

@@ -4,6 +4,8 @@ import { firstServerOf } from '../../destinations/kinds';
 import type { Server } from '../../destinations/network/server';
 import { DAY } from '../../domain/duration';
 import type { Endpoint } from '../../domain/endpoint/endpoint';
+import { readQueues } from '../../store/queries/endpoints/queues';
+import type { Store } from '../../store/store';
 
 /** Each tenant has places of its own, so none can push the others' receivers out. */
 export const REMEMBERED = { tenants: 64, hostsOfATenant: 6 };
@@ -40,6 +42,8 @@ export class RecentReceivers {
     max: REMEMBERED.tenants,
   });
 
+  constructor(private readonly store: Store) {}
+
   remember(address: Address, at: number): void {
     const { tenant_id } = address.endpoint;
     if (!this.tenants.has(tenant_id)) this.tenants.set(tenant_id, new Map());
@@ -55,8 +59,32 @@ export class RecentReceivers {
     if (hosts?.get(hostname)?.address.origin === origin) hosts.delete(hostname);
   }
 
+  /**
+   * Up to `count` other receivers, least related first. One whose endpoint has since been deleted, stopped or moved
+   * may well be gone, and is no longer ours to connect to, so it is forgotten.
+   */
+  async otherThan(failed: Address, count: number, isWanted = (_: Address) => true): Promise<Address[]> {
+    for (;;) {
+      const others = this.ranked(failed, this.store.clock.now()).filter(isWanted).slice(0, count);
+      const outOfUse = await this.outOfUse(others);
+      if (outOfUse.length === 0) return others;
+      for (const address of outOfUse) this.forget(address);
+    }
+  }
+
+  private async outOfUse(addresses: Address[]): Promise<Address[]> {
+    const ids = addresses.map(({ endpoint }) => endpoint.id);
+    // If the store is out of reach too, what this process remembers must do.
+    const views = await readQueues(this.store, this.store.db, ids).catch(() => null);
+    if (!views) return [];
+    return addresses.filter(({ endpoint: { id }, origin }) => {
+      const endpoint = views.get(id)?.endpoint;
+      return endpoint?.status !== 'active' || addressOf(endpoint)?.origin !== origin;
+    });
+  }
+
   /** All but the given one, least related first: one of each other tenant, one of its own, then a second of each. */
-  otherThan({ endpoint, origin }: Address, now: number): Address[] {
+  private ranked({ endpoint, origin }: Address, now: number): Address[] {
     const ranked = [...this.tenants.entries()].flatMap(([tenantId, hosts]) =>
       [...hosts.values()]
         .filter(({ address, at }) => address.origin !== origin && now - at < REMEMBERED_FOR_MS)

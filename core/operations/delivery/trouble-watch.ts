@@ -23,7 +23,7 @@ const NO_RESPONSE = new Set<ErrorClass>(['dns', 'connect_failed', 'timeout', 'tr
 
 /** Knows whether this process is able to make calls, so that its own trouble is never charged to a receiver. */
 export class TroubleWatch {
-  private readonly receivers = new RecentReceivers();
+  private readonly receivers: RecentReceivers;
   private readonly stalls: StallWatch;
   private readonly network: NetworkCheck;
   /** `at` is when a call last met it, and `until` when it ended or is taken to. */
@@ -34,6 +34,7 @@ export class TroubleWatch {
     private readonly store: Store,
     destination: Pick<Destination, 'reach'>,
   ) {
+    this.receivers = new RecentReceivers(store);
     this.stalls = new StallWatch(store.clock);
     this.network = new NetworkCheck(destination, this.receivers, store.clock);
   }
