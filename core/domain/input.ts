@@ -74,7 +74,9 @@ export function parseInput<Schema extends z.ZodType>(
   input: unknown,
   place: PropertyKey[] = [],
 ): z.output<Schema> {
-  const result = schema.safeParse(input, { error: plainMessage });
+  // zod is much slower with options, so only bad input is parsed with ours.
+  const result = schema.safeParse(input);
   if (result.success) return result.data;
-  throw problemOf(mostTelling(result.error.issues), input, place);
+  const { issues } = schema.safeParse(input, { error: plainMessage }).error ?? result.error;
+  throw problemOf(mostTelling(issues), input, place);
 }

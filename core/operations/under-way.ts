@@ -3,9 +3,10 @@ export class UnderWay {
   private readonly running = new Set<Promise<unknown>>();
 
   add<Result>(work: Promise<Result>): Promise<Result> {
-    const tracked = work.finally(() => this.running.delete(tracked));
-    this.running.add(tracked);
-    return tracked;
+    const remove = () => this.running.delete(work);
+    this.running.add(work);
+    work.then(remove, remove);
+    return work;
   }
 
   /** Also waits for work that is added meanwhile. */

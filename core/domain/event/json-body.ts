@@ -32,17 +32,35 @@ interface Scanned {
 
 const tooDeep = (path: Path) => invalid(fieldAt(path), `is nested more than ${MAX_NESTING} deep`);
 
-/** Reads one value, and gives where it is. The scanner is left on its last token. */
-function skipValue(scanner: JSONScanner): { start: number; end: number; isTooDeep: boolean } {
-  let token: number = scanner.scan();
-  const start = scanner.getTokenOffset();
-  let isTooDeep = false;
-  for (let depth = 0; ; token = scanner.scan()) {
-    if (token === Token.openBrace || token === Token.openBracket) depth++;
-    else if (token === Token.closeBrace || token === Token.closeBracket) depth--;
-    isTooDeep ||= depth > MAX_NESTING;
-    if (depth <= 0 || token === Token.end) return { start, end: scanner.getPosition(), isTooDeep };
+const BRACKET_OR_QUOTE = /["[\]{}]/g;
+
+/** The position after the quote that closes a string, whose text begins at `from`. */
+function endOfString(text: string, from: number): number {
+  for (let quote = text.indexOf('"', from); quote !== -1; quote = text.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (text[quote - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
   }
+  return text.length;
+}
+
+/** Moves the scanner past one value, and gives where that is. Events' data is most of a body, and needs no tokens. */
+function skipValue(scanner: JSONScanner, text: string): { start: number; end: number; isTooDeep: boolean } {
+  const token: number = scanner.scan();
+  const start = scanner.getTokenOffset();
+  let end = scanner.getPosition();
+  let depth = token === Token.openBrace || token === Token.openBracket ? 1 : 0;
+  let isTooDeep = false;
+  while (depth > 0 && end < text.length) {
+    BRACKET_OR_QUOTE.lastIndex = end;
+    end = BRACKET_OR_QUOTE.test(text) ? BRACKET_OR_QUOTE.lastIndex : text.length;
+    const found = text[end - 1];
+    if (found === '"') end = endOfString(text, end);
+    else depth += found === '{' || found === '[' ? 1 : -1;
+    isTooDeep ||= depth > MAX_NESTING;
+  }
+  scanner.setPosition(end);
+  return { start, end, isTooDeep };
 }
 
 /** One pass that keeps no tree, so that nothing is built from what is nested too deep. */
@@ -56,7 +74,7 @@ function scan(text: string, dataFields: string[]): Scanned {
   let lastValue = '';
 
   function readData(index: number): void {
-    const { start, end, isTooDeep } = skipValue(scanner);
+    const { start, end, isTooDeep } = skipValue(scanner, text);
     if (dataTexts[index] !== undefined) faults.set(index, invalid(fieldAt(path), 'is given twice'));
     dataTexts[index] = text.slice(start, end);
     if (!isTooDeep) return;

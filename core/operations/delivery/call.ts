@@ -80,10 +80,17 @@ export function createMakeCall({
   }
 
   function logAttempt({ delivery, rules, isProbe }: Call, { outcome, response, durationMs }: Exchange): void {
-    const { id: delivery_id, tenant_id, endpoint_id, event_id } = delivery;
-    const fields = { delivery_id, tenant_id, endpoint_id, event_id, attempt: delivery.attempt_count + 1 };
-    const result = { response_status: response?.status ?? null, error_class: classify(outcome, rules) };
-    log.info({ ...fields, ...result, duration_ms: durationMs }, isProbe ? 'probe' : 'attempt');
+    const fields = {
+      delivery_id: delivery.id,
+      tenant_id: delivery.tenant_id,
+      endpoint_id: delivery.endpoint_id,
+      event_id: delivery.event_id,
+      attempt: delivery.attempt_count + 1,
+      response_status: response?.status ?? null,
+      error_class: classify(outcome, rules),
+      duration_ms: durationMs,
+    };
+    log.info(fields, isProbe ? 'probe' : 'attempt');
   }
 
   function troubleOf(error: Error): Trouble {

@@ -34,15 +34,25 @@ export class RowCache {
     return rows.map((row) => ({ ...row }));
   }
 
-  update<Row>(table: Table<Row>, rows: readonly Row[]): void {
-    const columns = columnsOf(table);
+  /** Gives the columns that must be written: those that differ in some row, or all if a row is not cached. */
+  update<Row>(table: Table<Row>, rows: readonly Row[]): (keyof Row & string)[] {
+    const [key, ...columns] = columnsOf(table);
+    const changed = new Set<keyof Row>();
+    const known = new Set<Row>();
     for (const [source, cached] of this.sources) {
       if (source.table !== table.name) continue;
       for (const row of rows) {
-        const copy = cached.peek(row[columns[0]!] as string);
-        if (copy !== undefined) for (const column of columns) (copy as Row)[column] = row[column];
+        if (!cached.has(row[key!] as string)) continue;
+        const copy = cached.peek(row[key!] as string) as Row;
+        known.add(row);
+        for (const column of columns) {
+          if (copy[column] === row[column]) continue;
+          copy[column] = row[column];
+          changed.add(column);
+        }
       }
     }
+    return known.size === rows.length ? columns.filter((column) => changed.has(column)) : columns;
   }
 
   clear(): void {

@@ -49,8 +49,9 @@ function transactionOn(writer: SqliteConnection, cache: RowCache, topics: Set<To
       writeEach(`insert into ${table.name} (${columns}) values (${columns.map(() => '?')})`, columns, rows);
     },
     update<Row>(table: Table<Row>, rows: readonly Row[]) {
-      const [key, ...columns] = columnsOf(table);
-      cache.update(table, rows);
+      const [key] = columnsOf(table);
+      const columns = cache.update(table, rows);
+      if (columns.length === 0) return;
       const assignments = columns.map((column) => `${column} = ?`);
       writeEach(`update ${table.name} set ${assignments} where ${key} = ?`, [...columns, key!], rows);
     },

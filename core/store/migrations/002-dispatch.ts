@@ -48,7 +48,7 @@ export const dispatch: Migration = {
     sql`create index deliveries_by_deadline on deliveries (stage, deadline_at) where deadline_at is not null`,
     sql`create index deliveries_queued on deliveries (endpoint_id, queued_at, id) where stage = 'queued'`,
     sql`create index deliveries_waiting on deliveries (endpoint_id, stage, id)
-      where stage in ('sleeping', 'unscheduled', 'delayed', 'held')`,
+      where (stage = 'sleeping' or stage = 'unscheduled' or stage = 'delayed' or stage = 'held')`,
 
     sql`create table downtime (id ${SORTED_TEXT} primary key, record text not null)`,
     // Format 1 has no heartbeat, so the last sign of a worker is the last call that it recorded.

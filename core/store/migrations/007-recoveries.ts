@@ -3,7 +3,7 @@ import { sql } from '../sql';
 import { type Migration, SORTED_TEXT } from './migration';
 
 const ENDPOINT = endpointWithinEvent('endpoint_id');
-const UNRECOVERED = sql`status not in ('pending', 'delivered', 'cancelled') and recovered_by is null`;
+const UNRECOVERED = sql`status <> 'pending' and status <> 'delivered' and status <> 'cancelled' and recovered_by is null`;
 
 /** Recoveries that span endpoints and count their outcomes, and deliveries that name the replay that made them good. */
 export const recoveries: Migration = {

@@ -97,7 +97,7 @@ export function firstWithKey(reader: Reader, endpointId: string, orderingKey: st
 }
 
 /** SQLite uses a partial index only for a query that repeats the index's condition. */
-const AWAITS_RETRY = sql`stage in ('sleeping', 'unscheduled', 'delayed', 'held')`;
+const AWAITS_RETRY = sql`(stage = 'sleeping' or stage = 'unscheduled' or stage = 'delayed' or stage = 'held')`;
 
 /** Some of an endpoint's retries in one stage, oldest first. */
 export function retriesIn(reader: Reader, endpointId: string, stage: (typeof RETRY_STAGES)[number], limit: number) {

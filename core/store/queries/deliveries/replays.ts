@@ -5,8 +5,11 @@ import { first, type Reader, type Table } from '../../database';
 import { endpointWithinEvent } from '../../index-choice';
 import { isOneOf, type Sql, sql, unionAll } from '../../sql';
 
-/** Ended undelivered, with no later replay that arrived. Partial indexes repeat this condition word for word. */
-export const IS_UNRECOVERED = sql`status not in ('pending', 'delivered', 'cancelled') and recovered_by is null`;
+/**
+ * Ended undelivered, with no later replay that arrived. Partial indexes repeat this condition word for word. It has no
+ * `in (…)`, for which SQLite would build a temporary table each time that it writes a row.
+ */
+export const IS_UNRECOVERED = sql`status <> 'pending' and status <> 'delivered' and status <> 'cancelled' and recovered_by is null`;
 
 /** One row for each event that has not reached an endpoint: its first delivery. */
 export const IS_MISSED = sql`${IS_UNRECOVERED} and replay_of is null`;
