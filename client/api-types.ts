@@ -288,6 +288,54 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/v1/webhook-endpoints/{id}/poll': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Fetch and acknowledge a polling endpoint's messages
+     * @description It takes the endpoint's `poll_token` as its key too. What is not acknowledged comes again, and a late or repeated acknowledgement is harmless. A response holds 4 MiB of messages at most, or one larger message.
+     *
+     *     Roles: admin, tenant.
+     *
+     *     Errors of its own: `not_a_polling_endpoint`.
+     */
+    post: operations['pollEndpoint'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/webhook-endpoints/{id}/poll-token/rotate': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Replace a polling endpoint's token
+     * @description The old token stops working at once. Deliveries wait for the consumers to get the new one.
+     *
+     *     Roles: admin, tenant.
+     *
+     *     Errors of its own: `not_a_polling_endpoint`.
+     */
+    post: operations['rotatePollToken'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/deliveries': {
     parameters: {
       query?: never;
@@ -1523,7 +1571,8 @@ export interface webhooks {
                 | 'unroutable'
                 | 'message_too_large'
                 | 'message_refused'
-                | 'broker_unavailable';
+                | 'broker_unavailable'
+                | 'unacknowledged';
             };
           };
         };
@@ -1681,6 +1730,7 @@ export interface components {
         | 'idempotency_conflict'
         | 'endpoint_quota_exceeded'
         | 'endpoint_not_active'
+        | 'not_a_polling_endpoint'
         | 'delivery_not_pending'
         | 'delivery_blocked'
         | 'too_many_recoveries'
@@ -1909,9 +1959,11 @@ export interface components {
        */
       created_at: string;
       secret: string;
+      /** @description It can poll this endpoint, and nothing else. It is shown only once. */
+      poll_token?: string;
     };
     /** @description Where messages go, in place of a URL. */
-    Destination: components['schemas']['SqsDestination'] | null;
+    Destination: components['schemas']['SqsDestination'] | components['schemas']['PollDestination'] | null;
     /** @description A message is delivered once the queue has it. */
     SqsDestination: {
       /** @enum {string} */
@@ -1927,6 +1979,11 @@ export interface components {
       access_key_id: string;
       /** @description The secret of that access key. */
       secret_access_key: string;
+    };
+    /** @description Nothing is sent. A consumer fetches each message with a token, and it is delivered once acknowledged. */
+    PollDestination: {
+      /** @enum {string} */
+      type: 'poll';
     };
     /** @description How requests are signed: a name, a definition, or a list that are all sent. */
     Wire:
@@ -2018,7 +2075,7 @@ export interface components {
       } | null;
       /** @description Admin only. */
       pii_enabled?: boolean | null;
-      /** @description 64 unless given; more needs an admin. */
+      /** @description 64 unless given, and more needs an admin; 512 for a polling endpoint. */
       max_in_flight?: number | null;
       rate_limit?: {
         count: number;
@@ -2257,7 +2314,7 @@ export interface components {
       } | null;
       /** @description Admin only. */
       pii_enabled?: boolean | null;
-      /** @description 64 unless given; more needs an admin. */
+      /** @description 64 unless given, and more needs an admin; 512 for a polling endpoint. */
       max_in_flight?: number | null;
       rate_limit?: {
         count: number;
@@ -2325,11 +2382,13 @@ export interface components {
         | 'message_too_large'
         | 'message_refused'
         | 'broker_unavailable'
+        | 'unacknowledged'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
+        | 'not_fetched'
         | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
@@ -2347,6 +2406,26 @@ export interface components {
       /** @description The first 4 KiB. */
       response_body: string | null;
       request_body: string;
+    };
+    PolledMessage: {
+      delivery_id: string;
+      /** @description The same each time that the event comes. */
+      event_id: string;
+      event_type: string;
+      /** @description Counts from 1. */
+      attempt: number;
+      /** @description The signature's headers, with lower-case names. */
+      headers: {
+        [key: string]: string;
+      };
+      /** @description Exactly the text that was signed. */
+      body: string;
+      /**
+       * Format: date-time
+       * @description It comes again unless it is acknowledged by then.
+       * @example 2027-01-31T09:30:00.000Z
+       */
+      ack_by: string;
     };
     /** @description Did it arrive, why not, what happens next, and which actions can work. */
     Verdict: {
@@ -2381,11 +2460,13 @@ export interface components {
           | 'message_too_large'
           | 'message_refused'
           | 'broker_unavailable'
+          | 'unacknowledged'
           | 'endpoint_disabled'
           | 'ssrf_rejected'
           | 'api_key_inactive'
           | 'api_key_scope_insufficient'
           | 'pii_capability_blocked'
+          | 'not_fetched'
           | 'sender_unavailable'
           | 'cancelled'
           | 'not_tried';
@@ -2453,11 +2534,13 @@ export interface components {
         | 'message_too_large'
         | 'message_refused'
         | 'broker_unavailable'
+        | 'unacknowledged'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
+        | 'not_fetched'
         | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
@@ -2503,11 +2586,13 @@ export interface components {
         | 'message_too_large'
         | 'message_refused'
         | 'broker_unavailable'
+        | 'unacknowledged'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
+        | 'not_fetched'
         | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
@@ -2528,6 +2613,7 @@ export interface components {
         | 'circuit'
         | 'retry_after'
         | 'sender'
+        | 'poll'
         | null;
       replay_of: string | null;
       /** @description A later replay of its event that has arrived. */
@@ -2590,11 +2676,13 @@ export interface components {
         | 'message_too_large'
         | 'message_refused'
         | 'broker_unavailable'
+        | 'unacknowledged'
         | 'endpoint_disabled'
         | 'ssrf_rejected'
         | 'api_key_inactive'
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
+        | 'not_fetched'
         | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
@@ -2615,6 +2703,7 @@ export interface components {
         | 'circuit'
         | 'retry_after'
         | 'sender'
+        | 'poll'
         | null;
       replay_of: string | null;
       /** @description A later replay of its event that has arrived. */
@@ -3249,6 +3338,7 @@ export interface components {
         | 'endpoint.deleted'
         | 'endpoint.disabled'
         | 'endpoint.paused'
+        | 'endpoint.poll_token_rotated'
         | 'endpoint.resumed'
         | 'endpoint.secret_read'
         | 'endpoint.secret_rotated'
@@ -3498,7 +3588,7 @@ export interface components {
         'application/problem+json': components['schemas']['Problem'];
       };
     };
-    /** @description `already_exists`, `idempotency_conflict`, `endpoint_quota_exceeded`, `endpoint_not_active`, `delivery_not_pending`, `delivery_blocked`, `too_many_recoveries`, `in_use`, `read_only` */
+    /** @description `already_exists`, `idempotency_conflict`, `endpoint_quota_exceeded`, `endpoint_not_active`, `not_a_polling_endpoint`, `delivery_not_pending`, `delivery_blocked`, `too_many_recoveries`, `in_use`, `read_only` */
     Error409: {
       headers: {
         [name: string]: unknown;
@@ -4341,6 +4431,104 @@ export interface operations {
       503: components['responses']['Error503'];
     };
   };
+  pollEndpoint: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': {
+          /** @description The most messages to fetch; 100 unless given. With 0, the call only acknowledges and releases. */
+          limit?: number | null;
+          /**
+           * @description How long to wait if nothing is ready, up to 60s. It does not wait unless this is given.
+           * @example 30s
+           */
+          wait?: string | null;
+          /** @description The `delivery_id` of each message that has been handled. */
+          ack?: string[] | null;
+          /** @description Messages to give back unhandled. They come again at once, and use no attempt. */
+          release?: string[] | null;
+          /**
+           * @description The time to acknowledge the messages of this response, up to 1h. The policy's `timeout` unless given.
+           * @example 2m
+           */
+          ack_within?: string | null;
+        };
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['PolledMessage'][];
+          };
+        };
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  rotatePollToken: {
+    parameters: {
+      query?: {
+        /** @description Keeps the call to this tenant. */
+        tenant_id?: string;
+      };
+      header?: {
+        /** @description For 24 hours, the same request with the same key changes nothing and gets the first response. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            /** @description It can poll this endpoint, and nothing else. It is shown only once. */
+            poll_token: string;
+          };
+        };
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
+      409: components['responses']['Error409'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
   listDeliveries: {
     parameters: {
       query?: {
@@ -4366,11 +4554,13 @@ export interface operations {
           | 'message_too_large'
           | 'message_refused'
           | 'broker_unavailable'
+          | 'unacknowledged'
           | 'endpoint_disabled'
           | 'ssrf_rejected'
           | 'api_key_inactive'
           | 'api_key_scope_insufficient'
           | 'pii_capability_blocked'
+          | 'not_fetched'
           | 'sender_unavailable';
         event_type?: string;
         event_id?: string;
@@ -4427,11 +4617,13 @@ export interface operations {
                 | 'message_too_large'
                 | 'message_refused'
                 | 'broker_unavailable'
+                | 'unacknowledged'
                 | 'endpoint_disabled'
                 | 'ssrf_rejected'
                 | 'api_key_inactive'
                 | 'api_key_scope_insufficient'
                 | 'pii_capability_blocked'
+                | 'not_fetched'
                 | 'sender_unavailable'
                 | null;
               /** @description The cause, in words. */
@@ -4452,6 +4644,7 @@ export interface operations {
                 | 'circuit'
                 | 'retry_after'
                 | 'sender'
+                | 'poll'
                 | null;
               replay_of: string | null;
               /** @description A later replay of its event that has arrived. */
@@ -4513,11 +4706,13 @@ export interface operations {
           | 'message_too_large'
           | 'message_refused'
           | 'broker_unavailable'
+          | 'unacknowledged'
           | 'endpoint_disabled'
           | 'ssrf_rejected'
           | 'api_key_inactive'
           | 'api_key_scope_insufficient'
           | 'pii_capability_blocked'
+          | 'not_fetched'
           | 'sender_unavailable';
         event_type?: string;
         event_id?: string;
@@ -4575,11 +4770,13 @@ export interface operations {
                 | 'message_too_large'
                 | 'message_refused'
                 | 'broker_unavailable'
+                | 'unacknowledged'
                 | 'endpoint_disabled'
                 | 'ssrf_rejected'
                 | 'api_key_inactive'
                 | 'api_key_scope_insufficient'
                 | 'pii_capability_blocked'
+                | 'not_fetched'
                 | 'sender_unavailable'
                 | null;
               /** @description The cause, in words. */
@@ -4600,6 +4797,7 @@ export interface operations {
                 | 'circuit'
                 | 'retry_after'
                 | 'sender'
+                | 'poll'
                 | null;
               replay_of: string | null;
               /** @description A later replay of its event that has arrived. */
@@ -6069,6 +6267,7 @@ export interface operations {
           | 'endpoint.deleted'
           | 'endpoint.disabled'
           | 'endpoint.paused'
+          | 'endpoint.poll_token_rotated'
           | 'endpoint.resumed'
           | 'endpoint.secret_read'
           | 'endpoint.secret_rotated'

@@ -1,4 +1,5 @@
 import type { Answer, Input, Row } from './api-shapes';
+import { follow, type FollowOptions } from './follow';
 import { operationsOn, type PublishOptions } from './operations';
 import { createTransport, type HooklineOptions } from './transport';
 
@@ -32,7 +33,8 @@ export class Hookline {
   readonly stats;
 
   constructor(options: HooklineOptions) {
-    const { repeatable, once, list, text, publish } = operationsOn(createTransport(options), options);
+    const { repeatable, once, list, text, publish, longPoll } = operationsOn(createTransport(options), options);
+    const poll = longPoll('/v1/webhook-endpoints/{id}/poll');
     this.events = {
       /** Resolves once the event is on Hookline's disk. */
       publish: (event: NewEvent, how?: PublishOptions): Promise<PublishedEvent> => publish('/v1/events', event, how),
@@ -60,6 +62,11 @@ export class Hookline {
       secret: repeatable('get', '/v1/webhook-endpoints/{id}/secret'),
       credentials: repeatable('get', '/v1/webhook-endpoints/{id}/credentials'),
       rotateSecret: once('post', '/v1/webhook-endpoints/{id}/secret/rotate'),
+      /** One poll of a polling endpoint. The client's key may be the endpoint's poll token. */
+      poll,
+      /** A polling endpoint's messages, for `for await`. Each is acknowledged when the loop has finished with it. */
+      follow: (id: string, how?: FollowOptions) => follow(poll, id, how),
+      rotatePollToken: once('post', '/v1/webhook-endpoints/{id}/poll-token/rotate'),
       test: once('post', '/v1/webhook-endpoints/{id}/test'),
       deliveries: list('/v1/webhook-endpoints/{id}/deliveries'),
       /** Takes the endpoint's id and the event's, and gives the new delivery. */

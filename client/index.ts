@@ -7,6 +7,7 @@
  */
 export type { Answer, Input, Row } from './api-shapes';
 export type { components, paths } from './api-types';
+export type { FollowOptions, PolledMessage } from './follow';
 export { Hookline } from './hookline';
 export type {
   Attempt,

@@ -11,6 +11,8 @@ export interface PublishOptions extends CallOptions {
   idempotencyKey?: string;
 }
 
+const LONGEST_POLL_MS = 60_000;
+
 type Rest<Given> = {} extends Given ? [input?: Given, options?: CallOptions] : [input: Given, options?: CallOptions];
 type Arguments<M extends Method, P extends PathOf<M>> = [...Ids<P>, ...Rest<Input<M, P>>];
 
@@ -49,6 +51,10 @@ export function operationsOn(transport: Transport, { numbersAsWritten }: Hooklin
     /** For one that is retried only when the request is known not to have left. */
     once<M extends Method, P extends PathOf<M>>(method: M, path: P): Operation<M, P> {
       return async (...args) => send(callOf(method, path, args, false));
+    },
+    /** For one that is repeatable, and that the server may hold open for a minute. */
+    longPoll<P extends PathOf<'post'>>(path: P): Operation<'post', P> {
+      return async (...args) => send({ ...callOf('post', path, args, true), heldForMs: LONGEST_POLL_MS });
     },
     text<P extends PathOf<'get'>>(path: P): Operation<'get', P, string> {
       return async (...args) => transport(callOf('get', path, args, true));

@@ -7,7 +7,7 @@ import { stringifyJson } from './raw-json';
 export interface HooklineOptions {
   /** Where Hookline is, such as `http://127.0.0.1:8070`. */
   url: string;
-  /** An admin, publisher or tenant key. */
+  /** An admin, publisher or tenant key, or an endpoint's poll token. */
   apiKey: string;
   /** How often a call that is safe to repeat is tried again. 4 unless set. */
   maxRetries?: number;
@@ -35,6 +35,8 @@ export interface Call extends CallOptions {
   body?: unknown;
   /** Doing it twice is the same as doing it once. */
   isRepeatable: boolean;
+  /** How long the server may rightly wait before it responds. `timeoutMs` comes on top of this. */
+  heldForMs?: number;
 }
 
 /** Gives the text of a success, which is JSON or empty. Throws a `HooklineError` for anything else. */
@@ -96,14 +98,15 @@ export function createTransport(options: HooklineOptions): Transport {
     return { method: method.toUpperCase(), url: url + queryString(query), headers, body: text };
   }
 
-  async function tryOnce(outgoing: Outgoing, signal: AbortSignal | undefined): Promise<Try> {
+  async function tryOnce(outgoing: Outgoing, { signal, heldForMs = 0 }: Call): Promise<Try> {
+    const limitMs = timeoutMs + heldForMs;
     signal?.throwIfAborted();
     const { response, abort } = fetch ? exchangeByFetch(fetch, outgoing) : exchangeByHttp(outgoing);
     let hasTimedOut = false;
     const timer = setTimeout(() => {
       hasTimedOut = true;
       abort();
-    }, timeoutMs);
+    }, limitMs);
     signal?.addEventListener('abort', abort);
     try {
       const incoming = await response;
@@ -115,7 +118,7 @@ export function createTransport(options: HooklineOptions): Transport {
     } catch (error) {
       signal?.throwIfAborted();
       if (hasTimedOut) {
-        return { error: new HooklineError('timeout', `${baseUrl} did not answer within ${timeoutMs} ms.`) };
+        return { error: new HooklineError('timeout', `${baseUrl} did not answer within ${limitMs} ms.`) };
       }
       // Every failure of the network has a cause; an error without one is the caller's mistake.
       const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
@@ -131,7 +134,7 @@ export function createTransport(options: HooklineOptions): Transport {
   return async (call) => {
     const outgoing = outgoingFor(call);
     for (let retries = 0; ; retries++) {
-      const outcome = await tryOnce(outgoing, call.signal);
+      const outcome = await tryOnce(outgoing, call);
       if ('text' in outcome) return outcome.text;
       const { error, retryAfterMs = 0 } = outcome;
       const wasNeverSent = NEVER_SENT.includes((error.cause as NodeJS.ErrnoException | undefined)?.code ?? '');

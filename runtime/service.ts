@@ -80,7 +80,11 @@ export async function startService({ role, settings, installation, log }: Servic
     stops.push(tracing.stop);
     const listener = role !== 'worker' || settings.portIsSet ? await listen(settings.host, settings.port) : null;
     let closingListener: Promise<void> | undefined;
-    const closeListener = () => (closingListener ??= listener?.close());
+    let endLongPolls = () => {};
+    function closeListener() {
+      endLongPolls();
+      return (closingListener ??= listener?.close());
+    }
     stops.push(closeListener);
     const store = await openStore(installation.location, installation.encryptionKey);
     stops.push(() => store.db.close());
@@ -111,12 +115,17 @@ export async function startService({ role, settings, installation, log }: Servic
       listener?.serve(loadApp().createWorkerApp({ store, adminKey: installation.adminKey, whyNotReady, log }));
     } else {
       const { createApi } = require('../api/app') as typeof import('../api/app');
+      const { createPoller } =
+        require('../core/operations/polling/poller') as typeof import('../core/operations/polling/poller');
+      const poller = createPoller({ store, destination, log });
+      endLongPolls = poller.endWaits;
       const ignore = () => {};
       const services = {
         store,
         publish,
         guard,
         destination,
+        poller,
         nudge: {
           delivery: (id: string) => void workflows.recheckDelivery(id).catch(ignore),
           endpoint: (id: string) => workflows.signalEndpoint(id).catch(ignore),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Capacity } from '../core/dispatch/capacity';
-import { ANY_TIME, OVERDUE_AT_ONCE, takeOverdue, takeUnscheduled } from '../core/dispatch/deadlines';
+import { ANY_TIME, OVERDUE_AT_ONCE, takeUnscheduled } from '../core/dispatch/deadlines';
 import { POLL_MS } from '../core/dispatch/queue-work';
 import type { Launcher, Released } from '../core/dispatch/released';
 import { createRoundRobin, ROWS_IN_A_TURN, takeTurns } from '../core/dispatch/turns';
@@ -8,6 +8,7 @@ import { GRACE_MS, type OwnedStage } from '../core/domain/delivery/delivery';
 import { stoppedWithin } from '../core/domain/downtime';
 import { ENDPOINT_CLASSES, type EndpointClass } from '../core/domain/endpoint/queue';
 import type { Sender } from '../core/operations/delivery/send';
+import { takeOverdueWithFetches } from '../core/operations/polling/end-fetches';
 import type { Log } from '../core/operations/ports';
 import type { Topic } from '../core/store/database';
 import { deadlinesIn } from '../core/store/queries/deliveries/deliveries';
@@ -105,7 +106,7 @@ export class Dispatcher implements Launcher {
       stage === 'delayed' ? deadlinesIn(store.db, stage, ANY_TIME, 1) : [],
     ]);
     if (due.length === 0) return (next?.deadline_at ?? Infinity) - store.clock.now();
-    this.launch(await takeOverdue(store, stage, due, this.capacity()));
+    this.launch(await takeOverdueWithFetches(this.options, stage, due, this.capacity()));
     return true;
   }
 

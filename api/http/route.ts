@@ -1,17 +1,18 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { z } from 'zod';
 import { type Action, ACTION_ROLES } from '../../core/domain/actions';
 import type { Role } from '../../core/domain/actor';
 import type { Principal } from '../../core/domain/principal';
 import type { ProblemCode } from '../../core/domain/problem';
 import type { TenantIdOf } from '../../core/operations/accounts/tenant-names';
+import type { Poller } from '../../core/operations/polling/poller';
 import type { Nudge } from '../../core/operations/ports';
 import type { Publish } from '../../core/operations/publishing/publish';
 import type { AddressGuard } from '../../core/destinations/network/address-guard';
 import type { Destination } from '../../core/destinations/destination';
 import type { Store } from '../../core/store/store';
 import type { Prepared } from './response';
-import type { Admit } from './tenant-limits';
+import type { Admission, Admit } from './tenant-limits';
 
 /** What the handlers work with. Each takes the few that it needs. */
 export interface Services {
@@ -19,6 +20,7 @@ export interface Services {
   publish: Publish;
   guard: AddressGuard;
   destination: Destination;
+  poller: Poller;
   nudge: Nudge;
   admit: Admit;
   tenantIdOf: TenantIdOf;
@@ -36,6 +38,10 @@ export interface Request<Path = string, Query = unknown, Body = unknown> {
   /** The exact text of `data`, or of each `events[n].data`. */
   dataTexts: string[];
   headers: IncomingHttpHeaders;
+  /** For a route that `isPoll`: runs a piece of its work in the tenant's turn. */
+  inTurn: Admission['inTurn'];
+  /** Gives a signal that aborts when the caller has gone. */
+  closed(): AbortSignal;
 }
 
 /** One row of the route table: all that is needed to guard, check, serve and describe a call. */
@@ -59,6 +65,14 @@ export interface Route<
   ownIdempotency?: true;
   /** It mostly waits for another server, so it does not wait for, or hold up, the tenant's other requests. */
   waitsOutside?: true;
+  /** It counts against the tenant's limit on polls, and takes a turn only while it has work to do. */
+  isPoll?: true;
+  /** Signs in a request that has a credential for this route alone. Gives nothing for any other request. */
+  signIn?(
+    request: IncomingMessage,
+    params: Record<string, unknown>,
+    services: Services,
+  ): Promise<Principal> | undefined;
   query?: Query;
   headers?: z.ZodObject;
   body?: Body;

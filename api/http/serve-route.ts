@@ -42,6 +42,13 @@ function send(response: ServerResponse, { status, text, mediaType }: Rendered): 
   else writeResponse(response, status, text, mediaType);
 }
 
+function closeSignalOf(response: ServerResponse): AbortSignal {
+  const controller = new AbortController();
+  if (response.closed) controller.abort();
+  else response.once('close', () => response.writableEnded || controller.abort());
+  return controller.signal;
+}
+
 /** How an API reads a request, where it differs from the others. */
 export interface RequestRules {
   /** Throws a Problem if the request has no valid credentials. */
@@ -66,9 +73,9 @@ export function serveRoute(api: RequestRules, route: Route, shared: Services) {
 
   return async (request: IncomingMessage, response: ServerResponse, params: Record<string, unknown>): Promise<void> => {
     measureRequest(route, response);
-    const signedIn = await api.signIn(request);
+    const signedIn = await (route.signIn?.(request, params, shared) ?? api.signIn(request));
     const services = { ...shared, store: storeForRequest(shared.store, signedIn.tenant_id) };
-    const admission = services.admit(signedIn, response);
+    const admission = services.admit(signedIn, response, route.isPoll);
     requireRole(signedIn, route.roles);
     if (route.method !== 'GET' || route.action) requireWritable(signedIn);
     if (Object.values(params).some((value) => String(value).includes('\0')))
@@ -78,7 +85,15 @@ export function serveRoute(api: RequestRules, route: Route, shared: Services) {
     const { value, dataTexts } = (await readBody?.(request, response)) ?? { value: {}, dataTexts: [] };
     const body = parseInput(route.body ?? NO_BODY, value);
 
-    const input = { params, query, body, dataTexts, headers: request.headers };
+    const input = {
+      params,
+      query,
+      body,
+      dataTexts,
+      headers: request.headers,
+      inTurn: admission.inTurn,
+      closed: () => closeSignalOf(response),
+    };
     const handle = async (actor: Principal) =>
       render(route, await route.handle({ principal: actor, ...input }, services));
     const key = takesIdempotencyKey(route) && readIdempotencyKey(request);
@@ -100,6 +115,6 @@ export function serveRoute(api: RequestRules, route: Route, shared: Services) {
       admission.sending(rendered.text?.length ?? 0);
       send(response, rendered);
     }
-    await (route.waitsOutside ? respondAndSend() : admission.inTurn(respondAndSend));
+    await (route.waitsOutside || route.isPoll ? respondAndSend() : admission.inTurn(respondAndSend));
   };
 }

@@ -4,12 +4,14 @@ import { LRUCache } from 'lru-cache';
 import { SECOND } from '../../core/domain/duration';
 import type { Principal } from '../../core/domain/principal';
 import { Problem } from '../../core/domain/problem';
-import { TenantTurns } from './tenant-turns';
+import { pollTurns, TenantTurns } from './tenant-turns';
 
 export interface RequestLimits {
   /** Requests that are being read, waiting, running or being sent. */
   atOnce: number;
   perSecond: number;
+  /** Polls count apart from other requests, as most of them only wait. */
+  pollsAtOnce: number;
   /** Whether they also hold for publisher keys that belong to a tenant. */
   limitPublishers: boolean;
 }
@@ -20,6 +22,8 @@ const BURST_SECONDS = 10;
 const BYTES_AS_A_REQUEST = 64 * 1024;
 /** A response is dropped when its reader has taken nothing for this long. */
 const STALLED_MS = 30 * SECOND;
+/** The size of `{"data":[]}`. */
+const EMPTY_PAGE_BYTES = 11;
 const MOST_TENANTS = 100_000;
 
 export class TooManyRequests extends Problem {
@@ -35,7 +39,7 @@ interface Usage {
   open: number;
   /** Of responses that their readers have not taken yet. */
   unsentBytes: number;
-  turns: TenantTurns;
+  turns: Pick<TenantTurns, 'run'>;
   /** A token bucket, which a large response can overdraw. */
   tokens: number;
   filledAt: number;
@@ -52,16 +56,16 @@ export interface Admission {
 const UNLIMITED: Admission = { inTurn: (work) => work(), sending() {} };
 
 /** Counts the request until its response closes. Throws `TooManyRequests` past a limit. */
-export type Admit = (principal: Principal, response: ServerResponse) => Admission;
+export type Admit = (principal: Principal, response: ServerResponse, isPoll?: boolean) => Admission;
 
-export function createTenantLimits({ atOnce, perSecond, limitPublishers }: RequestLimits): Admit {
+export function createTenantLimits({ atOnce, perSecond, pollsAtOnce, limitPublishers }: RequestLimits): Admit {
   const burst = perSecond * BURST_SECONDS;
-  const tenants = new LRUCache<string, Usage>({
+  const tenants = new LRUCache<string, Usage, { isPoll: boolean }>({
     max: MOST_TENANTS,
-    memoMethod: () => ({
+    memoMethod: (_key, _stale, { context }) => ({
       open: 0,
       unsentBytes: 0,
-      turns: new TenantTurns(),
+      turns: context.isPoll ? pollTurns() : new TenantTurns(),
       tokens: burst,
       filledAt: performance.now(),
     }),
@@ -82,18 +86,23 @@ export function createTenantLimits({ atOnce, perSecond, limitPublishers }: Reque
     throw new TooManyRequests(`This tenant is over its limit of ${atOnce} requests at once.`);
   }
 
-  return function admit({ role, tenant_id }, response) {
+  return function admit({ role, tenant_id }, response, isPoll = false) {
     const isPublisher = role === 'publisher';
-    if (tenant_id === null || (isPublisher && !limitPublishers)) return UNLIMITED;
+    if (!isPoll && (tenant_id === null || (isPublisher && !limitPublishers))) return UNLIMITED;
     if (response.closed) throw new Problem('malformed_request', 'The connection has closed.');
     // Publishers count apart, so that a busy portal never holds up its own tenant's events.
-    const usage = tenants.memo(`${role} ${tenant_id}`);
-    requireRoom(usage, usage.open);
+    const usage = tenants.memo(`${isPoll ? 'poll' : role} ${tenant_id ?? ''}`, { context: { isPoll } });
+    if (isPoll && usage.open >= pollsAtOnce)
+      throw new TooManyRequests(`This tenant is over its limit of ${pollsAtOnce} polls at once.`);
+    requireRoom(usage, isPoll ? 0 : usage.open);
     requireTokens(usage);
-    usage.tokens -= 1 + (Number(response.req.headers['content-length']) || 0) / BYTES_AS_A_REQUEST;
+    if (!isPoll) usage.tokens -= 1 + (Number(response.req.headers['content-length']) || 0) / BYTES_AS_A_REQUEST;
     usage.open++;
     let unsentBytes = 0;
+    const admittedAt = performance.now();
     response.once('close', () => {
+      // A poll that brings messages or waits for them is paced by that. Any other counts as a request.
+      if (isPoll && unsentBytes <= EMPTY_PAGE_BYTES && performance.now() - admittedAt < SECOND) usage.tokens--;
       usage.open--;
       usage.unsentBytes -= unsentBytes;
     });
@@ -107,9 +116,9 @@ export function createTenantLimits({ atOnce, perSecond, limitPublishers }: Reque
 
     return {
       // Publishes are cheap only because many share one commit.
-      inTurn: isPublisher ? UNLIMITED.inTurn : inTurn,
+      inTurn: isPublisher || tenant_id === null ? UNLIMITED.inTurn : inTurn,
       sending(bytes) {
-        usage.tokens -= bytes / BYTES_AS_A_REQUEST;
+        if (!isPoll) usage.tokens -= bytes / BYTES_AS_A_REQUEST;
         if (response.closed) return;
         usage.unsentBytes += unsentBytes = bytes;
         response.setTimeout(STALLED_MS);

@@ -15,6 +15,12 @@ const REAL_TIME = {
   sleep: (ms: number): Promise<void> => sleep(ms),
 };
 
+/** Polls deliver events, as the dispatcher does, so they run a few at a time but are not held to a share of the time. */
+export function pollTurns(): Pick<TenantTurns, 'run'> {
+  const turns = new Semaphore(RUNNING_AT_ONCE);
+  return { run: (work) => turns.runExclusive(work) };
+}
+
 /**
  * Runs one tenant's requests a few at a time, and pauses between them once they have used more than their share of the
  * process. They are charged by time, so it holds whatever makes a request costly. Waiting for the store is free.

@@ -9,13 +9,14 @@ import { eventTypeRoutes } from './resources/event-types';
 import { eventRoutes } from './resources/events';
 import { overviewRoutes } from './resources/overview';
 import { policyRoutes } from './resources/policies';
+import { pollingRoutes } from './resources/polling';
 import { publishingRoutes } from './resources/publishing';
 import { recoveryRoutes } from './resources/recoveries';
 import { tenantRoutes } from './resources/tenants';
 
 export const routesByTopic = {
   Events: [...publishingRoutes, ...eventRoutes],
-  Endpoints: endpointRoutes,
+  Endpoints: [...endpointRoutes, ...pollingRoutes],
   Deliveries: deliveryRoutes,
   Recoveries: recoveryRoutes,
   Alerts: alertRoutes,

@@ -3,6 +3,7 @@ import { declare, declareCall, lazily } from '../declare';
 import { header, id, items, tags, wholeNumber } from '../terminal/option-values';
 
 const actions = () => require('./endpoints') as typeof import('./endpoints');
+const polling = () => require('./poll') as typeof import('./poll');
 
 function withFields(command: Command): Command {
   return command
@@ -20,7 +21,22 @@ export function declareResume(parent: Command, example: string): void {
     .action(lazily(actions, 'resume'));
 }
 
+function addPollCommand(program: Command): void {
+  declareCall(
+    program,
+    'poll',
+    'Follow a polling endpoint, and acknowledge each message once it is printed. It signs in with HOOKLINE_POLL_TOKEN, if that is set.',
+    'hookline poll ep_…',
+    'hookline poll ep_… --json --until-empty >> events.jsonl',
+  )
+    .argument('<endpoint>', "the endpoint's id", id)
+    .option('-n, --limit <count>', 'stop after this many messages', wholeNumber(1))
+    .option('--until-empty', 'stop when nothing is ready')
+    .action(lazily(polling, 'poll'));
+}
+
 export function addEndpointCommands(program: Command): void {
+  addPollCommand(program);
   const endpoints = declare(program, 'endpoints', 'List, create, change and test endpoints.');
   const declareOnOne = (name: string, description: string, example: string) =>
     declareCall(endpoints, name, description, example).argument('<endpoint>', "the endpoint's id", id);
@@ -67,6 +83,11 @@ export function addEndpointCommands(program: Command): void {
     .option('--rotate', 'make a new one')
     .option('--overlap <duration>', 'with --rotate, how long older ones still sign (default: 24h)')
     .action(lazily(actions, 'secret'));
+  declareOnOne(
+    'poll-token',
+    "Replace a polling endpoint's token, and print the new one.",
+    'hookline endpoints poll-token ep_…',
+  ).action(lazily(polling, 'rotateToken'));
   declareOnOne('pause', 'Stop calling an endpoint.', 'hookline endpoints pause ep_…').action(lazily(actions, 'pause'));
   declareResume(endpoints, 'hookline endpoints resume ep_…');
   declareOnOne('delete', 'Delete an endpoint. Its pending deliveries fail.', 'hookline endpoints delete ep_…').action(

@@ -4,6 +4,7 @@ import { bodyOf, api, byId } from '../api/client';
 import { endpointQuery } from '../api/queries';
 import type { Endpoint } from '../api/resources';
 import { endpointName } from '../endpoints/endpoint-name';
+import { showPollToken } from '../endpoints/polling';
 import { ConfirmButton } from '../forms/confirm-button';
 import { Form } from '../forms/form';
 import type { FormValues } from '../forms/form-values';
@@ -18,7 +19,10 @@ export function NewEndpointPage() {
   const [, navigate] = useLocation();
   const { tenant_id } = useFilters('tenant_id').values;
   async function submit(values: FormValues) {
-    const { id } = await bodyOf(api.POST('/v1/webhook-endpoints', { body: newEndpoint(values), headers: values.once }));
+    const { id, poll_token } = await bodyOf(
+      api.POST('/v1/webhook-endpoints', { body: newEndpoint(values), headers: values.once }),
+    );
+    if (poll_token) showPollToken(id, poll_token);
     navigate(`/endpoints/${id}`, { replace: true });
   }
   return (

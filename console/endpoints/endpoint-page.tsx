@@ -16,12 +16,14 @@ import { useCaller } from '../session/caller';
 import { DialogButton } from '../ui/dialog';
 import { Card, Page } from '../ui/page';
 import { Empty, Loaded } from '../ui/states';
+import { isPolling } from '../words/polling';
 import { ownerKeyTroubleOf } from '../words/trouble';
 import { EndpointBadge } from './endpoint-badge';
 import { EndpointDetails } from './endpoint-details';
 import { endpointName } from './endpoint-name';
 import { Health } from './health';
 import { OwnerKeyNotice } from './owner-key-notice';
+import { Polling } from './polling';
 import { Signing } from './signing';
 import { StatusNotice } from './status-notice';
 import { TestForm } from './test-send';
@@ -54,6 +56,7 @@ export function EndpointPage({ id }: { id: string }) {
               </Card>
             </div>
             <div className="stack">
+              {isPolling(endpoint) && <Polling endpoint={endpoint} />}
               {endpoint.status === 'active' && <Health endpoint={endpoint} />}
               <RecentRecoveries endpointId={id} />
               <Signing endpoint={endpoint} />

@@ -7,6 +7,8 @@ interface Issued {
   label: string;
   text: string;
   note: ReactNode;
+  /** How to use it, shown below it. */
+  help?: ReactNode;
 }
 
 let display: (issued: Issued) => void = () => {};
@@ -30,6 +32,7 @@ export function ShownOnce() {
     >
       {issued.note}
       <Code label={issued.label} text={issued.text} />
+      {issued.help}
       <DoneButton />
     </Dialog>
   );

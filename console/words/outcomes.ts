@@ -19,6 +19,8 @@ export const CAUSE_LABELS: Record<ErrorClass, string> = {
   message_too_large: 'Message too large',
   message_refused: 'Message refused',
   broker_unavailable: 'Broker unavailable',
+  unacknowledged: 'Not acknowledged',
+  not_fetched: 'Not fetched',
   sender_unavailable: 'The sender could not call',
   endpoint_disabled: 'Endpoint not active',
   ssrf_rejected: 'Address not allowed',

@@ -1,6 +1,7 @@
 // What a kind of destination, such as SQS, must provide. Each kind is a folder beside this file, listed in kinds.ts.
 import type { Socket } from 'node:net';
 import type { z } from 'zod';
+import type { Exchange } from '../domain/delivery/outcome';
 import type { DestinationConfig } from '../domain/endpoint/receiver';
 import type { AddressGuard } from './network/address-guard';
 import type { Deadline } from './network/deadline';
@@ -14,6 +15,8 @@ export interface DestinationKind<Config extends DestinationConfig = DestinationC
    * it, so give it and each field a `title` and a `description`. Mark credentials as secret-fields.ts says.
    */
   schema: z.ZodObject & z.ZodType<Config>;
+  /** Its consumers come for their messages. Its sender only gives each one back, ready to be fetched. */
+  isPulled?: true;
   /** Where messages go, as `scheme://host/…` with no credential. Lists, the log and mails show it. */
   address(config: Config): string;
   /** The servers that it first connects to. The address guard checks them when the endpoint is saved. */
@@ -28,7 +31,7 @@ export interface Sender<Config extends DestinationConfig = DestinationConfig> {
    * destination is at fault. Any other error is taken for our own trouble, which is retried without end.
    * `config` is the same object for as long as the endpoint is unchanged.
    */
-  send(config: Config, message: OutgoingMessage, attempt: SendAttempt): Promise<void>;
+  send(config: Config, message: OutgoingMessage, attempt: SendAttempt): Promise<void | Exchange['toFetch']>;
   close(): Promise<void>;
 }
 

@@ -4,11 +4,13 @@ import type { DestinationConfig, Receiver } from '../domain/endpoint/receiver';
 import { parseTarget } from './http/receiver-url';
 import type { DestinationKind } from './kind';
 import type { Server } from './network/server';
+import { poll } from './poll/kind';
 import { withSecretsMasked } from './secret-fields';
 import { sqs } from './sqs/kind';
 
 const KINDS = {
   sqs,
+  poll,
 };
 
 export const DESTINATION_KINDS: Record<string, DestinationKind> = KINDS;

@@ -1,6 +1,7 @@
 import { AHEAD_OF_BACKLOG, type Delivery, ended, GRACE_MS, orderingId, ownedBy } from '../domain/delivery/delivery';
 import { gateFor } from '../domain/delivery/gates';
 import { throttledForMs } from '../domain/endpoint/hold';
+import { isPulled, LONGEST_UNFETCHED_MS, NOT_FETCHED } from '../domain/endpoint/pull';
 import { classOf, limitReached } from '../domain/endpoint/queue';
 import { withReservation } from '../domain/endpoint/rate-window';
 import type { Event } from '../domain/event/event';
@@ -38,6 +39,7 @@ export class Admission {
     const { work, capacity } = this;
     const view = work.viewOf(delivery);
     if (this.setAside(delivery)) return true;
+    if (isPulled(view.endpoint)) return this.failedUnfetched(delivery);
     const endpointClass = classOf(view.queue, work.now);
     if (needsWorkflow(view) && capacity.freeStarts[endpointClass] <= 0) return false;
     if (!this.takeRoom(delivery, view.queue.starting)) return false;
@@ -53,13 +55,34 @@ export class Admission {
 
   /** Claims a queued row for a call that needs no turn. `ahead` is how many calls go first that are not open yet. */
   claim(delivery: Delivery, ahead: number): void {
+    // The workflow is from before its endpoint was changed to polling.
+    if (isPulled(this.work.viewOf(delivery).endpoint)) return;
     if (!this.setAside(delivery) && this.takeRoom(delivery, ahead)) this.lease(delivery);
+  }
+
+  /** Claims a queued row for a poll, unless it leaves the queue in another way. False when its endpoint must wait. */
+  pull(delivery: Delivery): boolean {
+    if (this.setAside(delivery)) return true;
+    if (!this.takeRoom(delivery, 0)) return false;
+    this.lease(delivery);
+    return true;
   }
 
   /** Claims a held row for a probe of its endpoint's open circuit. A row that may not go stays held. */
   probe(delivery: Delivery): void {
     if (this.failedAtGate(delivery) || !this.takeRoom(delivery, this.work.viewOf(delivery).queue.starting)) return;
     this.lease(delivery, { isProbe: true });
+  }
+
+  /** Only a poll claims a pulled endpoint's row. The dispatcher ends one that has waited too long, and comes back for the next. */
+  private failedUnfetched(delivery: Delivery): boolean {
+    const { work } = this;
+    const { queue, endpoint } = work.viewOf(delivery);
+    if (endpoint.status !== 'active') return false;
+    const expiresAt = delivery.next_attempt_at! + LONGEST_UNFETCHED_MS;
+    queue.wake_at = Math.max(work.now, expiresAt);
+    if (work.now >= expiresAt) work.move(delivery, { ...ended('failed', work.now), ...NOT_FETCHED });
+    return delivery.stage !== 'queued';
   }
 
   private failedAtGate(delivery: Delivery): boolean {

@@ -1,4 +1,6 @@
 import { LONGEST_HOLD_MS } from '../domain/delivery/gates';
+import { DAY } from '../domain/duration';
+import { isPulled } from '../domain/endpoint/pull';
 import { classOf, type DispatchGroup, type EndpointQueue, limitReached } from '../domain/endpoint/queue';
 import { nextCallAt } from '../domain/endpoint/rate-window';
 import type { QueueView } from '../store/queries/endpoints/queues';
@@ -28,7 +30,9 @@ export function nextTurnOf(
     return at(Math.max(queue.wake_at ?? 0, endpoint.status_changed_at + LONGEST_HOLD_MS));
   }
   const limit = limitReached(queue, endpoint, now);
-  if (limit === null) return inGroup(`${policy.rules.first_attempt}:${classOf(queue, now)}`);
+  if (limit === null && !isPulled(endpoint)) return inGroup(`${policy.rules.first_attempt}:${classOf(queue, now)}`);
+  // The dispatcher looks at it once a day at least, for rows that nobody fetches.
+  if (limit === null) return { ...inGroup('pull'), wake_at: Math.min(queue.wake_at ?? Infinity, now + DAY) };
   if (limit === 'rate_limit') return at(nextCallAt(queue.rate_window, endpoint.settings.rate_limit!, now));
   return at(limit === queue.hold?.reason ? queue.hold.until : null);
 }

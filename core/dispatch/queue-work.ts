@@ -178,8 +178,10 @@ export class QueueWork {
     if (queue.held === 0) queue.catch_up_since = null;
     if (!queue.hold && pendingIn(queue) === inFlight(queue)) queue.slow_start = null;
     const turn = nextTurnOf(view, this.now);
-    if (turn.dispatch_group) this.tx.wake(turn.dispatch_group);
-    if (turn.wake_at && turn.wake_at !== queue.wake_at) this.tx.wake('wake_times');
+    // Polls wait only while their queue is out of its group.
+    const staysReady = turn.dispatch_group === 'pull' && queue.dispatch_group === 'pull';
+    if (turn.dispatch_group && !staysReady) this.tx.wake(turn.dispatch_group);
+    if (turn.wake_at && turn.wake_at !== queue.wake_at && turn.dispatch_group !== 'pull') this.tx.wake('wake_times');
     return Object.assign(queue, turn);
   }
 

@@ -2,6 +2,7 @@
 import { type Delivery, ownedBy, queued, RETRY_STAGES } from '../domain/delivery/delivery';
 import { scheduleEndOf } from '../domain/delivery/retry';
 import { SECOND } from '../domain/duration';
+import { isPulled } from '../domain/endpoint/pull';
 import { classOf, pendingIn } from '../domain/endpoint/queue';
 import { retriesIn } from '../store/queries/deliveries/deliveries';
 import type { QueueView } from '../store/queries/endpoints/queues';
@@ -31,8 +32,9 @@ function isRetryStorm(work: QueueWork, row: Delivery, isShort: boolean, lateMs: 
 
 /** Has a row wait for its `next_attempt_at`. `lateMs` is how late its workflow made the call, or null if none made it. */
 export function waitForRetry(work: QueueWork, row: Delivery, lateMs: number | null): void {
-  const { queue, policy } = work.viewOf(row);
+  const { queue, endpoint, policy } = work.viewOf(row);
   if (queue.circuit) return hold(work, row);
+  if (isPulled(endpoint)) return work.move(row, ownedBy('delayed', row.next_attempt_at!));
   const isShort = row.next_attempt_at! - row.last_attempt_at! <= SHORT_WAIT_MS;
   const asRow = (isShort && policy.rules.first_attempt === 'direct') || isRetryStorm(work, row, isShort, lateMs ?? 0);
   const stage = asRow ? 'delayed' : lateMs === null ? 'unscheduled' : 'sleeping';

@@ -1,4 +1,5 @@
 // Which row goes next: tenants take turns, a tenant's endpoints take turns within that, and each gives its oldest rows.
+import { isPulled } from '../domain/endpoint/pull';
 import { classOf, type DispatchGroup, inFlight, mostInFlight } from '../domain/endpoint/queue';
 import { headOfQueue } from '../store/queries/deliveries/deliveries';
 import type { QueueView } from '../store/queries/endpoints/queues';
@@ -33,7 +34,7 @@ export function createRoundRobin({ db }: Store, group: DispatchGroup): (rows: nu
 function rowsToRead(work: QueueWork, view: QueueView, share: number, capacity: Capacity): number {
   const { queue, endpoint } = view;
   if (queue.queued === 0) return 0;
-  if (endpoint.status !== 'active' || endpoint.settings.ordered || queue.circuit) {
+  if (endpoint.status !== 'active' || endpoint.settings.ordered || queue.circuit || isPulled(endpoint)) {
     return Math.max(share, Math.ceil(ROWS_IN_A_TURN / work.views.size));
   }
   if (!capacity.hasRoomFor(queue, classOf(queue, work.now))) return 0;

@@ -20,6 +20,7 @@ export const ACTION_ROLES = {
   'endpoint.deleted': OWNER,
   'endpoint.disabled': OWNER,
   'endpoint.paused': OWNER,
+  'endpoint.poll_token_rotated': OWNER,
   'endpoint.resumed': OWNER,
   'endpoint.secret_read': OWNER,
   'endpoint.secret_rotated': OWNER,

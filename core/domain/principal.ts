@@ -4,6 +4,8 @@ import { Problem } from './problem';
 /** An actor that calls an API, with a key, a portal link or a session. */
 export interface Principal extends Actor {
   expires_at: number | null;
+  /** Set if it has signed in with a poll token, which only the call to poll accepts. */
+  poll_token_hash?: string;
 }
 
 /** Whoever has the admin key from the settings. */

@@ -9,6 +9,7 @@ export const PROBLEM_STATUS = {
   idempotency_conflict: 409,
   endpoint_quota_exceeded: 409,
   endpoint_not_active: 409,
+  not_a_polling_endpoint: 409,
   delivery_not_pending: 409,
   delivery_blocked: 409,
   too_many_recoveries: 409,

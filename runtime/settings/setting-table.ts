@@ -130,6 +130,11 @@ export const SETTING_TABLE = {
     fallback: 'false',
     meaning: 'Whether those two limits also hold for publisher keys that have a `tenant_id`',
   },
+  HOOKLINE_TENANT_POLLS_AT_ONCE: {
+    read: asCount,
+    fallback: '1024',
+    meaning: "The polls that one tenant's consumers may have open at an API process, apart from its other requests",
+  },
   HOOKLINE_OIDC_ISSUER: {
     read: asIssuer,
     unset: 'keys alone',

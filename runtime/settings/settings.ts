@@ -135,6 +135,7 @@ export function readSettings(env: Environment): Settings {
     requestLimits: {
       atOnce: readSetting(env, 'HOOKLINE_TENANT_REQUESTS_AT_ONCE'),
       perSecond: readSetting(env, 'HOOKLINE_TENANT_REQUESTS_PER_SECOND'),
+      pollsAtOnce: readSetting(env, 'HOOKLINE_TENANT_POLLS_AT_ONCE'),
       limitPublishers: readSetting(env, 'HOOKLINE_LIMIT_PUBLISHERS'),
     },
     oidc: readOidc(env),

@@ -2,7 +2,9 @@ const http = require('node:http');
 const { once } = require('node:events');
 const pino = require('pino');
 const { createApi } = require('../../dist/api/app');
+const { createDestination } = require('../../dist/core/destinations/create-destination');
 const { createAddressGuard } = require('../../dist/core/destinations/network/address-guard');
+const { createPoller } = require('../../dist/core/operations/polling/poller');
 const { createPublish } = require('../../dist/core/operations/publishing/publish');
 const { useStores } = require('../store/stores');
 const { apiClient } = require('../support/api');
@@ -23,15 +25,19 @@ function useApiInProcess() {
     const store = await stores.store(location);
     let skippedMs = 0;
     store.clock = { now: () => Date.now() + skippedMs };
+    const log = pino({ level: 'error' });
+    const guard = createAddressGuard({ allowNetworks: ['127.0.0.0/8'], allowHttp: false, ownServices: [] });
+    const destination = createDestination({ guard, proxyUrl: null, userAgent: 'Hookline' });
     const services = {
       store,
       publish: createPublish({ store, launcher: () => null }),
-      guard: createAddressGuard({ allowNetworks: ['127.0.0.0/8'], allowHttp: false, ownServices: [] }),
+      guard,
+      destination,
+      poller: createPoller({ store, destination, log }),
       nudge: { delivery() {}, endpoint: async () => {} },
       site: { defaultPolicy: 'standard', publicUrl: null, temporalUiUrl: null, namespace: 'default', ...site },
     };
-    const log = pino({ level: 'error' });
-    const limits = { atOnce: 100, perSecond: 200, limitPublishers: false };
+    const limits = { atOnce: 100, perSecond: 200, pollsAtOnce: 1024, limitPublishers: false };
     const given = {
       services,
       limits,

@@ -2,7 +2,7 @@
 // doing whatever is due and then moving the clock to the next thing that will be, so days of a schedule take moments.
 const { outcomeOf } = require('../../dist/core/destinations/http/http-destination');
 const { createAddressGuard } = require('../../dist/core/destinations/network/address-guard');
-const { takeOverdue, takeUnscheduled } = require('../../dist/core/dispatch/deadlines');
+const { takeUnscheduled } = require('../../dist/core/dispatch/deadlines');
 const { createRoundRobin, takeTurns } = require('../../dist/core/dispatch/turns');
 const { GRACE_MS } = require('../../dist/core/domain/delivery/delivery');
 const { stepFor } = require('../../dist/core/domain/delivery/step');
@@ -13,6 +13,7 @@ const { TroubleWatch } = require('../../dist/core/operations/delivery/trouble-wa
 const { createEndpoint } = require('../../dist/core/operations/endpoints/endpoints');
 const { reviewHealth } = require('../../dist/core/operations/endpoints/health');
 const { obey } = require('../../dist/core/operations/endpoints/status');
+const { takeOverdueWithFetches } = require('../../dist/core/operations/polling/end-fetches');
 const { putPolicy } = require('../../dist/core/operations/publishing/catalog');
 const { createPublish } = require('../../dist/core/operations/publishing/publish');
 const { heartbeat } = require('../../dist/core/operations/upkeep/heartbeat');
@@ -102,7 +103,7 @@ async function startSimulation(stores, dialect = 'sqlite', { openCalls = 1024 } 
     } else if (isDue(deadline)) {
       for (const stage of Object.keys(GRACE_MS)) {
         const due = await deadlinesIn(db, stage, now, 250);
-        if (due.length > 0) await launch(await takeOverdue(store, stage, due, capacity()));
+        if (due.length > 0) await launch(await takeOverdueWithFetches({ store, log: SILENT }, stage, due, capacity()));
       }
     } else if (queues.some((queue) => isDue(queue.wake_at))) {
       const ids = await queuesToWake(db, now, 200);

@@ -5,7 +5,8 @@ const { until } = require('../support/until');
 
 /**
  * `adapter.failure` is the `error_class` of an attempt at an inbox that is closed. `adapter.policy`, if there is one,
- * holds policy fields that the kind needs. `adapter.newInbox(receivers)` makes a queue, topic or receiver for one test:
+ * holds policy fields that the kind needs. `adapter.hasNoCircuit` is for a kind that is never called.
+ * `adapter.newInbox(receivers)` makes a queue, topic or receiver for one test:
  *
  * - `fields`: the endpoint's `url` or `destination`.
  * - `open()`: makes it take messages. Until then every attempt must fail, as it does for a queue that does not exist.
@@ -77,13 +78,14 @@ function describeBehaviours(adapter) {
       expect(missed).toMatchObject({ attempt_count: 2, error_class: adapter.failure, verdict: { arrived: 'no' } });
 
       await it.inbox.open();
-      const replay = await it.api.post(`/v1/deliveries/${missed.id}/replay`);
+      const replay = await it.api.post(`${it.path}/deliveries/${missed.event_id}/replay`);
       expect(await it.ended(replay.id)).toMatchObject({ status: 'delivered', replay_of: missed.id });
       expect((await it.arrived(1)).map(({ event }) => event.id)).toEqual([missed.event_id]);
       await it.deliveryWhen(missed.id, { recovered_by: replay.id });
     });
 
-    test.concurrent('an outage opens the circuit, and a probe that succeeds brings out what was held', async () => {
+    const ifItHasACircuit = adapter.hasNoCircuit ? () => {} : test.concurrent;
+    ifItHasACircuit('an outage opens the circuit, and a probe that succeeds brings out what was held', async () => {
       const circuit_breaker = { after: 2, min_wait: '1s', max_wait: '1s' };
       const it = await start({ isOpen: false, policy: { circuit_breaker } });
       const ids = [];

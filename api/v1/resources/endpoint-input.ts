@@ -55,7 +55,12 @@ const settings = z.strictObject({
     .nullable()
     .meta({ description: 'Sent with every request. A value of `***` keeps the one that is stored.' }),
   pii_enabled: z.boolean().nullable().meta({ description: 'Admin only.' }),
-  max_in_flight: z.int().min(1).max(512).nullable().meta({ description: '64 unless given; more needs an admin.' }),
+  max_in_flight: z
+    .int()
+    .min(1)
+    .max(512)
+    .nullable()
+    .meta({ description: '64 unless given, and more needs an admin; 512 for a polling endpoint.' }),
   rate_limit: z.strictObject({ count: z.int().min(1).max(1_000_000), per: duration('100ms', '1d') }).nullable(),
   ordered: z.boolean().nullable(),
   signing: z.enum(SIGNING_METHODS),

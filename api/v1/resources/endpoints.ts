@@ -18,6 +18,7 @@ import { route, TENANT_ACCESS } from '../../http/route';
 import { attemptSchema, attemptView } from './delivery-view';
 import { endpointChanges, newEndpoint, secretInput } from './endpoint-input';
 import { endpointSchema, endpointView } from './endpoint-view';
+import { pollTokenSchema } from './polling';
 
 const secretSchema = z.object({ secret: z.string() });
 
@@ -46,11 +47,13 @@ export const endpointRoutes = [
     summary: 'Create an endpoint',
     body: newEndpoint,
     status: 201,
-    response: endpointSchema.extend(secretSchema.shape).meta({ id: 'CreatedEndpoint' }),
+    response: endpointSchema
+      .extend({ ...secretSchema.shape, poll_token: pollTokenSchema.optional() })
+      .meta({ id: 'CreatedEndpoint' }),
     problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded', 'already_exists'],
     async handle({ principal, body }, services) {
       const view = await createEndpoint(services, principal, body);
-      return { ...endpointView(view, principal), secret: newestSecretOf(view.endpoint) };
+      return { ...endpointView(view, principal), secret: newestSecretOf(view.endpoint), poll_token: view.pollToken };
     },
   }),
   route({

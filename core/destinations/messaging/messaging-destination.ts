@@ -47,7 +47,7 @@ export function createMessagingDestination(network: Network): Pick<Destination<S
     const startTick = performance.now();
     const deadline = new Deadline(message.timeoutMs);
     const attempt: SendAttempt = { deadline, connectTimeoutMs, identity: identities.get(receiver)!, remoteIp: null };
-    const sending: Pick<Exchange, 'sentAt' | 'requestHeaders'> = { sentAt: null, requestHeaders: {} };
+    const sending: Pick<Exchange, 'sentAt' | 'requestHeaders' | 'toFetch'> = { sentAt: null, requestHeaders: {} };
 
     function headers(): Record<string, string> {
       const { sent, logged } = messageHeaders(receiver, message);
@@ -59,7 +59,8 @@ export function createMessagingDestination(network: Network): Pick<Destination<S
 
     let outcome: Outcome = { kind: 'acknowledged' };
     try {
-      await sender.send(destination, { eventId, eventType, orderingKey, body, headers }, attempt);
+      const toFetch = await sender.send(destination, { eventId, eventType, orderingKey, body, headers }, attempt);
+      if (toFetch) sending.toFetch = toFetch;
     } catch (error) {
       if (!(error instanceof CallFailure)) throw error;
       outcome = outcomeOf(error, receiver);

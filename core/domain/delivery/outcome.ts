@@ -20,6 +20,7 @@ export const CALL_ERROR_CLASSES = [
   'transport',
   'login_failed',
   ...BROKER_ERROR_CLASSES,
+  'unacknowledged',
 ] as const;
 
 /** Why a delivery ended with no call. */
@@ -29,6 +30,7 @@ export const GATE_ERROR_CLASSES = [
   'api_key_inactive',
   'api_key_scope_insufficient',
   'pii_capability_blocked',
+  'not_fetched',
 ] as const;
 
 /** With `sender_unavailable`, our own trouble kept the latest call from being made, and the delivery waits. */
@@ -76,5 +78,7 @@ export interface Exchange {
   startedAt: number;
   /** Epoch milliseconds at which the request went onto a connection, or null if it never did. */
   sentAt: number | null;
+  /** For a pulled endpoint, the signed message. Nothing has been sent, and its consumer will decide the outcome. */
+  toFetch?: { headers: Record<string, string>; body: string };
   durationMs: number;
 }

@@ -36,6 +36,8 @@ const FAILURES: Record<string, string> = {
   message_too_large: 'the message is too large',
   message_refused: 'the broker refused the message',
   broker_unavailable: 'the broker is unavailable',
+  unacknowledged: 'fetched, and not acknowledged in time',
+  not_fetched: 'no consumer fetched it',
   endpoint_disabled: 'the endpoint is not active',
   ssrf_rejected: 'the address is not allowed',
   api_key_inactive: "the endpoint's owner key is not active",

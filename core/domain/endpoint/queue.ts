@@ -3,6 +3,7 @@ import type { Circuit } from './circuit';
 import type { Endpoint } from './endpoint';
 import type { Tally } from './health';
 import type { Hold } from './hold';
+import { isPulled } from './pull';
 import { callsLeft, type RateWindow } from './rate-window';
 
 /**
@@ -12,8 +13,11 @@ import { callsLeft, type RateWindow } from './rate-window';
 export const ENDPOINT_CLASSES = ['healthy', 'new', 'slow'] as const;
 export type EndpointClass = (typeof ENDPOINT_CLASSES)[number];
 
-/** Queues take turns with the others of their group: those with the same `first_attempt` and class. */
-export type DispatchGroup = `${'direct' | 'workflow'}:${EndpointClass}`;
+/**
+ * Queues take turns with the others of their group: those with the same `first_attempt` and class. The dispatcher
+ * leaves the group `pull` alone, as its queues have rows that a poll may fetch.
+ */
+export type DispatchGroup = `${'direct' | 'workflow'}:${EndpointClass}` | 'pull';
 
 export const SLOW_CALL_MS = 1000;
 /** An endpoint is slow with this many failures in a row, unless it has fewer pending deliveries than that. */
@@ -91,6 +95,7 @@ export const WAIT_REASONS = [
   'circuit',
   'retry_after',
   'sender',
+  'poll',
 ] as const;
 export type WaitReason = (typeof WAIT_REASONS)[number];
 
@@ -105,5 +110,7 @@ export function waitingFor(delivery: Delivery, queue: EndpointQueue, endpoint: E
   if (stage === 'blocked') return 'ordering';
   const limit = limitReached(queue, endpoint, now);
   // The delivery that got the 429 waits for its own retry, and the others wait behind it.
-  return limit === 'retry_after' && delivery.next_attempt_at! > now ? 'retry' : (limit ?? 'turn');
+  return limit === 'retry_after' && delivery.next_attempt_at! > now
+    ? 'retry'
+    : (limit ?? (isPulled(endpoint) ? 'poll' : 'turn'));
 }

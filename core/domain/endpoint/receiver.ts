@@ -37,6 +37,8 @@ export interface Receiver {
   /** With a `destination`, its address, which holds no credential and is only for showing. */
   url: string;
   destination?: DestinationConfig;
+  /** Set if consumers poll for its messages. `tokenHash` is null until it has been given a poll token. */
+  pull?: { tokenHash: string | null };
   /** The latest URLs that it had before, oldest first, for the log of attempts. */
   earlierUrls?: { version: number; url: string }[];
   headers: Record<string, string>;

@@ -1,7 +1,8 @@
 // What a tenant's own key may do to an endpoint. An admin may do anything.
 import type { Actor } from '../actor';
 import { forbidden, mayReadSecrets } from '../principal';
-import { DEFAULT_MAX_IN_FLIGHT, type Endpoint, reachOf } from './endpoint';
+import { type Endpoint, reachOf } from './endpoint';
+import { defaultMaxInFlightOf, isPulled } from './pull';
 import { covers, intersect } from '../event/scopes';
 import { isSameJson } from '../json/equality';
 import { stringifyExactJson } from '../json/exact-json';
@@ -44,8 +45,10 @@ export function checkRights(actor: Actor, before: Endpoint, after: Endpoint): vo
   if (after.policy !== before.policy) throw adminOnly('policy', "set an endpoint's policy");
   if (after.settings.pii_enabled && !before.settings.pii_enabled)
     throw adminOnly('pii_enabled', 'enable personal data');
-  if (after.settings.max_in_flight > Math.max(DEFAULT_MAX_IN_FLIGHT, before.settings.max_in_flight)) {
-    throw adminOnly('max_in_flight', `raise max_in_flight above ${DEFAULT_MAX_IN_FLIGHT}`);
+  // Fetched messages cost less than open calls, so a polling endpoint's limit is no grant of as many calls.
+  const granted = isPulled(before) ? 0 : before.settings.max_in_flight;
+  if (after.settings.max_in_flight > Math.max(defaultMaxInFlightOf(after), granted)) {
+    throw adminOnly('max_in_flight', `raise max_in_flight above ${defaultMaxInFlightOf(after)}`);
   }
   if (after.owner_key_id !== before.owner_key_id && !(after.owner && covers(actor.scopes, after.owner.scopes))) {
     throw forbidden("An endpoint can only be moved to a key whose scopes are within this key's own.", 'owner_key_id');

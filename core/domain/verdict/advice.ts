@@ -32,6 +32,12 @@ const BROKER_ADVICE: Partial<Record<ErrorClass, string>> = {
   ssrf_rejected: 'Give the endpoint a destination whose servers all have public addresses.',
 };
 
+const PULL_ADVICE: Partial<Record<ErrorClass, string>> = {
+  unacknowledged:
+    'The consumer may have crashed or be slow. It can fetch fewer at a time, or poll with a longer ack_within.',
+  not_fetched: "Check that a consumer is running, and that it has the endpoint's current poll token.",
+};
+
 /** Null too for a failure from before the endpoint changed between a URL and a destination, as it no longer applies. */
-export const adviceFor = (errorClass: ErrorClass, { destination }: Receiver) =>
-  (destination ? BROKER_ADVICE : ADVICE)[errorClass] ?? null;
+export const adviceFor = (errorClass: ErrorClass, { destination, pull }: Receiver) =>
+  (pull ? PULL_ADVICE : destination ? BROKER_ADVICE : ADVICE)[errorClass] ?? null;

@@ -1,6 +1,7 @@
 // What happens next to a delivery if nobody does anything.
 import { gateFor } from '../delivery/gates';
 import { remainingScheduleOf } from '../delivery/retry';
+import { isPulled, LONGEST_UNFETCHED_MS } from '../endpoint/pull';
 import type { WaitReason } from '../endpoint/queue';
 import type { DeliveryFacts } from './facts';
 import { refusalAtGate, replayRefusal } from './refusals';
@@ -58,7 +59,37 @@ const WAITS: Record<WaitReason, Words> = {
     summary: 'Held by the sender',
     detail: "The sender cannot make calls at the moment. That is not the receiver's fault, and uses no attempt.",
   },
+  poll: {
+    summary: 'Waiting to be fetched',
+    detail: 'A consumer gets it by polling the endpoint. Waiting uses no attempt.',
+  },
 };
+
+/** Where a pulled endpoint's deliveries wait for something else than those of other endpoints do. */
+const PULL_WAITS: Partial<Record<WaitReason, Words>> = {
+  retry: { summary: 'Offered again', detail: 'It can be fetched again after the next delay in its schedule.' },
+  max_in_flight: {
+    summary: 'Waiting for acknowledgements',
+    detail:
+      'Consumers hold as many unacknowledged messages as the endpoint allows. It can be fetched when they hold fewer.',
+  },
+  rate_limit: {
+    summary: WAITS.rate_limit.summary,
+    detail: "The endpoint's rate limit is used up. It can be fetched when the limit has room.",
+  },
+  ordering: {
+    summary: WAITS.ordering.summary,
+    detail:
+      'The endpoint takes events in order. It can be fetched when the one before it, with the same key, has ended.',
+  },
+};
+
+/** Only its consumers know when its attempts will be made. */
+function whileUnfetched({ next_attempt_at }: DeliveryFacts['delivery'], reason: WaitReason, attempts_left: number) {
+  const words = { ...(PULL_WAITS[reason] ?? WAITS[reason]), attempts_left };
+  if (reason === 'retry') return stepOf('retry', { ...words, at: next_attempt_at });
+  return stepOf('wait', { ...words, gives_up_at: reason === 'poll' ? next_attempt_at! + LONGEST_UNFETCHED_MS : null });
+}
 
 function whilePending(facts: DeliveryFacts): NextStep {
   const { delivery, endpoint, endpointRules, waitingFor, endpointTriedAt, now } = facts;
@@ -69,12 +100,15 @@ function whilePending(facts: DeliveryFacts): NextStep {
   if (gate.kind === 'fail') {
     const cause = refusalAtGate(facts)?.detail ?? "The endpoint's owner key expires before then.";
     if (endpoint.status === 'deleted') return stepOf('fail', { summary: 'Fails', detail: cause });
+    if (isPulled(endpoint) && endpoint.status === 'active')
+      return stepOf('fail', { summary: 'Fails', detail: `As things stand, it fails when a poll reaches it. ${cause}` });
     const detail = `As things stand, it fails with no call when its next attempt comes up. ${cause}`;
     return stepOf('fail', { summary: 'Fails', detail, at: dueAt, gives_up_at: dueAt });
   }
 
   const reason = waitingFor ?? 'turn';
   const { attempts: attempts_left, endsAt: gives_up_at } = remainingScheduleOf(delivery, facts.rules);
+  if (isPulled(endpoint)) return whileUnfetched(delivery, reason, attempts_left);
   if (reason === 'retry')
     return stepOf('retry', { ...WAITS.retry, attempts_left, gives_up_at, at: delivery.next_attempt_at });
   if (reason === 'circuit') return stepOf('wait', { ...WAITS.circuit, at: endpointTriedAt, gives_up_at });
@@ -101,6 +135,14 @@ function onceEnded(facts: DeliveryFacts): NextStep {
 export function nextStepOf(facts: DeliveryFacts): NextStep {
   const { stage, status } = facts.delivery;
   if (stage !== 'sending') return status === 'pending' ? whilePending(facts) : onceEnded(facts);
+  if (isPulled(facts.endpoint)) {
+    const otherwise =
+      status === 'pending' ? 'The attempt fails unless it is acknowledged in time.' : 'It may yet be acknowledged.';
+    return stepOf('response', {
+      summary: 'Awaiting acknowledgement',
+      detail: `A consumer has fetched it. ${otherwise}`,
+    });
+  }
   const detail = status === 'pending' ? 'The request is on its way.' : 'A call was already open, and may yet succeed.';
   return stepOf('response', { summary: 'Awaiting the response', detail });
 }

@@ -1,4 +1,5 @@
 import { isLive } from '../../domain/endpoint/endpoint';
+import { POLL_TOKEN_PREFIX } from '../../domain/endpoint/pull';
 import { ADMIN_KEY, type Principal } from '../../domain/principal';
 import { Problem } from '../../domain/problem';
 import { batched } from '../../store/batched';
@@ -25,6 +26,8 @@ export function createAuthenticate({ db, clock }: Store, adminKey: string): Auth
   return async function authenticate(text) {
     const hash = hashKey(text);
     if (hash === adminHash) return ADMIN_KEY;
+    if (text.startsWith(POLL_TOKEN_PREFIX))
+      throw new Problem('unauthorized', 'A poll token can only poll its endpoint. This call needs an API key.');
     const key = await find(hash);
     if (!key) throw new Problem('unauthorized', 'This API key is not known.');
     const type = !key.portal ? 'api_key' : key.tenant_id === null ? 'user' : 'portal_link';

@@ -25,7 +25,7 @@ export interface CallResult {
 export interface CallOptions {
   store: Store;
   destination: Destination;
-  troubles: TroubleWatch;
+  troubles: Pick<TroubleWatch, 'report' | 'troubleBehind'>;
   log: Log;
 }
 
@@ -40,6 +40,24 @@ const fitsLease = ({ delivery, rules }: Call, now: number) =>
 function didNotConnect({ exchange, trouble }: CallResult): boolean {
   if (trouble || exchange?.outcome.kind !== 'failed') return false;
   return exchange.outcome.errorClass === 'dns' || exchange.outcome.errorClass === 'connect_failed';
+}
+
+export function logAttempt(
+  log: Log,
+  { delivery, rules, isProbe }: Call,
+  { outcome, response, durationMs }: Exchange,
+): void {
+  const fields = {
+    delivery_id: delivery.id,
+    tenant_id: delivery.tenant_id,
+    endpoint_id: delivery.endpoint_id,
+    event_id: delivery.event_id,
+    attempt: delivery.attempt_count + 1,
+    response_status: response?.status ?? null,
+    error_class: classify(outcome, rules),
+    duration_ms: durationMs,
+  };
+  log.info(fields, isProbe ? 'probe' : 'attempt');
 }
 
 /** Gives the function that makes a claimed call. It never fails. */
@@ -79,20 +97,6 @@ export function createMakeCall({
     });
   }
 
-  function logAttempt({ delivery, rules, isProbe }: Call, { outcome, response, durationMs }: Exchange): void {
-    const fields = {
-      delivery_id: delivery.id,
-      tenant_id: delivery.tenant_id,
-      endpoint_id: delivery.endpoint_id,
-      event_id: delivery.event_id,
-      attempt: delivery.attempt_count + 1,
-      response_status: response?.status ?? null,
-      error_class: classify(outcome, rules),
-      duration_ms: durationMs,
-    };
-    log.info(fields, isProbe ? 'probe' : 'attempt');
-  }
-
   function troubleOf(error: Error): Trouble {
     if (error instanceof OwnTrouble) return troubles.report({ cause: error.cause_kind, message: error.message });
     return { cause: 'resources', message: error.message };
@@ -126,8 +130,8 @@ export function createMakeCall({
     if (result.trouble) {
       const fields = { delivery_id: call.delivery.id, cause: result.trouble.message };
       log.warn(fields, 'A call could not be made; it uses no attempt');
-    } else if (result.exchange) {
-      logAttempt(call, result.exchange);
+    } else if (result.exchange && !result.exchange.toFetch) {
+      logAttempt(log, call, result.exchange);
     }
     return result;
   }

@@ -42,7 +42,7 @@ export function createRecord(store: Store): (ended: EndedCall) => Promise<Delive
 }
 
 /** Gives the function that finds a call's row. A row is read again only if somebody may have touched it since the claim. */
-async function rowsOf(work: QueueWork, calls: ToRecord[]): Promise<(claimed: Delivery) => Delivery | undefined> {
+export async function rowsOf(work: QueueWork, calls: ToRecord[]): Promise<(claimed: Delivery) => Delivery | undefined> {
   const isInDoubt = ({ call, isRepeat }: ToRecord) =>
     isRepeat || work.views.get(call.endpoint.id)?.queue.interruptions !== call.interruptions;
   const doubted = new Set(calls.filter(isInDoubt).map(({ call }) => call.endpoint.id));
@@ -61,7 +61,7 @@ async function isErased(work: QueueWork, { tenant_id, event_id }: Delivery): Pro
 }
 
 /** Logs the attempts and moves their rows on, in one commit. */
-async function recordCalls(store: Store, tx: Transaction, calls: ToRecord[]): Promise<(Delivery | null)[]> {
+export async function recordCalls(store: Store, tx: Transaction, calls: ToRecord[]): Promise<(Delivery | null)[]> {
   const endpointIds = calls.map(({ call }) => call.endpoint.id);
   const erasedIds: string[] = [];
   const recorded = await onQueues(store, tx, endpointIds, async (work) => {

@@ -14,6 +14,7 @@ import { findEventType } from '../../store/queries/events/event-types';
 import type { QueueView } from '../../store/queries/endpoints/queues';
 import type { Store } from '../../store/store';
 import { requireRight } from '../change';
+import { offerTest } from '../polling/offer-test';
 
 const SAMPLE = { type: 'hookline.test', data: '{"message":"This is a test from Hookline."}' };
 
@@ -58,19 +59,18 @@ export async function sendTest(
   const body = bodyOf(event, data ?? (await findEventType(store.db, type))?.example ?? SAMPLE.data, rules.envelope);
   if (endpoint.owner && !isLive(endpoint.owner, now)) return { ...refusedForOwner(endpoint, now), request_body: body };
   const freePlace = takePlace(endpoint.tenant_id);
+  const labels = { eventId: event.id, eventType: type, deliveryId: newId('dlv'), timeoutMs: rules.timeout };
   const exchange = await destination
     .send(endpoint.receiver, {
       wire: rules.wire,
-      eventId: event.id,
-      eventType: type,
-      deliveryId: newId('dlv'),
+      ...labels,
       body,
       attemptNumber: 1,
       retryReason: null,
       traceparent: null,
       connectTimeoutMs: rules.connect_timeout,
-      timeoutMs: rules.timeout,
     })
+    .then((sent) => (sent.toFetch ? offerTest(store, endpoint.id, labels, sent) : sent))
     .catch((error: Error) => {
       // The cause is on our side, and may name the operator's proxy or settings.
       const cause = isStaff(actor) ? error.message : 'the trouble is with the sender. Try again later.';

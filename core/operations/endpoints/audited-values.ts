@@ -5,7 +5,17 @@ import { MASK, maskUrl } from '../../domain/endpoint/url-masks';
 
 /** An endpoint as the audit log shows it. The path and query of a URL count as secrets. */
 export function auditedValues({ status, disabled_reason, locked, policy, ...endpoint }: Endpoint): Values {
-  const { url, destination, earlierUrls: _earlierUrls, headers, secrets, oauth2, tls, ...others } = endpoint.receiver;
+  const {
+    url,
+    destination,
+    earlierUrls: _earlierUrls,
+    pull,
+    headers,
+    secrets,
+    oauth2,
+    tls,
+    ...others
+  } = endpoint.receiver;
   return {
     url: destination ? null : new Masked(url, maskUrl(url)),
     ...(destination && { destination: new Masked(destination, maskedDestination(destination)) }),
@@ -17,6 +27,7 @@ export function auditedValues({ status, disabled_reason, locked, policy, ...endp
     ...chosenSettings(endpoint.settings),
     headers: new Masked(headers, Object.fromEntries(Object.keys(headers).map((name) => [name, MASK]))),
     secret: new Masked(secrets),
+    ...(pull?.tokenHash && { poll_token: new Masked(pull.tokenHash) }),
     // Whatever else the receiver holds is encrypted in the store, so it is masked here.
     ...Object.fromEntries(
       Object.entries({ oauth2, tls, ...others }).map(([name, value]) => [name, value ? new Masked(value) : null]),

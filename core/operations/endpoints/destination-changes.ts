@@ -50,10 +50,12 @@ function changedDestination(before: DestinationConfig | undefined, given: Destin
 export function withChangedTarget(before: Receiver, { url, destination: given }: TargetChanges): Receiver {
   if (given) {
     const destination = changedDestination(before.destination, given);
-    return { ...withUrl(before, kindOf(destination).address(destination)), destination };
+    const { address, isPulled } = kindOf(destination);
+    const { pull = { tokenHash: null }, ...receiver } = withUrl(before, address(destination));
+    return { ...receiver, destination, ...(isPulled && { pull }) };
   }
   // Svix's API shows a destination's address as the URL, and its clients send back what they read.
   if (url == null || url === before.url) return before;
-  const { destination: _replaced, ...receiver } = withUrl(before, url);
+  const { destination: _replaced, pull: _pull, ...receiver } = withUrl(before, url);
   return receiver;
 }

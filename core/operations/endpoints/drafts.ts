@@ -10,6 +10,7 @@ import {
   type EndpointStatus,
   isLive,
 } from '../../domain/endpoint/endpoint';
+import { defaultMaxInFlightOf } from '../../domain/endpoint/pull';
 import { checkRights, isRetargeted } from '../../domain/endpoint/rights';
 import { compileFilter } from '../../domain/event/filter';
 import { isSameJson } from '../../domain/json/equality';
@@ -97,6 +98,10 @@ async function changed(context: DraftContext, before: Endpoint, changes: Endpoin
     settings: changedSettings(before.settings, changes),
     receiver: changedReceiver(before.receiver, changes),
   };
+  // A limit that was never chosen follows the endpoint when it is changed to or from polling.
+  const hadDefault = before.settings.max_in_flight === defaultMaxInFlightOf(before);
+  if (changes.max_in_flight === null || (hadDefault && changes.max_in_flight === undefined))
+    endpoint.settings.max_in_flight = defaultMaxInFlightOf(endpoint);
   checkRights(actor, before, endpoint);
   if (actor.role !== 'admin' && isRetargeted(before, endpoint)) {
     refuseCarriedCredentials(before.receiver, endpoint.receiver, changes);
@@ -163,7 +168,7 @@ export async function draftEndpoint(context: DraftContext, tenantId: string, giv
     receiver: withChangedTarget({ url: '', headers: {}, secrets: [], oauth2: null, tls: null }, given),
     ...(await ownerFor(context, tenantId, actor.role === 'tenant' && actor.type === 'api_key' ? actor.key_id : null)),
   };
-  const { endpoint, policy } = await changed(context, blank, given);
+  const { endpoint, policy } = await changed(context, blank, { ...given, max_in_flight: given.max_in_flight ?? null });
   const { wire } = policy.rules;
   const rotation = { secret: given.secret, method: given.signing ?? 'hmac', wire, overlapMs: LONGEST_OVERLAP_MS };
   const receiver = withNewSecret({ ...endpoint.receiver, secrets: previousSecrets(given, wire) }, rotation, now);

@@ -2,6 +2,7 @@ import { startReordering } from '../../dispatch/reordering';
 import type { Actor } from '../../domain/actor';
 import { DEFAULT_TENANT, tenantNamedBy, tenantNotFound } from '../../domain/principal';
 import type { EndpointStatus } from '../../domain/endpoint/endpoint';
+import { asAppliedTo, isPulled } from '../../domain/endpoint/pull';
 import type { AddressGuard } from '../../destinations/network/address-guard';
 import { originOf, publicAddressOf } from '../../domain/endpoint/url-masks';
 import type { Transaction } from '../../store/database';
@@ -13,6 +14,7 @@ import type { Store } from '../../store/store';
 import { lockTenant, reviseTenant } from '../../store/queries/accounts/tenants';
 import { endpointFor } from '../accounts/access';
 import { change, requireRight } from '../change';
+import { newPollToken, withPollToken } from '../polling/tokens';
 import { auditedValues } from './audited-values';
 import { draftChange, type DraftContext, draftEndpoint, type EndpointChanges, type NewEndpoint } from './drafts';
 import { editEndpoint, reviseEndpoint } from './lock';
@@ -35,13 +37,13 @@ function contextIn(store: Store, tx: Transaction, given: Omit<DraftContext, 'rea
   return { ...given, reader: tx, findPolicy };
 }
 
-/** `defaultPolicy` takes the place of the tenant's own, whatever the actor's rights. */
+/** `defaultPolicy` takes the place of the tenant's own, whatever the actor's rights. A polling endpoint gets a token. */
 export async function createEndpoint(
   { store, guard, site }: EndpointNeeds,
   actor: Actor,
   given: NewEndpoint,
   defaultPolicy?: string,
-): Promise<QueueView> {
+): Promise<QueueView & { pollToken?: string }> {
   requireRight(actor, 'endpoint.created');
   const tenantId = tenantNamedBy(actor, given.tenant_id) ?? DEFAULT_TENANT;
   const changes = await withCheckedUrls(guard, given);
@@ -49,11 +51,9 @@ export async function createEndpoint(
     const tenant = await lockTenant(tx, tenantId);
     if (!tenant) throw tenantNotFound(tenantId);
     const policy = defaultPolicy ?? tenant.default_policy ?? site.defaultPolicy;
-    const endpoint = await draftEndpoint(
-      contextIn(store, tx, { actor, now, defaultPolicy: policy }),
-      tenantId,
-      changes,
-    );
+    const draft = await draftEndpoint(contextIn(store, tx, { actor, now, defaultPolicy: policy }), tenantId, changes);
+    const pollToken = isPulled(draft) ? newPollToken() : undefined;
+    const endpoint = pollToken ? withPollToken(draft, pollToken) : draft;
     reviseTenant(tx, tenantId);
     await requireFewInactive(tx, tenant);
     if (endpoint.status === 'active') await requirePlaceInQuota(tx, tenant);
@@ -61,7 +61,12 @@ export async function createEndpoint(
     insertQueue(tx, endpoint);
     markHealthChanged(tx, [endpoint.id], now);
     const view = (await readQueues(store, tx, [endpoint.id])).get(endpoint.id)!;
-    return { result: view, target_id: endpoint.id, tenant_id: tenantId, after: auditedValues(endpoint) };
+    return {
+      result: { ...view, pollToken },
+      target_id: endpoint.id,
+      tenant_id: tenantId,
+      after: auditedValues(endpoint),
+    };
   });
 }
 
@@ -81,7 +86,7 @@ export async function changeEndpoint(
     const { endpoint, policy } = await draftChange(context, before, checked);
     reviseTenant(work.tx, tenant.id);
     reviseEndpoint(work, view, { ...endpoint, updated_at: work.now });
-    view.policy = policy;
+    view.policy = asAppliedTo(endpoint, policy);
     if (endpoint.policy !== before.policy) work.signalBy(view, work.now);
     if (endpoint.settings.ordered !== before.settings.ordered) await startReordering(work, view);
     if (given.status) await applyStatus(work, view, tenant, actor, given.status);

@@ -49,7 +49,8 @@ export function createWakeUps(
 
   return {
     send(topic) {
-      if (listeners.emit(topic)) return;
+      // Any process may have the poll that waits for an endpoint, so they must all be told.
+      if (listeners.emit(topic) && topic !== 'pull') return;
       if (owed.has(topic)) owed.set(topic, true);
       else void notify(topic);
     },

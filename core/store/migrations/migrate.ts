@@ -9,6 +9,7 @@ import { events } from './006-events';
 import { recoveries } from './007-recoveries';
 import { svix } from './008-svix';
 import { boundedWork } from './009-bounded-work';
+import { polling } from './010-polling';
 import { type Migration, SORTED_TEXT } from './migration';
 import { readFormat } from './ownership';
 import { byDialect, perDialect, raw, sql } from '../sql';
@@ -24,6 +25,7 @@ export const MIGRATIONS: readonly Migration[] = [
   recoveries,
   svix,
   boundedWork,
+  polling,
 ];
 
 export { StoreRefused };

@@ -128,7 +128,9 @@ export function dropDeadlines(tx: Transaction, ids: string[]): void {
   tx.run(sql`update deliveries set deadline_at = null where id ${isOneOf(ids)}`);
 }
 
-/** Makes every lease overdue, for a process that knows their holder to be dead. */
+/** Makes every lease overdue, for a process that knows their holder to be dead. A consumer that polled lives on. */
 export function expireLeases(tx: Transaction): void {
-  tx.run(sql`update deliveries set deadline_at = 0 where stage in ('sending', 'starting') and deadline_at > 0`);
+  tx.run(sql`
+    update deliveries set deadline_at = 0 where stage in ('sending', 'starting') and deadline_at > 0
+      and not exists (select 1 from fetches f where f.delivery_id = deliveries.id and f.claim = deliveries.claim_count)`);
 }

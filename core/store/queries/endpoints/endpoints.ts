@@ -1,5 +1,6 @@
 import { parseExactJson, stringifyExactJson } from '../../../domain/json/exact-json';
 import type { Endpoint, EndpointSettings, EndpointStatus, Subscription } from '../../../domain/endpoint/endpoint';
+import { isPulled } from '../../../domain/endpoint/pull';
 import type { Cipher } from '../../cipher';
 import { first, type Reader, type Transaction } from '../../database';
 import { sealedIfCurrent } from '../../encryption-key';
@@ -72,18 +73,18 @@ export function writeEndpoint(tx: Transaction, cipher: Cipher, endpoint: Endpoin
   tx.run(sql`
     insert into endpoints (
       id, serial_id, tenant_id, status, disabled_reason, locked, epoch, status_changed_at, policy, owner_key_id, settings,
-      uid, updated_at, search_text, sealed_receiver
+      uid, updated_at, search_text, is_pulled, sealed_receiver
     ) values (
       ${id}, ${endpoint.serial_id ?? id},
       ${endpoint.tenant_id}, ${endpoint.status}, ${endpoint.disabled_reason}, ${Number(endpoint.locked)},
       ${endpoint.epoch}, ${endpoint.status_changed_at}, ${endpoint.policy}, ${endpoint.owner_key_id},
       ${stringifyExactJson(settings)}, ${uid}, ${endpoint.updated_at ?? null}, ${searchText.toLowerCase()},
-      ${sealedIfCurrent(cipher, JSON.stringify(endpoint.receiver), id)}
+      ${Number(isPulled(endpoint))}, ${sealedIfCurrent(cipher, JSON.stringify(endpoint.receiver), id)}
     ) on conflict (id) do update set status = excluded.status, disabled_reason = excluded.disabled_reason,
       locked = excluded.locked, epoch = excluded.epoch, status_changed_at = excluded.status_changed_at,
       policy = excluded.policy, owner_key_id = excluded.owner_key_id, settings = excluded.settings,
       uid = excluded.uid, updated_at = excluded.updated_at, search_text = excluded.search_text,
-      sealed_receiver = excluded.sealed_receiver`);
+      is_pulled = excluded.is_pulled, sealed_receiver = excluded.sealed_receiver`);
 }
 
 export async function countEndpoints(reader: Reader, tenantId: string): Promise<{ active: number; inactive: number }> {

@@ -1,5 +1,6 @@
 import type { Endpoint } from '../../../domain/endpoint/endpoint';
 import { CLEAN_TALLY } from '../../../domain/endpoint/health';
+import { asAppliedTo } from '../../../domain/endpoint/pull';
 import type { EndpointQueue } from '../../../domain/endpoint/queue';
 import { CATALOG_REVISION, type NamedPolicy } from '../events/catalog';
 import type { LockedRows, Reader, Table, Transaction } from '../../database';
@@ -90,7 +91,7 @@ async function viewsOf(store: Store, reader: Reader, rows: ReadRow[]): Promise<M
     if (!endpoint) continue;
     // While we waited for the lock, the endpoint may have been given a policy newer than the revision that we read.
     if (!catalog.policies.has(endpoint.policy)) catalog = await store.catalogs.current(reader);
-    views.set(endpoint.id, { queue, endpoint, policy: catalog.policies.get(endpoint.policy)! });
+    views.set(endpoint.id, { queue, endpoint, policy: asAppliedTo(endpoint, catalog.policies.get(endpoint.policy)!) });
   }
   return views;
 }

@@ -14,7 +14,10 @@ const PENDING = raw(STAGES.join(' + '));
 
 const IS_ACTIVE = sql`exists (select 1 from endpoints e where e.id = endpoint_queues.endpoint_id and e.status = 'active')`;
 
-/** Asked of active endpoints only: what is held for another may wait for days, and would hide a real delay. */
+const IS_SENT_TO = sql`exists (
+  select 1 from endpoints e where e.id = endpoint_queues.endpoint_id and e.status = 'active' and e.is_pulled = 0)`;
+
+/** Not asked of an inactive or a polling endpoint: its deliveries may wait for days, and would hide a real delay. */
 const OLDEST_QUEUED_AT = sql`(
   select min(queued_at) from deliveries d
   where stage = 'queued' and queued_at > ${AHEAD_OF_BACKLOG} and d.endpoint_id = endpoint_queues.endpoint_id)`;
@@ -28,7 +31,7 @@ export async function readOverview(reader: Reader, scope: OverviewScope) {
       sql`
         select coalesce(sum(${PENDING}), 0) as pending,
           coalesce(sum(queued + blocked + starting), 0) as queued, coalesce(sum(sending), 0) as in_flight,
-          min(case when queued > 0 and ${IS_ACTIVE} then ${OLDEST_QUEUED_AT} end) as oldest_queued_at
+          min(case when queued > 0 and ${IS_SENT_TO} then ${OLDEST_QUEUED_AT} end) as oldest_queued_at
         from endpoint_queues where ${owned('endpoint_id')} and ${PENDING} > 0`,
     ),
     reader.all<{ status: EndpointStatus; count: number }>(

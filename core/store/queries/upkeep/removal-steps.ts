@@ -1,6 +1,7 @@
 // What retention and the deletion of a tenant share. Both work in short transactions, so sending never waits long.
 import type { Database, Reader, Transaction } from '../../database';
 import { isOneOf, raw, type Sql, sql } from '../../sql';
+import { deleteFetches } from '../deliveries/fetches';
 
 export const AT_ONCE = 500;
 
@@ -9,6 +10,7 @@ export const idsOf = async (reader: Reader, query: Sql) =>
 
 export function deleteDeliveries(tx: Transaction, ids: string[]): void {
   tx.run(sql`delete from attempts where delivery_id ${isOneOf(ids)}`);
+  deleteFetches(tx, ids);
   tx.run(sql`delete from deliveries where id ${isOneOf(ids)}`);
 }
 

@@ -1,4 +1,5 @@
 // Removes what is older than a cutoff. Each function is one bounded step.
+import { MINUTE } from '../../../domain/duration';
 import { type Event, firstSeqAt } from '../../../domain/event/event';
 import { firstIdAt } from '../../../domain/ids';
 import type { Database } from '../../database';
@@ -68,6 +69,7 @@ export async function removeExpiredRecords(db: Database, cutoff: number, now: nu
     rollups: sql`expires_at < ${now}`,
     api_keys: sql`portal = 1 and expires_at < ${Math.min(cutoff, now)}`,
     alerts: sql`id < ${firstIdAt('alr', cutoff)} and coalesce(acknowledged_at, updated_at) < ${cutoff} and mail_due_at is null`,
+    poll_tests: sql`expires_at < ${now - MINUTE}`,
     recoveries: sql`id < ${firstIdAt('rec', cutoff)} and ended_at < ${cutoff}`,
   };
   let more = false;
