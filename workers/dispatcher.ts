@@ -21,6 +21,9 @@ import type { WorkflowStarter } from './workflow-starter';
 /** After the store has been out of reach, a sender that is alive records its call within this time. */
 const TIME_TO_RECORD_MS = 7000;
 
+/** Rows that move with no call, as a deleted endpoint's do, are held back by no limit, and would keep the store busy. */
+const REST_PER_MS_OF_WORK = 3;
+
 interface DispatcherOptions {
   store: Store;
   sender: Sender;
@@ -79,11 +82,13 @@ export class Dispatcher implements Launcher {
       const shares = rows > 0 ? await nextShares(rows) : null;
       if (!shares?.size) return false;
       const capacity = this.capacity();
+      const startedMs = performance.now();
       const released = await takeTurns(store, shares, capacity);
       this.launch(released);
+      if (released.calls.length + released.starts.length > 0) return false;
       // The queues stay in their group for a worker that has room, or are left to the one that is serving them now.
-      const isFull = capacity.wasFull && released.calls.length + released.starts.length === 0;
-      if (isFull || (mode === 'direct' && released.turns === 0)) await sleep(POLL_MS / 2);
+      if (capacity.wasFull || (mode === 'direct' && released.turns === 0)) await sleep(POLL_MS / 2);
+      else await sleep(Math.min(POLL_MS / 2, REST_PER_MS_OF_WORK * (performance.now() - startedMs)));
       return false;
     });
   }

@@ -22,6 +22,8 @@ interface TemporalWorkersOptions {
 
 function taskQueues({ activities, capacity }: TemporalWorkersOptions): WorkerOptions[] {
   const healthySlots = 2 * mostLocalSends(capacity) + POLLS;
+  // Most of these poll for runs that are under way, so that those keep up with the starts.
+  const slowPolls = startsFor('slow', capacity) + POLLS;
   return [
     {
       taskQueue: TASK_QUEUES.healthy,
@@ -35,8 +37,8 @@ function taskQueues({ activities, capacity }: TemporalWorkersOptions): WorkerOpt
       // Few workflow slots bound the CPU that a storm of retries takes. A call that hangs holds only an activity slot.
       taskQueue: TASK_QUEUES.slow,
       activities: activities.delivery,
-      maxConcurrentWorkflowTaskExecutions: startsFor('slow', capacity) + POLLS,
-      maxConcurrentWorkflowTaskPolls: POLLS,
+      maxConcurrentWorkflowTaskExecutions: slowPolls + startsFor('slow', capacity),
+      maxConcurrentWorkflowTaskPolls: slowPolls,
       maxConcurrentActivityTaskExecutions: capacity.openCalls,
       maxCachedWorkflows: healthySlots,
     },

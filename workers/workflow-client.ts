@@ -41,7 +41,8 @@ export class WorkflowClient {
       workflowIdConflictPolicy: 'TERMINATE_EXISTING',
       taskQueue: is_slow ? TASK_QUEUES.slow : TASK_QUEUES.healthy,
       args: [input],
-      requestEagerStart: true,
+      // A slow endpoint's call waits its turn in the task queue, so that starts slow down when that falls behind.
+      requestEagerStart: !is_slow || delivery.stage !== 'starting',
       typedSearchAttributes: searchableBy(tenant_id, endpoint_id, event_id, event_type),
       staticSummary: `${delivery.replay_of ? 'Replay' : 'Deliver'} ${asCode(event_type)}`,
     });
