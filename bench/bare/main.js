@@ -43,7 +43,9 @@ async function send(deliveryId) {
 
 async function serve() {
   const enqueue = await shapes[shape]({ send });
-  const app = express().disable('etag').use(express.json());
+  const app = express()
+    .disable('etag')
+    .use(express.json({ limit: '2mb' }));
   app.post('/v1/tenants', (_request, response) => response.status(201).json({}));
   app.post('/v1/webhook-endpoints', ({ body }, response) => {
     urlByTenant.set(body.tenant_id, body.url);

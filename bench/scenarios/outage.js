@@ -6,12 +6,12 @@ const { MODES, startHookline } = require('../senders');
 const { openTraffic } = require('../traffic');
 const { settle, startCpuClock } = require('../usage');
 
-const IDLE_MS = 3000;
+const IDLE_MS = 5000;
 
 /** One receiver responds 503 to every event under `standard`, and then comes back. */
 module.exports = async function* outage(sized) {
   for (const mode of MODES) {
-    const count = sized(mode === 'direct' ? 10_000 : 2000, 50);
+    const count = sized(mode === 'direct' ? 10_000 : 1000, 50);
     const hookline = await startHookline();
     const bystander = await openBystander(hookline, mode);
     let status = 204;
@@ -25,7 +25,7 @@ module.exports = async function* outage(sized) {
     const endpoint = () => hookline.api.get(`/v1/webhook-endpoints/${traffic.endpointIds[0]}`);
     const [lateness] = await Promise.all([bystander.timeRetries(sized(16)), traffic.publish(count, { batch: 100 })]);
     await until(async () => (await endpoint()).backlog.queued === 0, { timeoutMs: Infinity, everyMs: 250 });
-    await settle();
+    await settle({ quietForMs: IDLE_MS });
     const cpuSince = startCpuClock();
     await sleep(IDLE_MS);
     const { sender, temporal } = cpuSince(IDLE_MS);

@@ -1,6 +1,5 @@
 const { until } = require('../../test/support/until');
 const { startReceiver } = require('../receiver');
-const { countOf } = require('../report');
 const { MODES, startHookline } = require('../senders');
 const { openBystander } = require('../bystander');
 const { openTraffic } = require('../traffic');
@@ -11,7 +10,7 @@ module.exports = async function* storm(sized) {
   for (const mode of MODES) {
     const hookline = await startHookline();
     const bystander = await openBystander(hookline, mode);
-    yield { 'First attempt': `\`${mode}\``, Beside: 'Nothing', ...(await bystander.timeRetries(sized(10))) };
+    const quiet = await bystander.timeRetries(sized(10));
 
     await hookline.api.put('/v1/policies/storm', { extends: 'omi', first_attempt: mode, retry: { delays: ['3s'] } });
     const receiver = await startReceiver({ answer: () => 503 });
@@ -21,8 +20,9 @@ module.exports = async function* storm(sized) {
     const [callsBefore, startedMs] = [receiver.calls, performance.now()];
     yield {
       'First attempt': `\`${mode}\``,
-      Beside: `${countOf(count)} failing deliveries`,
-      ...(await bystander.timeRetries(sized(60))),
+      'Failing deliveries': count,
+      ...(await bystander.timeRetries(sized(120))),
+      'Median ms, with no storm': quiet['Retry late by, median ms'],
       "The storm's calls/s": (1000 * (receiver.calls - callsBefore)) / (performance.now() - startedMs),
     };
     await hookline.stop();
