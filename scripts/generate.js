@@ -1,4 +1,5 @@
-// Writes the text that is made from the code: the client's types and wires, and each part of a Markdown page that stands between
+// Writes the text that is made from the code: the client's types and wires, the console's kinds of destination,
+// and each part of a Markdown page that stands between
 // <!-- generated:NAME --> and <!-- /generated -->, which is what the function in scripts/generate/NAME.js gives.
 // usage: node scripts/generate.js [--check] [file ...]      (--check writes nothing, and fails on stale text)
 const fs = require('node:fs');
@@ -9,6 +10,7 @@ const prettier = require('prettier');
 const WHOLE_FILES = {
   'client/api-types.ts': () => require('./openapi').apiTypes(),
   'client/verify-named-wires.ts': () => require('./generate/named-wires')(),
+  'console/endpoint-form/destination-kinds.ts': () => require('./generate/destination-kinds').consoleSource(),
 };
 const PART = /^(<!-- generated:([\w-]+) -->)[^]*?^(<!-- \/generated -->)/gm;
 

@@ -40,13 +40,17 @@ const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 const isFields = (value: unknown): value is Fields =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
-function jsonOf(value: unknown, isText: boolean, faults: Fault[]): unknown {
-  if (Array.isArray(value)) return value.map((item) => jsonOf(item, isText, faults));
+/** Which unquoted values are read as text. */
+type AsText = 'all' | 'numbers' | 'none';
+
+function jsonOf(value: unknown, asText: AsText, faults: Fault[]): unknown {
+  if (Array.isArray(value)) return value.map((item) => jsonOf(item, asText, faults));
   if (isFields(value))
-    return Object.fromEntries(Object.entries(value).map(([name, it]) => [name, jsonOf(it, isText, faults)]));
+    return Object.fromEntries(Object.entries(value).map(([name, it]) => [name, jsonOf(it, asText, faults)]));
   if (!(value instanceof Unquoted)) return value;
-  if (isText) return value.source;
+  if (asText === 'all') return value.source;
   if (typeof value.value === 'boolean') return value.value;
+  if (asText === 'numbers') return value.source;
   const digits = value.source.replace(/^(-?)\./, '$10.');
   if (JSON_NUMBER.test(digits)) return String(value.value) === digits ? value.value : rawJson(digits);
   const message = `${value.source} could be text or a number: put it in quotes, or write the number as in JSON`;
@@ -79,8 +83,9 @@ export function parseConfig(text: string): { sections: Sections; faults: Fault[]
     const { kind, required } = SECTIONS[section];
     if (!isFields(given)) return refuse([section, at], `Each ${kind} must have fields, such as "${required}: …"`) ?? [];
     const isText = (name: string) => TEXT_FIELDS.has(name) || (section === 'tenants' && name === 'metadata');
+    const asText = (name: string): AsText => (isText(name) ? 'all' : name === 'destination' ? 'numbers' : 'none');
     const fields = Object.fromEntries(
-      Object.entries(given).map(([name, it]) => [name, jsonOf(it, isText(name), faults)]),
+      Object.entries(given).map(([name, it]) => [name, jsonOf(it, asText(name), faults)]),
     );
     for (const name of KEY_FIELDS) {
       const value = fields[name];

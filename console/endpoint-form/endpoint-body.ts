@@ -1,13 +1,14 @@
 import { Refusal } from '../api/client';
 import type { BodyOf, Endpoint } from '../api/resources';
 import type { FormValues } from '../forms/form-values';
+import { targetOf } from './target-body';
 
 type Changes = BodyOf<'/v1/webhook-endpoints/{id}', 'patch'>;
 type NewEndpoint = BodyOf<'/v1/webhook-endpoints', 'post'>;
 
 /** The endpoint form as a request to create one. What was left alone gets the API's default. */
 export function newEndpoint(values: FormValues): NewEndpoint {
-  const given = { url: values.text('url'), tenant_id: values.optional('tenant_id'), secret: values.optional('secret') };
+  const given = { ...targetOf(values), tenant_id: values.optional('tenant_id'), secret: values.optional('secret') };
   return { ...editedSettings(values), ...given };
 }
 
@@ -16,8 +17,7 @@ export function newEndpoint(values: FormValues): NewEndpoint {
  * may not make. A field that was emptied is null, which puts it back to its default.
  */
 export function editedSettings(values: FormValues, before?: Endpoint): Changes {
-  return values.edited<Changes>({
-    url: () => values.text('url'),
+  const settings = values.edited<Changes>({
     description: () => values.optional('description') ?? null,
     event_types: () => eventTypesOf(values, before),
     tags: () => (values.optional('tags') ? values.list('tags', before?.tags) : null),
@@ -45,6 +45,8 @@ export function editedSettings(values: FormValues, before?: Endpoint): Changes {
     policy: () => values.optional('policy') ?? null,
     pii_enabled: () => values.checked('pii_enabled'),
   });
+  const isRetargeted = ['target', 'url', 'destination'].some(values.isEdited);
+  return { ...settings, ...(isRetargeted && targetOf(values, before)) };
 }
 
 const unlessBlank = <Fields extends object>(fields: Fields) => (Object.values(fields).some(Boolean) ? fields : null);

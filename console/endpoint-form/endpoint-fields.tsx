@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import type { Endpoint } from '../api/resources';
 import { Checkbox, ListField, Options, ProseField, Section, SelectField, TextArea, TextField } from '../forms/fields';
 import { editableJson } from '../forms/form-values';
@@ -8,6 +9,7 @@ import { headerLines } from '../ui/code';
 import { Card } from '../ui/page';
 import { spellDuration } from '../words/quantities';
 import { EventTypeFields } from './event-type-fields';
+import { TargetFields } from './target-fields';
 
 interface Props {
   /** Absent for a new endpoint. */
@@ -18,22 +20,12 @@ interface Props {
 export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: string }) {
   const { isAdmin } = useCaller();
   const hasMetadata = Object.keys(endpoint?.metadata ?? {}).length > 0;
-  const losesPii = endpoint?.pii_enabled && !isAdmin;
+  const [target, setTarget] = useState<string>(endpoint?.destination?.type ?? 'url');
   return (
     <>
       <Card>
         <div className="stack">
-          <TextField
-            name="url"
-            label="URL"
-            inputMode="url"
-            required
-            placeholder="https://example.com/webhooks"
-            defaultValue={endpoint?.url ?? undefined}
-            hint={
-              losesPii && 'Events with personal data stop when the URL changes, until the sender allows them again.'
-            }
-          />
+          <TargetFields endpoint={endpoint} target={target} onChoose={setTarget} />
           <ProseField name="description" label="Description" defaultValue={endpoint?.description ?? ''} />
           {isAdmin && !endpoint && <TenantField initial={tenantId} />}
           <EventTypeFields initial={endpoint?.event_types ?? null} />
@@ -53,7 +45,8 @@ export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: stri
         />
       </Section>
       <FlowControl endpoint={endpoint} />
-      <Authentication endpoint={endpoint} />
+      <Headers endpoint={endpoint} />
+      {target === 'url' && <OAuth2 endpoint={endpoint} />}
       <Tls endpoint={endpoint} />
       <Section title="Signing" summary="A shared secret, or a key pair" inUse={endpoint?.signing === 'ed25519'}>
         <SelectField
@@ -134,51 +127,54 @@ function FlowControl({ endpoint }: Props) {
   );
 }
 
-function Authentication({ endpoint }: Props) {
-  const oauth2 = endpoint?.oauth2;
+function Headers({ endpoint }: Props) {
   const headers = headerLines(endpoint?.headers ?? {});
   return (
-    <>
-      <Section title="Headers" summary="Sent with every request" inUse={headers !== ''}>
-        <TextArea
-          name="headers"
-          label="Headers, one a line"
-          placeholder="X-Api-Key: …"
-          defaultValue={headers}
-          hint="Values are never shown again. Leave *** in place to keep one."
-        />
-      </Section>
-      <Section title="OAuth2" summary="A bearer token, by client credentials" inUse={!!oauth2}>
+    <Section title="Headers" summary="Sent with every request" inUse={headers !== ''}>
+      <TextArea
+        name="headers"
+        label="Headers, one a line"
+        placeholder="X-Api-Key: …"
+        defaultValue={headers}
+        hint="Values are never shown again. Leave *** in place to keep one."
+      />
+    </Section>
+  );
+}
+
+function OAuth2({ endpoint }: Props) {
+  const oauth2 = endpoint?.oauth2;
+  return (
+    <Section title="OAuth2" summary="A bearer token, by client credentials" inUse={!!oauth2}>
+      <TextField
+        name="oauth2.token_url"
+        label="Token URL"
+        inputMode="url"
+        defaultValue={oauth2?.token_url}
+        hint={oauth2 && 'Empty all these fields to stop using OAuth2.'}
+      />
+      <div className="field-row">
+        <TextField name="oauth2.client_id" label="Client id" defaultValue={oauth2?.client_id} />
         <TextField
-          name="oauth2.token_url"
-          label="Token URL"
-          inputMode="url"
-          defaultValue={oauth2?.token_url}
-          hint={oauth2 && 'Empty all these fields to stop using OAuth2.'}
+          name="oauth2.client_secret"
+          label="Client secret"
+          type="password"
+          autoComplete="new-password"
+          placeholder={oauth2 ? 'Unchanged' : ''}
         />
-        <div className="field-row">
-          <TextField name="oauth2.client_id" label="Client id" defaultValue={oauth2?.client_id} />
-          <TextField
-            name="oauth2.client_secret"
-            label="Client secret"
-            type="password"
-            autoComplete="new-password"
-            placeholder={oauth2 ? 'Unchanged' : ''}
-          />
-          <TextField name="oauth2.scope" label="Scope" placeholder="Optional" defaultValue={oauth2?.scope ?? ''} />
-        </div>
-        <TextArea
-          name="oauth2.extra_params"
-          label="Further form fields, one a line"
-          rows={2}
-          placeholder="audience=https://api.example.com"
-          defaultValue={Object.entries(oauth2?.extra_params ?? {})
-            .map((pair) => pair.join('='))
-            .join('\n')}
-          hint="For a token server that wants more, such as audience or resource."
-        />
-      </Section>
-    </>
+        <TextField name="oauth2.scope" label="Scope" placeholder="Optional" defaultValue={oauth2?.scope ?? ''} />
+      </div>
+      <TextArea
+        name="oauth2.extra_params"
+        label="Further form fields, one a line"
+        rows={2}
+        placeholder="audience=https://api.example.com"
+        defaultValue={Object.entries(oauth2?.extra_params ?? {})
+          .map((pair) => pair.join('='))
+          .join('\n')}
+        hint="For a token server that wants more, such as audience or resource."
+      />
+    </Section>
   );
 }
 

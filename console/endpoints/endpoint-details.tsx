@@ -10,6 +10,7 @@ import { Card, Facts } from '../ui/page';
 import { Time } from '../ui/time';
 import { WorkflowLink } from '../ui/workflow-link';
 import { counted, formatCount, spellPeriod } from '../words/quantities';
+import { destinationFacts } from './destination-facts';
 
 export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
   const { isStaff, temporal_ui_url } = useCaller();
@@ -21,6 +22,7 @@ export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
         facts={{
           Id: <Copyable text={endpoint.id} />,
           Uid: endpoint.uid && <Copyable text={endpoint.uid} />,
+          ...destinationFacts(endpoint),
           Tenant: isStaff && <TenantLink id={endpoint.tenant_id} />,
           Policy: isStaff && <PolicyLink name={endpoint.policy} />,
           Retries: <EndpointPolicyLink endpoint={endpoint} />,

@@ -20,7 +20,7 @@ export function EndpointsPage() {
   const empty = filters.anyChosen ? (
     <Empty title="No endpoint matches these filters" />
   ) : (
-    <Empty title="No endpoints yet">An endpoint is a URL that events are sent to.</Empty>
+    <Empty title="No endpoints yet">An endpoint is a URL or a queue that events are sent to.</Empty>
   );
 
   return (

@@ -29,8 +29,9 @@ async function startElasticMq({ fullSpeed = false } = {}) {
   async function call(action, input) {
     const headers = { 'content-type': 'application/x-amz-json-1.0', 'x-amz-target': `AmazonSQS.${action}` };
     const response = await fetch(origin, { method: 'POST', headers, body: JSON.stringify(input) });
-    if (!response.ok) throw new Error(`${action} failed: ${await response.text()}`);
-    return response.json();
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${action} failed: ${text}`);
+    return JSON.parse(text || '{}');
   }
 
   /** A queue that does not exist until `create()`. `messages()` gives all that it has been sent, oldest first. */

@@ -18,6 +18,8 @@ export function endpointFields(endpoint: Endpoint, actor: Actor) {
     id,
     uid: settings.uid ?? null,
     url: addressShownTo(actor, endpoint),
+    // Svix has no such field. It tells that `url` is the address of a queue or a consumer, and gets no HTTP calls.
+    destinationType: endpoint.receiver.destination?.type,
     description: settings.description,
     disabled: endpoint.status !== 'active',
     eventTypes: settings.event_types,

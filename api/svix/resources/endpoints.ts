@@ -19,10 +19,8 @@ import { endpointOut } from './endpoint-out';
 const eventTypes = distinct(svixName(), 500).nullish();
 
 const endpointUpdate = z.object({
-  url: z
-    .string()
-    .max(4096)
-    .regex(/^\s*https?:\/\//i, 'must start with http:// or https://'),
+  // An endpoint with a destination shows its address here, which may have any scheme and may be sent back.
+  url: z.string().max(4096),
   uid: uid('ep_').nullish(),
   description: plainText(1000).optional(),
   disabled: z.boolean().optional(),
@@ -34,7 +32,11 @@ const endpointUpdate = z.object({
   ...rateFields,
 });
 
-const newEndpoint = endpointUpdate.extend({ secret: signingSecret.nullish(), headers: customHeaders.nullish() });
+const newEndpoint = endpointUpdate.extend({
+  url: endpointUpdate.shape.url.regex(/^\s*https?:\/\//i, 'must start with http:// or https://'),
+  secret: signingSecret.nullish(),
+  headers: customHeaders.nullish(),
+});
 
 /** What a PUT sets where it gives no value. Settings that Svix does not have stay as they are. */
 const DEFAULTS = { uid: null, description: null, event_types: null, tags: null, metadata: null, rate_limit: null };

@@ -25,13 +25,16 @@ const regionIn = (host: string) => /(?:^|\.)([a-z]{2,4}(?:-[a-z]+)+-\d+)\./.exec
 function createClient(transport: Transport, config: SqsConfig): SQSClient {
   const queue = parseTarget(config.queue_url);
 
-  async function handle(request: { path: string; headers: object; body: string }, { attempt, response }: SendOptions) {
+  async function handle(
+    request: { path: string; headers: object; body: Uint8Array },
+    { attempt, response }: SendOptions,
+  ) {
     const { identity, connectTimeoutMs, deadline } = attempt;
     const sent = Object.entries(request.headers).filter(([name]) => !TRANSPORT_HEADERS.has(name.toLowerCase()));
     const post = {
       target: { ...queue, path: request.path },
       headers: () => sent.flat(),
-      body: Buffer.from(request.body),
+      body: Buffer.concat([request.body]),
     };
     const progress = { remoteIp: null, sentAt: null };
     const { status, headers, body } = await transport
