@@ -1963,7 +1963,12 @@ export interface components {
       poll_token?: string;
     };
     /** @description Where messages go, in place of a URL. */
-    Destination: components['schemas']['SqsDestination'] | components['schemas']['PollDestination'] | null;
+    Destination:
+      | components['schemas']['SqsDestination']
+      | components['schemas']['RabbitMqDestination']
+      | components['schemas']['KafkaDestination']
+      | components['schemas']['PollDestination']
+      | null;
     /** @description A message is delivered once the queue has it. */
     SqsDestination: {
       /** @enum {string} */
@@ -1979,6 +1984,54 @@ export interface components {
       access_key_id: string;
       /** @description The secret of that access key. */
       secret_access_key: string;
+    };
+    /** @description A message is delivered once the broker has routed it to a queue and confirmed it. */
+    RabbitMqDestination: {
+      /** @enum {string} */
+      type: 'rabbitmq';
+      /**
+       * @description With a user and a password, and the virtual host as its path. `amqps://` uses TLS.
+       * @example amqps://hookline:password@rabbit.example.com/production
+       */
+      url: string;
+      /**
+       * @description It must exist. Without one, a message goes to the queue that its routing key names.
+       * @example webhooks
+       */
+      exchange?: string | null;
+      /** @description The event's type unless given. */
+      routing_key?: string | null;
+    };
+    /** @description A message is delivered once all in-sync replicas have it. */
+    KafkaDestination: {
+      /** @enum {string} */
+      type: 'kafka';
+      /**
+       * @description Up to 10 bootstrap servers, each as `host:port`.
+       * @example [
+       *       "kafka.example.com:9092"
+       *     ]
+       */
+      brokers: string[];
+      /**
+       * @description It must exist: it is never created.
+       * @example webhooks
+       */
+      topic: string;
+      /** @description Whether every connection uses TLS. Off unless given. */
+      tls?: boolean | null;
+      /** @description For brokers that need a SASL login. */
+      sasl?: {
+        /**
+         * @description `plain` unless given.
+         * @enum {string|null}
+         */
+        mechanism?: 'plain' | 'scram-sha-256' | 'scram-sha-512' | null;
+        /** @description A user who may write to the topic. */
+        username: string;
+        /** @description That user's password. */
+        password: string;
+      } | null;
     };
     /** @description Nothing is sent. A consumer fetches each message with a token, and it is delivered once acknowledged. */
     PollDestination: {

@@ -2,14 +2,18 @@
 import { z } from 'zod';
 import type { DestinationConfig, Receiver } from '../domain/endpoint/receiver';
 import { parseTarget } from './http/receiver-url';
+import { kafka } from './kafka/kind';
 import type { DestinationKind } from './kind';
 import type { Server } from './network/server';
 import { poll } from './poll/kind';
+import { rabbitmq } from './rabbitmq/kind';
 import { withSecretsMasked } from './secret-fields';
 import { sqs } from './sqs/kind';
 
 const KINDS = {
   sqs,
+  rabbitmq,
+  kafka,
   poll,
 };
 

@@ -54,8 +54,8 @@ function settingsOf({ folder, ports, namedHost, keyStore }) {
     'log.cleaner.dedupe.buffer.size': 2 ** 21,
     'num.network.threads': 1,
     'num.io.threads': 2,
-    // A broker that was killed cannot register again until its old session has run out.
-    'broker.session.timeout.ms': 6000,
+    // Long enough for a busy machine. A broker that was killed comes back only once its old session has run out.
+    'broker.session.timeout.ms': 15_000,
     'broker.heartbeat.interval.ms': 500,
   };
 }
