@@ -1,6 +1,7 @@
 const { randomUUID } = require('node:crypto');
 const { createAuthority } = require('../support/certificates');
 const { startRabbitMq } = require('../support/rabbitmq');
+const { until } = require('../support/until');
 const { describeBehaviours } = require('./behaviours');
 const { describeBrokerTroubles } = require('./broker-troubles');
 const { ACKNOWLEDGED, failure, useDirectSend } = require('./direct-send');
@@ -91,6 +92,21 @@ describe('sending', () => {
     );
     const url = server.urlOf({ secure: true }).replace('amqps', 'amqp');
     expect(await sendOnce({ type: 'rabbitmq', url })).toMatchObject(failure('connect_failed', 'use amqps://'));
+  });
+
+  test('while the broker is short of memory, sends fail with that reason and do not pile up', async () => {
+    const inbox = newInbox();
+    await inbox.open();
+    const send = connect().endpoint(inbox.destination());
+    await server.control('set_vm_memory_high_watermark', '0');
+    try {
+      await until(async () => (await send({ timeoutMs: 500 })).errorClass === 'broker_unavailable');
+      expect(await send({ body: 'blocked' })).toMatchObject(failure('broker_unavailable', 'low on memory'));
+    } finally {
+      await server.control('set_vm_memory_high_watermark', '0.4');
+    }
+    await until(async () => (await send()).kind === 'acknowledged');
+    expect((await inbox.messages()).map(({ body }) => body)).not.toContain('blocked');
   });
 
   describeBrokerTroubles({ server: () => server, port: () => server.port, ca: authority.ca, newInbox }, direct);

@@ -1,7 +1,9 @@
+const { execFile } = require('node:child_process');
 const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { promisify } = require('node:util');
 const amqp = require('amqplib');
 const { findRabbitMq } = require('../../scripts/programs');
 const { freePort } = require('./free-port');
@@ -111,6 +113,10 @@ async function startRabbitMq({ tls, settings: more } = {}) {
       return messages;
     }, options);
 
+  /** Runs `rabbitmqctl`. */
+  const control = (...args) =>
+    promisify(execFile)(path.join(path.dirname(programs.server), 'rabbitmqctl'), args, { env });
+
   async function stop() {
     await server.crash();
     await epmd.crash();
@@ -122,10 +128,10 @@ async function startRabbitMq({ tls, settings: more } = {}) {
     port,
     tlsPort,
     password: PASSWORD,
-    maxMessageBytes: MAX_MESSAGE_BYTES,
     urlOf,
     withChannel,
     take,
+    control,
     freeze,
     thaw,
     crash,

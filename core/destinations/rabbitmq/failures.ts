@@ -22,8 +22,8 @@ export function loginFailure(error: Error, { secure }: Server, virtualHost: stri
     );
   }
   const advice = secure ? 'check the port' : 'check the port, and use amqps:// if it needs TLS';
-  const cause = replyTextOf(error) ?? `it closed the connection or does not speak AMQP 0-9-1: ${advice}`;
-  return shortageOf(error) ?? new CallFailure('connect_failed', `The server did not complete the login, as ${cause}`);
+  const cause = replyTextOf(error) ?? `it closed the connection or does not speak AMQP 0-9-1, so ${advice}`;
+  return shortageOf(error) ?? new CallFailure('connect_failed', `The server did not complete the login: ${cause}`);
 }
 
 /** The broker closed the channel because of the message that was published on it. */
@@ -64,7 +64,8 @@ export function connectionLost(error: Error | undefined): CallFailure {
   );
 }
 
-export const notConfirmed = (limitMs: number, blockedBy: string | null) =>
-  blockedBy === null
-    ? new CallFailure('timeout', `RabbitMQ did not confirm the message within ${limitMs} ms`)
-    : new CallFailure('broker_unavailable', `RabbitMQ is blocking publishers: ${blockedBy}`);
+export const blocked = (reason: string) =>
+  new CallFailure('broker_unavailable', `RabbitMQ is blocking publishers: ${reason}`);
+
+export const notConfirmed = (limitMs: number) =>
+  new CallFailure('timeout', `RabbitMQ did not confirm the message within ${limitMs} ms`);

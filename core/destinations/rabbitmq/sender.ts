@@ -4,7 +4,7 @@ import { hostAndPortOf } from '../messaging/broker-address';
 import { connectAndLogIn, notConnectedInTime } from '../messaging/broker-login';
 import { SharedConnections } from '../messaging/shared-connections';
 import { parseBrokerUrl } from './broker-url';
-import { notConfirmed } from './failures';
+import { blocked, notConfirmed } from './failures';
 import type { RabbitMqConfig } from './kind';
 import { Publisher } from './publisher';
 
@@ -42,6 +42,7 @@ export function createRabbitMqSender(network: Network): Sender<RabbitMqConfig> {
           notConnectedInTime(hostAndPortOf(parseBrokerUrl(config.url).server), deadline.limitMs),
         );
         attempt.remoteIp = address;
+        if (publisher.blockedBy !== null) throw blocked(publisher.blockedBy);
         const publication = {
           exchange: config.exchange ?? '',
           routingKey: config.routing_key ?? message.eventType,
@@ -49,9 +50,10 @@ export function createRabbitMqSender(network: Network): Sender<RabbitMqConfig> {
           properties: () => propertiesOf(message),
         };
         await deadline.race(publisher.publish(publication, deadline), () => {
+          if (publisher.blockedBy !== null) return blocked(publisher.blockedBy);
           // A connection can die without a sign, so the next send makes a new one.
           discard();
-          return notConfirmed(deadline.limitMs, publisher.blockedBy);
+          return notConfirmed(deadline.limitMs);
         });
       },
     );
