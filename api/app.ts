@@ -30,6 +30,8 @@ export interface ApiOptions {
 const PUBLISH_PATH = '/v1/events';
 /** Svix's call to publish, where the application's name needs no decoding. */
 const SEND_URL = /^\/api\/v1\/app\/([\w.-]+)\/msg\/?(?:\?|$)/;
+const POLL_PATH = '/v1/webhook-endpoints/{id}/poll';
+const POLL_URL = /^\/v1\/webhook-endpoints\/([\w:-]+)\/poll$/;
 
 export function createApi(options: ApiOptions): RequestListener {
   const { limits, oidc, adminKey, frameAncestors, whyNotReady, log } = options;
@@ -72,7 +74,7 @@ export function createApi(options: ApiOptions): RequestListener {
       api.routes.find((route) => route.method === 'POST' && route.path === path)!,
       services,
     );
-  const [publish, send] = [servePost(v1, PUBLISH_PATH), servePost(svix, SEND_PATH)];
+  const [publish, poll, send] = [servePost(v1, PUBLISH_PATH), servePost(v1, POLL_PATH), servePost(svix, SEND_PATH)];
 
   return (request, response) => {
     const given = request.headers['x-request-id'];
@@ -81,6 +83,8 @@ export function createApi(options: ApiOptions): RequestListener {
     // The calls that come thousands of times a second skip Express's router, which would cost more than they do.
     if (request.url === PUBLISH_PATH)
       return void publish(request, response, {}).catch((error) => fail(v1, log, response, error));
+    const id = POLL_URL.exec(request.url!)?.[1];
+    if (id !== undefined) return void poll(request, response, { id }).catch((error) => fail(v1, log, response, error));
     const app_id = SEND_URL.exec(request.url!)?.[1];
     if (app_id === undefined) return void app(request, response);
     send(request, response, { app_id }).catch((error) => fail(svix, log, response, error));

@@ -12,6 +12,8 @@ const WAIT_SECONDS = 50;
 const IDLE_MS = 10_000;
 const STORES = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
 
+const cpuMsOf = ({ cpuMs }) => cpuMs.sender + cpuMs.database;
+
 const POLLING = { url: undefined, destination: { type: 'poll' } };
 
 /** Polls in pages of 100 until `consumers.isStopped`, and counts each message once its acknowledgement is stored. */
@@ -55,6 +57,15 @@ async function openPolling(hookline, { count, firstWait = () => 0 }) {
   return { ...traffic, start, stop: () => (consumers.isStopped = true) };
 }
 
+/** Times a backlog from the moment that its endpoints are resumed, so that pages are full and publishing costs nothing. */
+async function drain({ call }, traffic, count) {
+  const toAll = (verb) =>
+    Promise.all(traffic.endpointIds.map((id) => call('POST', `/v1/webhook-endpoints/${id}/${verb}`, {})));
+  await toAll('pause');
+  await traffic.publish(count, { batch: 100 });
+  return traffic.measure(count, () => toAll('resume'));
+}
+
 async function percentOfACore(ms) {
   await settle();
   const cpuSince = startCpuClock();
@@ -63,16 +74,16 @@ async function percentOfACore(ms) {
   return sender + database;
 }
 
-/** The same events to ten endpoints by HTTP with `direct` and by polling; then what long polls cost while nothing comes. */
+/** The same backlog of ten endpoints by HTTP with `direct` and by polling; then what long polls cost while nothing comes. */
 module.exports = async function* polling(sized) {
   for (const [store, name] of Object.entries(STORES)) {
     const hookline = await startHookline({ store });
     const pushed = await openWarmTraffic(hookline, 'direct', sized);
     const pulled = await openPolling(hookline, { count: 10 });
     pulled.start();
-    await pulled.burst(sized(4000), { batch: 100 });
-    const burst = (traffic) => () => traffic.burst(sized(EVENTS), { batch: 100 });
-    const medians = await sideBySide(ROUNDS, { pushed: burst(pushed), pulled: burst(pulled) });
+    await drain(hookline, pulled, sized(4000));
+    const measure = (traffic) => () => drain(hookline, traffic, sized(EVENTS));
+    const medians = await sideBySide(ROUNDS, { pushed: measure(pushed), pulled: measure(pulled) });
     const [byHttp, byPolling] = [medians.pushed, medians.pulled].map((median) => median((run) => run.delivered));
 
     // Their first waits are spread out, so that they are renewed at the rate that they would be in the long run.
@@ -88,6 +99,8 @@ module.exports = async function* polling(sized) {
       'HTTP, delivered/s': byHttp,
       'Polling, acknowledged/s': byPolling,
       Ratio: byPolling / byHttp,
+      'HTTP, CPU ms each': medians.pushed(cpuMsOf),
+      'Polling, CPU ms each': medians.pulled(cpuMsOf),
       'Idle, % of a core': without,
       'Added by 1,000 long polls, %': withPolls - without,
     };

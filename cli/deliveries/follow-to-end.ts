@@ -26,7 +26,7 @@ export async function followToEnd(hookline: Hookline, id: string, options: Outpu
       if (!arrived) process.exitCode = EXIT.failed;
       return;
     }
-    const isHeld = delivery.waiting_for === 'endpoint';
+    const isHeld = delivery.waiting_for === 'endpoint' || delivery.waiting_for === 'poll';
     if (attempts.length > 0 || (isHeld && !toldOfHold)) remark(`${id}: ${describeState(delivery)}`);
     toldOfHold = isHeld;
     await sleep(pollMs);

@@ -9,6 +9,7 @@ import { Copyable } from '../ui/copy';
 import { Card, Facts } from '../ui/page';
 import { Time } from '../ui/time';
 import { WorkflowLink } from '../ui/workflow-link';
+import { isPolling } from '../words/polling';
 import { counted, formatCount, spellPeriod } from '../words/quantities';
 import { destinationFacts } from './destination-facts';
 
@@ -30,8 +31,11 @@ export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
           'With a tag of': endpoint.tags && <Chips values={endpoint.tags} />,
           Filter: filter && <code>{stringifyJson(filter)}</code>,
           'Personal data': endpoint.pii_enabled ? 'Allowed' : 'Not sent',
-          'Calls open': `${formatCount(backlog.in_flight)} of at most ${formatCount(endpoint.max_in_flight)}`,
-          'Rate limit': rate_limit && `${counted(rate_limit.count, 'call')} per ${spellPeriod(rate_limit.per)}`,
+          [isPolling(endpoint) ? 'Unacknowledged' : 'Calls open']:
+            `${formatCount(backlog.in_flight)} of at most ${formatCount(endpoint.max_in_flight)}`,
+          'Rate limit':
+            rate_limit &&
+            `${counted(rate_limit.count, isPolling(endpoint) ? 'message' : 'call')} per ${spellPeriod(rate_limit.per)}`,
           Order: endpoint.ordered && 'Kept within each ordering key',
           Headers: headerNames.length > 0 && <Chips values={headerNames} />,
           OAuth2: oauth2 && `${oauth2.client_id} at ${oauth2.token_url}`,

@@ -1,6 +1,7 @@
 import type { Endpoint } from '../api/resources';
 import { Notice } from '../ui/notice';
 import { RelativeTime } from '../ui/time';
+import { isPolling } from '../words/polling';
 import { failuresOf } from '../words/trouble';
 
 /** What is wrong with an active endpoint's receiver, if anything, and what is being done about it. */
@@ -39,6 +40,9 @@ export function FailingNotice({ endpoint }: { endpoint: Endpoint }) {
     );
   }
   if (!health.failing_since) return null;
+  const outlook = isPolling(endpoint)
+    ? 'What is pending is offered to consumers again.'
+    : 'What is pending goes on by itself.';
   return (
     <Notice
       tone="warning"
@@ -50,7 +54,7 @@ export function FailingNotice({ endpoint }: { endpoint: Endpoint }) {
     >
       <p>
         {failuresOf(endpoint)} Open a delivery below to see the cause.{' '}
-        {backlog.pending > 0 ? 'What is pending goes on by itself.' : 'No retry is pending.'}
+        {backlog.pending > 0 ? outlook : 'No retry is pending.'}
       </p>
     </Notice>
   );

@@ -2,6 +2,7 @@ import type { Endpoint } from '../api/resources';
 import { Meter } from '../ui/meter';
 import { Card } from '../ui/page';
 import { useNow } from '../ui/time';
+import { isPolling } from '../words/polling';
 import { counted, durationMs, formatCount, formatSpan, spellDuration } from '../words/quantities';
 
 /** How near the endpoint is to each rule that would disable it. */
@@ -13,7 +14,9 @@ export function Health({ endpoint }: { endpoint: Endpoint }) {
       <div className="stack tight">
         <p className="muted">
           {gauges.length > 0 && 'Reaching any of these limits disables it.'}
-          {gauges.length === 0 && !all_dead_within && 'Its policy never disables it.'}
+          {gauges.length === 0 &&
+            !all_dead_within &&
+            (isPolling(endpoint) ? 'No rule disables a polling endpoint.' : 'Its policy never disables it.')}
         </p>
         {gauges.map(({ label, share }, index) => (
           <div key={index} className="gauge">

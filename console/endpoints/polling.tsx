@@ -59,7 +59,7 @@ export function Polling({ endpoint: { id, backlog } }: { endpoint: Endpoint }) {
       <div className="stack">
         <p className="muted">Nothing is sent to this endpoint. Its deliveries wait for a consumer to fetch them.</p>
         <Facts facts={{ 'Waiting to be fetched': formatCount(backlog.queued) }} />
-        <details>
+        <details className="help">
           <summary>How to poll</summary>
           <div className="stack tight">
             <PollHelp endpointId={id} />

@@ -6,7 +6,8 @@ import type { Endpoint } from '../api/resources';
 import { endpointName } from '../endpoints/endpoint-name';
 import { Card, Page } from '../ui/page';
 import { Loaded } from '../ui/states';
-import { PolicyRules } from './policy-rules';
+import { isPolling } from '../words/polling';
+import { PolicyRules, PollingRules } from './policy-rules';
 import { Schedule, scheduleSummary } from './schedule';
 
 const usePolicy = ({ policy: name }: Endpoint) =>
@@ -27,11 +28,11 @@ function EndpointPolicy({ endpoint }: { endpoint: Endpoint }) {
       <Loaded query={usePolicy(endpoint)}>
         {(policy) => (
           <div className="halves">
-            <Card title="When a delivery fails">
+            <Card title={isPolling(endpoint) ? 'When a message is not acknowledged' : 'When a delivery fails'}>
               <Schedule policy={policy} />
             </Card>
             <Card title="Rules">
-              <PolicyRules policy={policy} />
+              {isPolling(endpoint) ? <PollingRules policy={policy} /> : <PolicyRules policy={policy} />}
             </Card>
           </div>
         )}

@@ -5,6 +5,31 @@ import { Facts } from '../ui/page';
 import { counted, spellDuration } from '../words/quantities';
 import { PolicyLink } from './policy-field';
 
+const WHILE_INACTIVE = {
+  hold: 'Deliveries wait for up to 7 days, and go out on resume',
+  fail: 'Deliveries fail, and can be replayed',
+};
+
+const messageFacts = ({ wire, envelope }: Policy) => ({
+  Signature: wireName(wire),
+  Body: envelope ? 'The event’s id, type, time and data' : 'The event’s data alone',
+});
+
+/** The part of a policy that applies to a polling endpoint. */
+export function PollingRules({ policy }: { policy: Policy }) {
+  return (
+    <Facts
+      facts={{
+        ...messageFacts(policy),
+        'Time to acknowledge': `${spellDuration(policy.timeout)}, unless the poll sets ack_within`,
+        'With no consumer': 'Deliveries wait for 30 days, and use no attempt',
+        'While not active': WHILE_INACTIVE[policy.while_inactive],
+        'Disables after': 'Never',
+      }}
+    />
+  );
+}
+
 /** Everything in a policy but its schedule, in sentences. */
 export function PolicyRules({ policy }: { policy: Policy }) {
   const { isStaff } = useCaller();
@@ -14,8 +39,7 @@ export function PolicyRules({ policy }: { policy: Policy }) {
     <Facts
       facts={{
         Extends: policy.extends && <PolicyLink name={policy.extends} />,
-        Signature: wireName(policy.wire),
-        Body: policy.envelope ? 'The event’s id, type, time and data' : 'The event’s data alone',
+        ...messageFacts(policy),
         Timeouts: `${spellDuration(policy.connect_timeout)} to connect, ${spellDuration(policy.timeout)} in all`,
         'On HTTP 429': on_429
           ? `Sends nothing to the endpoint for as long as Retry-After asks (${spellDuration(on_429.default_wait)} if absent, at most ${spellDuration(on_429.max_wait)}) and uses no attempt. Gives up after ${spellDuration(on_429.give_up_after)}.`
@@ -26,10 +50,7 @@ export function PolicyRules({ policy }: { policy: Policy }) {
           breaker &&
           `After ${counted(breaker.after, 'failure')} in a row, retries are held and one at a time probes the receiver: after ${spellDuration(breaker.min_wait)}, then at longer waits of up to ${spellDuration(breaker.max_wait)}. Any success releases them.`,
         'On HTTP 410': policy.on_410 === 'stop' ? 'The delivery fails, with no retry' : 'Retried like any failure',
-        'While not active':
-          policy.while_inactive === 'hold'
-            ? 'Deliveries wait for up to 7 days, and go out on resume'
-            : 'Deliveries fail, and can be replayed',
+        'While not active': WHILE_INACTIVE[policy.while_inactive],
         'Disables after': disabling.length === 0 ? 'Never' : disabling.map((rule) => <div key={rule}>{rule}</div>),
         'Then mails': policy.notify
           ? `${isStaff ? 'The tenant’s' : 'Your'} ${policy.notify === 'admins' ? 'admin' : 'technical'} contacts`
