@@ -4,6 +4,7 @@ import { addAuditCommand } from './audit-command';
 import { addConfigCommands } from './config/config-commands';
 import { addDeliveryCommands } from './deliveries/delivery-commands';
 import { addEndpointCommands } from './endpoints/endpoint-commands';
+import { addTransformCommands } from './endpoints/transform-commands';
 import { addEventCommands } from './events/event-commands';
 import { addEventLogCommands } from './events/event-log-commands';
 import { addImportCommands } from './import/import-commands';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   addEventLogCommands(program);
   addTenantCommands(program);
   addEndpointCommands(program);
+  addTransformCommands(program);
   addDeliveryCommands(program);
   addAuditCommand(program);
   addDataCommands(program);

@@ -336,6 +336,50 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  '/v1/transformations/preview': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Run a script on an event, and send nothing
+     * @description A script that does not compile, or that fails, gives a 200 with an `error`.
+     *
+     *     Roles: admin, tenant.
+     *
+     *     Errors of its own: `event_erased`.
+     */
+    post: operations['previewTransformation'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/transformations/ready-made': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List the ready-made scripts
+     * @description Roles: admin, tenant, viewer.
+     */
+    get: operations['listReadyMadeScripts'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   '/v1/deliveries': {
     parameters: {
       query?: never;
@@ -1913,6 +1957,13 @@ export interface components {
       filter: {
         [key: string]: unknown;
       } | null;
+      /** @description `***` for a caller who may not read the signing secret. */
+      transform: string | null;
+      transform_enabled: boolean;
+      /** @description Their values are masked as `transform` is. */
+      transform_variables: {
+        [key: string]: string;
+      };
       pii_enabled: boolean;
       owner_key_id: string | null;
       /**
@@ -2126,6 +2177,14 @@ export interface components {
       headers?: {
         [key: string]: string;
       } | null;
+      /** @description JavaScript that defines `function handler(webhook)`, and reshapes each request before it is signed. */
+      transform?: string | null;
+      /** @description False keeps the script without running it. */
+      transform_enabled?: boolean | null;
+      /** @description The script reads them in `webhook.env`. A value of `***` keeps the one that is stored. */
+      transform_variables?: {
+        [key: string]: string;
+      } | null;
       /** @description Admin only. */
       pii_enabled?: boolean | null;
       /** @description 64 unless given, and more needs an admin; 512 for a polling endpoint. */
@@ -2274,6 +2333,13 @@ export interface components {
       filter: {
         [key: string]: unknown;
       } | null;
+      /** @description `***` for a caller who may not read the signing secret. */
+      transform: string | null;
+      transform_enabled: boolean;
+      /** @description Their values are masked as `transform` is. */
+      transform_variables: {
+        [key: string]: string;
+      };
       pii_enabled: boolean;
       owner_key_id: string | null;
       /**
@@ -2365,6 +2431,14 @@ export interface components {
       headers?: {
         [key: string]: string;
       } | null;
+      /** @description JavaScript that defines `function handler(webhook)`, and reshapes each request before it is signed. */
+      transform?: string | null;
+      /** @description False keeps the script without running it. */
+      transform_enabled?: boolean | null;
+      /** @description The script reads them in `webhook.env`. A value of `***` keeps the one that is stored. */
+      transform_variables?: {
+        [key: string]: string;
+      } | null;
       /** @description Admin only. */
       pii_enabled?: boolean | null;
       /** @description 64 unless given, and more needs an admin; 512 for a polling endpoint. */
@@ -2442,10 +2516,17 @@ export interface components {
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
         | 'not_fetched'
+        | 'transform'
+        | 'skipped'
         | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
+      /**
+       * @description POST unless a script chose another.
+       * @enum {string}
+       */
+      method: 'POST' | 'PUT' | 'PATCH';
       /** @description Masked as the endpoint's is, and always once the endpoint is deleted. */
       url: string;
       remote_ip: string | null;
@@ -2453,12 +2534,12 @@ export interface components {
       request_headers: {
         [key: string]: string;
       };
+      request_body: string;
       response_headers: {
         [key: string]: string;
       } | null;
       /** @description The first 4 KiB. */
       response_body: string | null;
-      request_body: string;
     };
     PolledMessage: {
       delivery_id: string;
@@ -2479,6 +2560,67 @@ export interface components {
        * @example 2027-01-31T09:30:00.000Z
        */
       ack_by: string;
+    };
+    /** @description With `cancel` or an `error`, the other fields are null. */
+    TransformationPreview: {
+      /**
+       * @description Null for an endpoint with a `destination`.
+       * @enum {string|null}
+       */
+      method: 'POST' | 'PUT' | 'PATCH' | null;
+      /** @description Null for an endpoint with a `destination`. */
+      url: string | null;
+      /** @description `content-type`, the script's, and the endpoint's own, masked. No signature is made. */
+      headers: {
+        [key: string]: string;
+      } | null;
+      body: string | null;
+      /** @description The script skips the event. */
+      cancel: boolean;
+      error: {
+        line: number | null;
+        message: string;
+      } | null;
+    };
+    /**
+     * @example {
+     *       "transform": "function handler(webhook) { webhook.payload = { text: webhook.eventType }; return webhook; }",
+     *       "event": {
+     *         "type": "invoice.paid",
+     *         "data": {
+     *           "amount": 4200
+     *         }
+     *       }
+     *     }
+     */
+    TransformationPreviewInput: {
+      /** @description The endpoint's own script unless given. */
+      transform?: string | null;
+      /** @description The script reads them in `webhook.env`. A value of `***` keeps the one that is stored. */
+      transform_variables?: {
+        [key: string]: string;
+      } | null;
+      /** @description An example, or the id of a stored event. */
+      event:
+        | {
+            /** @example invoice.paid */
+            type?: string | null;
+            /** @description The event type's example unless given. */
+            data?: unknown;
+            id?: string | null;
+            /** Format: date-time */
+            occurred_at?: string | null;
+            tags?: string[] | null;
+          }
+        | string;
+      /** @description Uses this endpoint's URL, headers, metadata and variables. */
+      endpoint_id?: string | null;
+    };
+    ReadyMadeScript: {
+      id: string;
+      name: string;
+      description: string;
+      transform: string;
     };
     /** @description Did it arrive, why not, what happens next, and which actions can work. */
     Verdict: {
@@ -2520,6 +2662,8 @@ export interface components {
           | 'api_key_scope_insufficient'
           | 'pii_capability_blocked'
           | 'not_fetched'
+          | 'transform'
+          | 'skipped'
           | 'sender_unavailable'
           | 'cancelled'
           | 'not_tried';
@@ -2594,10 +2738,17 @@ export interface components {
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
         | 'not_fetched'
+        | 'transform'
+        | 'skipped'
         | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
       error_message: string | null;
+      /**
+       * @description POST unless a script chose another.
+       * @enum {string}
+       */
+      method: 'POST' | 'PUT' | 'PATCH';
       /** @description Masked as the endpoint's is, and always once the endpoint is deleted. */
       url: string;
       remote_ip: string | null;
@@ -2605,6 +2756,8 @@ export interface components {
       request_headers: {
         [key: string]: string;
       };
+      /** @description Only in a single delivery's attempts, and only if an edit of the script made the next one's differ. */
+      request_body?: string;
       response_headers: {
         [key: string]: string;
       } | null;
@@ -2646,6 +2799,8 @@ export interface components {
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
         | 'not_fetched'
+        | 'transform'
+        | 'skipped'
         | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
@@ -2698,8 +2853,10 @@ export interface components {
          */
         at: string;
       }[];
-      /** @description Exactly as sent; null once erased, or if withheld. */
+      /** @description Exactly as last sent. Null once erased, if withheld, and until the endpoint's script has made one. */
       request_body: string | null;
+      /** @description The body is for the endpoint's script to make, or was made by it. */
+      transformed: boolean;
     };
     Delivery: {
       id: string;
@@ -2736,6 +2893,8 @@ export interface components {
         | 'api_key_scope_insufficient'
         | 'pii_capability_blocked'
         | 'not_fetched'
+        | 'transform'
+        | 'skipped'
         | 'sender_unavailable'
         | null;
       /** @description The cause, in words. */
@@ -2871,10 +3030,10 @@ export interface components {
     Alert: {
       id: string;
       /** @enum {string} */
-      kind: 'delivery_exhausted' | 'endpoint_disabled' | 'owner_key_ended';
+      kind: 'delivery_exhausted' | 'endpoint_disabled' | 'owner_key_ended' | 'transform_failed';
       tenant_id: string;
       endpoint_id: string;
-      /** @description How many deliveries have run out of retries while it was open. */
+      /** @description How many deliveries have run out of retries, or failed in the script, while it was open. */
       count: number;
       message: string;
       mail: {
@@ -4582,6 +4741,72 @@ export interface operations {
       503: components['responses']['Error503'];
     };
   };
+  previewTransformation: {
+    parameters: {
+      query?: {
+        /** @description Keeps the call to this tenant. */
+        tenant_id?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['TransformationPreviewInput'];
+      };
+    };
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['TransformationPreview'];
+        };
+      };
+      400: components['responses']['Error400'];
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      404: components['responses']['Error404'];
+      410: components['responses']['Error410'];
+      413: components['responses']['Error413'];
+      415: components['responses']['Error415'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
+  listReadyMadeScripts: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description OK */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['ReadyMadeScript'][];
+          };
+        };
+      };
+      401: components['responses']['Error401'];
+      403: components['responses']['Error403'];
+      422: components['responses']['Error422'];
+      429: components['responses']['Error429'];
+      431: components['responses']['Error431'];
+      503: components['responses']['Error503'];
+    };
+  };
   listDeliveries: {
     parameters: {
       query?: {
@@ -4614,6 +4839,8 @@ export interface operations {
           | 'api_key_scope_insufficient'
           | 'pii_capability_blocked'
           | 'not_fetched'
+          | 'transform'
+          | 'skipped'
           | 'sender_unavailable';
         event_type?: string;
         event_id?: string;
@@ -4677,6 +4904,8 @@ export interface operations {
                 | 'api_key_scope_insufficient'
                 | 'pii_capability_blocked'
                 | 'not_fetched'
+                | 'transform'
+                | 'skipped'
                 | 'sender_unavailable'
                 | null;
               /** @description The cause, in words. */
@@ -4766,6 +4995,8 @@ export interface operations {
           | 'api_key_scope_insufficient'
           | 'pii_capability_blocked'
           | 'not_fetched'
+          | 'transform'
+          | 'skipped'
           | 'sender_unavailable';
         event_type?: string;
         event_id?: string;
@@ -4830,6 +5061,8 @@ export interface operations {
                 | 'api_key_scope_insufficient'
                 | 'pii_capability_blocked'
                 | 'not_fetched'
+                | 'transform'
+                | 'skipped'
                 | 'sender_unavailable'
                 | null;
               /** @description The cause, in words. */
@@ -5354,7 +5587,7 @@ export interface operations {
         /** @description The `next_cursor` of the page before. */
         cursor?: string;
         status?: 'open' | 'acknowledged';
-        kind?: 'delivery_exhausted' | 'endpoint_disabled' | 'owner_key_ended';
+        kind?: 'delivery_exhausted' | 'endpoint_disabled' | 'owner_key_ended' | 'transform_failed';
         endpoint_id?: string;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;

@@ -18,6 +18,7 @@ export type RecoveryCount = Exclude<Answer<'post', '/v1/recoveries'>, Recovery>;
 export class Hookline {
   readonly events;
   readonly endpoints;
+  readonly transformations;
   readonly deliveries;
   readonly recoveries;
   readonly alerts;
@@ -71,6 +72,11 @@ export class Hookline {
       deliveries: list('/v1/webhook-endpoints/{id}/deliveries'),
       /** Takes the endpoint's id and the event's, and gives the new delivery. */
       replay: once('post', '/v1/webhook-endpoints/{id}/deliveries/{eventId}/replay'),
+    };
+    this.transformations = {
+      /** Gives the request that a script makes of an event, or its `error`. Nothing is sent. */
+      preview: repeatable('post', '/v1/transformations/preview'),
+      readyMade: repeatable('get', '/v1/transformations/ready-made'),
     };
     this.deliveries = {
       list: list('/v1/deliveries'),

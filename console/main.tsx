@@ -16,6 +16,7 @@ import './styles/filters.css';
 import './styles/table.css';
 import './styles/overlays.css';
 import './styles/figures.css';
+import './styles/transformation.css';
 
 ignoreSecondClicks();
 

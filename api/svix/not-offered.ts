@@ -4,7 +4,6 @@ const APP = '/app/:app';
 
 /** The features of Svix that Hookline lacks, each with the paths under which its calls lie. */
 export const NOT_OFFERED: Record<string, string[]> = {
-  transformations: [`${APP}/endpoint/:endpoint/transformation`],
   'attempt statistics by period': [`${APP}/endpoint/:endpoint/attempt-stats`],
   'message prechecks': [`${APP}/msg/precheck/active`],
   'expunging many messages at once': [`${APP}/msg/expunge-all-contents`, `${APP}/msg/bulk-expunge`],

@@ -10,6 +10,7 @@ import { messageRoutes } from './resources/messages';
 import { portalRoutes } from './resources/portal';
 import { sendingRoutes } from './resources/sending';
 import { taskRoutes } from './resources/tasks';
+import { transformationRoutes } from './resources/transformations';
 
 /** Svix ignores the parameters and fields that a call does not take, and its SDKs rely on that. */
 const ANY_INPUT = { query: z.object({}), body: z.unknown() };
@@ -19,6 +20,7 @@ export const routes: Route[] = [
   ...applicationRoutes,
   ...endpointRoutes,
   ...credentialRoutes,
+  ...transformationRoutes,
   ...sendingRoutes,
   ...messageRoutes,
   ...attemptRoutes,

@@ -13,10 +13,12 @@ import { pollingRoutes } from './resources/polling';
 import { publishingRoutes } from './resources/publishing';
 import { recoveryRoutes } from './resources/recoveries';
 import { tenantRoutes } from './resources/tenants';
+import { transformationRoutes } from './resources/transformations';
 
 export const routesByTopic = {
   Events: [...publishingRoutes, ...eventRoutes],
   Endpoints: [...endpointRoutes, ...pollingRoutes],
+  Transformations: transformationRoutes,
   Deliveries: deliveryRoutes,
   Recoveries: recoveryRoutes,
   Alerts: alertRoutes,

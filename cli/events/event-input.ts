@@ -21,7 +21,7 @@ export interface InputEvent {
 
 export const isStandardInput = ({ data, file }: InputOptions) => data === undefined && (file ?? '-') === '-';
 
-async function* textOf(options: InputOptions): AsyncGenerator<string> {
+export async function* textOf(options: InputOptions): AsyncGenerator<string> {
   if (options.data !== undefined) return yield options.data;
   const isPiped = isStandardInput(options);
   if (isPiped && process.stdin.isTTY && !options.file) {

@@ -13,6 +13,7 @@ import { RelativeTime } from '../ui/time';
 const KINDS: Record<Alert['kind'], { label: string; tone: Tone }> = {
   delivery_exhausted: { label: 'Out of retries', tone: 'warning' },
   endpoint_disabled: { label: 'Endpoint disabled', tone: 'danger' },
+  transform_failed: { label: 'Script failed', tone: 'danger' },
   owner_key_ended: { label: 'Owner key ended', tone: 'danger' },
 };
 

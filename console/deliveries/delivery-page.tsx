@@ -9,6 +9,7 @@ import { useCaller } from '../session/caller';
 import { eventPath } from '../shell/paths';
 import { TenantLink } from '../tenants/tenant-choice';
 import { Copyable } from '../ui/copy';
+import { Notice } from '../ui/notice';
 import { Card, Facts, Page } from '../ui/page';
 import { Loaded } from '../ui/states';
 import { Time } from '../ui/time';
@@ -71,7 +72,9 @@ export function DeliveryPage({ id }: { id: string }) {
               </div>
               <div className="stack">
                 {attempt ? (
-                  <AttemptExchange attempt={attempt} body={delivery.request_body} />
+                  <AttemptExchange attempt={attempt} body={bodyOfAttempt(delivery, index)} />
+                ) : delivery.transformed ? (
+                  <NoRequest delivery={delivery} />
                 ) : (
                   <RequestBody body={delivery.request_body} />
                 )}
@@ -82,6 +85,23 @@ export function DeliveryPage({ id }: { id: string }) {
       }}
     </Loaded>
   );
+}
+
+/** An attempt has a body of its own only if the next one's differs. */
+const bodyOfAttempt = ({ attempts, request_body }: DeliveryDetail, index: number) =>
+  attempts.slice(index).find((attempt) => attempt.request_body !== undefined)?.request_body ?? request_body;
+
+function NoRequest({ delivery }: { delivery: DeliveryDetail }) {
+  const editor = useCaller().mayWrite && delivery.verdict.actions.replay.allowed && (
+    <Link href={`/endpoints/${delivery.endpoint_id}/transformation`} className="button">
+      Edit the script
+    </Link>
+  );
+  const title =
+    delivery.status === 'pending'
+      ? 'The endpoint’s script makes the request when it is sent'
+      : 'The endpoint’s script has made no request';
+  return <Notice tone="neutral" title={title} actions={editor} />;
 }
 
 function Details({ delivery }: { delivery: DeliveryDetail }) {

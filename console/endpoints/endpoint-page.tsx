@@ -91,6 +91,9 @@ function Actions({ endpoint, recover }: { endpoint: Endpoint; recover: () => voi
       <Link href={`/endpoints/${endpoint.id}/edit`} className="button">
         Edit
       </Link>
+      <Link href={`/endpoints/${endpoint.id}/transformation`} className="button">
+        Transformation
+      </Link>
       <DialogButton label="Send a test" title="Send a test">
         <TestForm endpoint={endpoint} />
       </DialogButton>

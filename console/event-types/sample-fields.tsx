@@ -1,20 +1,17 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { eventTypesQuery } from '../api/queries';
+import type { EventType } from '../api/resources';
 import { SelectField, TextArea, TextField } from '../forms/fields';
 import { editableJson } from '../forms/form-values';
 import { Loaded } from '../ui/states';
 
-const PLAIN_SAMPLE = { name: 'webhook.test', example: { test: true } };
+export const PLAIN_SAMPLE = { name: 'webhook.test', example: { test: true } };
 
 /** The fields `type` and `data` of an event, filled from the example of a catalogued type that `patterns` allow. */
 export function SampleFields({ patterns }: { patterns?: string[] | null }) {
   return (
-    <Loaded query={useQuery(eventTypesQuery)}>
-      {(types) => (
-        <Fields samples={types.filter(({ name }) => !patterns || patterns.some((pattern) => covers(pattern, name)))} />
-      )}
-    </Loaded>
+    <Loaded query={useQuery(eventTypesQuery)}>{(types) => <Fields samples={samplesFor(types, patterns)} />}</Loaded>
   );
 }
 
@@ -23,6 +20,9 @@ export const useHasSampleFields = () => useQuery(eventTypesQuery).data !== undef
 
 const covers = (pattern: string, type: string) =>
   pattern.endsWith('*') ? type.startsWith(pattern.slice(0, -1)) : pattern === type;
+
+export const samplesFor = (types: EventType[], patterns?: string[] | null) =>
+  types.filter(({ name }) => !patterns || patterns.some((pattern) => covers(pattern, name)));
 
 function Fields({ samples }: { samples: { name: string; example?: unknown }[] }) {
   const [sample, setSample] = useState(samples[0] ?? PLAIN_SAMPLE);

@@ -17,7 +17,7 @@ interface Wiring {
 }
 
 /** Ties a control to its label, its hint and, when the form was refused for it, the reason. */
-function Field({ name, label, hint, control }: Labelled & { control: (wiring: Wiring) => ReactNode }) {
+export function Field({ name, label, hint, control }: Labelled & { control: (wiring: Wiring) => ReactNode }) {
   const id = useId();
   const fault = use(FaultContext);
   const atFault = fault?.control?.name === name;

@@ -21,6 +21,7 @@ import { useCaller } from '../session/caller';
 import { inPortal, PORTAL_PATH, portalFragment } from '../session/credentials';
 import { TenantPage } from '../tenants/tenant-page';
 import { TenantsPage } from '../tenants/tenants-page';
+import { TransformationPage } from '../transformation/transformation-page';
 import { Page } from '../ui/page';
 import { Empty } from '../ui/states';
 import { entryState } from './history-entry';
@@ -45,6 +46,7 @@ export function Routes() {
           <Route path="/endpoints/new" component={mayWrite ? NewEndpointPage : NoPage} />
           <Route path="/endpoints/:id">{({ id }) => <EndpointPage id={id} />}</Route>
           {mayWrite && <Route path="/endpoints/:id/edit">{({ id }) => <EditEndpointPage id={id} />}</Route>}
+          {mayWrite && <Route path="/endpoints/:id/transformation">{({ id }) => <TransformationPage id={id} />}</Route>}
           <Route path="/endpoints/:id/policy">{({ id }) => <EndpointPolicyPage id={id} />}</Route>
           <Route path="/deliveries" component={DeliveriesPage} />
           <Route path="/deliveries/:id">{({ id }) => <DeliveryPage id={id} />}</Route>

@@ -21,6 +21,8 @@ export const CAUSE_LABELS: Record<ErrorClass, string> = {
   broker_unavailable: 'Broker unavailable',
   unacknowledged: 'Not acknowledged',
   not_fetched: 'Not fetched',
+  transform: 'The script failed',
+  skipped: 'Skipped by the script',
   sender_unavailable: 'The sender could not call',
   endpoint_disabled: 'Endpoint not active',
   ssrf_rejected: 'Address not allowed',

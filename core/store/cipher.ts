@@ -14,9 +14,12 @@ const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
 export function createCipher(encryptionKey: string, salt: string): Cipher {
-  const key = scryptSync(encryptionKey, salt, 32);
+  return { salt, ...cipherOfKey(scryptSync(encryptionKey, salt, 32)) };
+}
+
+/** `key` is 32 random bytes. */
+export function cipherOfKey(key: Buffer): Omit<Cipher, 'salt'> {
   return {
-    salt,
     seal(plain, owner) {
       const nonce = randomBytes(NONCE_BYTES);
       const cipher = createCipheriv(ALGORITHM, key, nonce).setAAD(Buffer.from(owner));

@@ -13,7 +13,7 @@ test.each([
 
   const failure = await new Promise((resolve) => {
     const handler = { onRequestStart() {}, onResponseError: (_controller, cause) => resolve(cause) };
-    connection.post('/', [], Buffer.from('{}'), handler);
+    connection.send({ method: 'POST', path: '/', headers: [], body: Buffer.from('{}') }, handler);
   });
   expect(failure).toMatchObject({ code: 'ECONNRESET' });
 });

@@ -3,7 +3,7 @@ const { timeOfId } = require('../../dist/core/domain/ids');
 const { eraseDeliveryDetails } = require('../../dist/core/store/queries/deliveries/erasure');
 const attempts = require('../../dist/core/store/queries/deliveries/attempts');
 const deliveries = require('../../dist/core/store/queries/deliveries/deliveries');
-const { listDeliveries, newestMadeAt } = require('../../dist/core/store/queries/deliveries/delivery-log');
+const { listDeliveries, newestDelivery } = require('../../dist/core/store/queries/deliveries/delivery-log');
 const { listEventHeads } = require('../../dist/core/store/queries/events/event-log');
 const events = require('../../dist/core/store/queries/events/events');
 const recoveries = require('../../dist/core/store/queries/recoveries/recoveries');
@@ -75,8 +75,8 @@ describe.each(DIALECTS)('%s', (dialect) => {
       const listed = await allPages((page) => listDeliveries(db, filter, page), 3);
       expect([filter, idsOf(listed)]).toEqual([filter, idsOf(expected).toSorted().toReversed()]);
     }
-    expect(await newestMadeAt(db, one.id, 'undelivered', 0)).toBe(13);
-    expect(await newestMadeAt(db, one.id, 'delivered', 11)).toBeNull();
+    expect(timeOfId((await newestDelivery(db, one.id, 'undelivered', 0)).id)).toBe(13);
+    expect(await newestDelivery(db, one.id, 'delivered', 11)).toBeUndefined();
   });
 
   test('a delivery is found by its id and by its event, as last written', async () => {

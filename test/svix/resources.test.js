@@ -193,10 +193,10 @@ test("bad input gets Svix's status and form of error", async () => {
 
 test('a call that Hookline does not offer names the feature, and the health checks need no key', async () => {
   const { api, svixAs } = await start();
-  const { status, body } = await api.request('PATCH', '/api/v1/app/a/endpoint/b/transformation', {});
+  const { status, body } = await api.request('POST', '/api/v1/app/a/integration', {});
   expect([status, body]).toEqual([
     501,
-    { code: 'not_implemented', detail: expect.stringContaining('does not offer transformations') },
+    { code: 'not_implemented', detail: expect.stringContaining('does not offer integrations') },
   ]);
   expect((await api.request('POST', '/api/v1/app/a/msg/expunge-all-contents')).status).toBe(501);
   for (const path of ['/health', '/health/ping']) {

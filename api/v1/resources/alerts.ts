@@ -15,7 +15,9 @@ const alertSchema = z
     kind: z.enum(ALERT_KINDS),
     tenant_id: z.string(),
     endpoint_id: z.string(),
-    count: z.int().meta({ description: 'How many deliveries have run out of retries while it was open.' }),
+    count: z.int().meta({
+      description: 'How many deliveries have run out of retries, or failed in the script, while it was open.',
+    }),
     message: z.string(),
     mail: z.object({ status: z.enum(['pending', 'sent', 'not_sent']), detail: z.string().nullable() }).nullable(),
     created_at: timestamp,

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { ERROR_CLASSES } from '../../../core/domain/delivery/outcome';
 import type { Receiver } from '../../../core/domain/endpoint/receiver';
+import { activeScriptOf, SCRIPT_METHODS } from '../../../core/domain/transform/transform';
 import { urlOfVersion } from '../../../core/domain/endpoint/url-history';
-import { maskPassword } from '../../../core/domain/endpoint/url-masks';
+import { MASK, maskPassword } from '../../../core/domain/endpoint/url-masks';
 import { mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
 import type { Principal } from '../../../core/domain/principal';
 import { type Delivery, DELIVERY_STATUSES } from '../../../core/domain/delivery/delivery';
@@ -18,7 +19,8 @@ import { verdictOf } from '../../../core/domain/verdict/verdict';
 import { workflowIdOf } from '../../../core/domain/workflow-id';
 import { withheldFrom } from '../../../core/operations/accounts/access';
 import { readDeliveryFacts } from '../../../core/operations/delivery/delivery-facts';
-import { type Attempt, attemptsOf } from '../../../core/store/queries/deliveries/attempts';
+import { unsealed } from '../../../core/operations/transformations/script-log';
+import { type Attempt, attemptsWithBodies } from '../../../core/store/queries/deliveries/attempts';
 import { findDelivery } from '../../../core/store/queries/deliveries/deliveries';
 import { findEvent } from '../../../core/store/queries/events/events';
 import type { Store } from '../../../core/store/store';
@@ -38,9 +40,14 @@ export const attemptSchema = z
     started_at: timestamp,
     duration_ms: z.int(),
     ...outcome,
+    method: z.enum(SCRIPT_METHODS).meta({ description: 'POST unless a script chose another.' }),
     url: z.string().meta({ description: "Masked as the endpoint's is, and always once the endpoint is deleted." }),
     remote_ip: z.string().nullable(),
     request_headers: z.record(z.string(), z.string()).meta({ description: 'With credentials masked.' }),
+    request_body: z.string().optional().meta({
+      description:
+        "Only in a single delivery's attempts, and only if an edit of the script made the next one's differ.",
+    }),
     response_headers: z.record(z.string(), z.string()).nullable(),
     response_body: z.string().nullable().meta({ description: 'The first 4 KiB.' }),
   })
@@ -76,15 +83,29 @@ export const deliveryDetailSchema = deliverySchema
     upcoming: z.array(z.object({ number: z.int(), at: timestamp })).meta({
       description: 'If each fails at once, before jitter; 500 at most. Empty while it is held or cannot be sent.',
     }),
-    request_body: z.string().nullable().meta({ description: 'Exactly as sent; null once erased, or if withheld.' }),
+    request_body: z.string().nullable().meta({
+      description: "Exactly as last sent. Null once erased, if withheld, and until the endpoint's script has made one.",
+    }),
+    transformed: z.boolean().meta({ description: "The body is for the endpoint's script to make, or was made by it." }),
   })
   .meta({ id: 'DeliveryDetail' });
 
-/** Shows the whole URL if `receiver` is given, and still has it. Give it only for a caller who may read secrets. */
-export function attemptView<Given extends Attempt>({ url_version, ...attempt }: Given, receiver: Receiver | null) {
-  const url = receiver && urlOfVersion(receiver, url_version);
+/**
+ * With `receiver`, it shows the whole URL if that is still kept, and the headers that a script set. Give it only for a
+ * caller who may read secrets.
+ */
+export function attemptView<Given extends Attempt>(given: Given, receiver: Receiver | null) {
+  const { url_version, script, scripted_body: _body, ...attempt } = given;
+  const scripted = receiver && script && unsealed(receiver, script);
+  const url = scripted?.url ?? (receiver && urlOfVersion(receiver, url_version));
+  const request_headers: Record<string, string> = { ...attempt.request_headers };
+  for (const [name, value] of Object.entries(scripted?.headers ?? {})) {
+    if (request_headers[name.toLowerCase()] === MASK) request_headers[name.toLowerCase()] = value;
+  }
   return {
     ...attempt,
+    method: script?.method ?? 'POST',
+    request_headers,
     url: url ? maskPassword(url) : attempt.url,
     probe: attempt.probe ?? false,
     started_at: formatTime(attempt.started_at),
@@ -99,9 +120,10 @@ export function attemptsView(
   isWithheld: boolean,
 ) {
   const receiver = endpoint.status !== 'deleted' && mayReadSecretsOf(principal, endpoint) ? endpoint.receiver : null;
-  // A receiver's response may repeat what it was sent.
-  const withheld = isWithheld && { response_headers: null, response_body: null };
-  return attempts.map((attempt) => attemptView({ ...attempt, ...withheld }, receiver));
+  if (!isWithheld) return attempts.map((attempt) => attemptView(attempt, receiver));
+  // A receiver's response may repeat what it was sent, and a script may put the data in the URL or a header.
+  const noResponse = { response_headers: null, response_body: null };
+  return attempts.map((attempt) => attemptView({ ...attempt, ...noResponse }, attempt.script ? null : receiver));
 }
 
 export function deliveryView(facts: DeliveryFacts): z.input<typeof deliverySchema> {
@@ -148,13 +170,20 @@ function upcomingOf({ attempt_count, first_attempt_at, next_attempt_at }: Delive
   return schedule.map(({ number, after_ms }) => ({ number, at: formatTime(firstAt + after_ms) }));
 }
 
+function isTransformed({ delivery, endpoint }: DeliveryFacts, last: Attempt | undefined): boolean {
+  if (last) return !!last.script;
+  const { error_class, status } = delivery;
+  if (error_class === 'transform' || error_class === 'skipped') return true;
+  return status === 'pending' && activeScriptOf(endpoint.receiver) !== null;
+}
+
 export async function deliveryDetail(
   store: Store,
   principal: Principal,
   seen: Delivery,
 ): Promise<z.input<typeof deliveryDetailSchema>> {
   const [attempts, event, facts] = await Promise.all([
-    attemptsOf(store.db, seen.id),
+    attemptsWithBodies(store.db, seen.id),
     findEvent(store.db, seen.tenant_id, seen.event_seq),
     factsOf(store, seen),
   ]);
@@ -164,10 +193,18 @@ export async function deliveryDetail(
 
   const view = deliveryView(facts);
   const isWithheld = event && (await withheldFrom(store, principal, [event]))(event);
+  const plainBody = event?.data && !isWithheld ? bodyOf(event, event.data, row.envelope === 1) : null;
+  const bodies = attempts.map(({ script, scripted_body }) =>
+    script && plainBody !== null ? scripted_body : plainBody,
+  );
+  const transformed = isTransformed(facts, attempts.at(-1));
   return {
     ...view,
-    attempts: attemptsView(principal, facts, attempts, !!isWithheld),
+    attempts: attemptsView(principal, facts, attempts, !!isWithheld).map((attempt, at) =>
+      at < attempts.length - 1 && bodies[at] !== bodies[at + 1] ? { ...attempt, request_body: bodies[at]! } : attempt,
+    ),
     upcoming: view.verdict.next.attempts_left === null ? [] : upcomingOf(seen, facts.rules),
-    request_body: event?.data && !isWithheld ? bodyOf(event, event.data, row.envelope === 1) : null,
+    request_body: transformed ? (bodies.at(-1) ?? null) : plainBody,
+    transformed,
   };
 }

@@ -3,6 +3,7 @@ import { destinationSchema } from '../../../core/destinations/kinds';
 import { ENDPOINT_STATUSES } from '../../../core/domain/endpoint/endpoint';
 import { duration, identifier, text, time } from '../../../core/domain/input';
 import { SIGNING_METHODS } from '../../../core/domain/endpoint/receiver';
+import { script, scriptVariables } from '../../../core/domain/transform/transform-fields';
 import { uid } from '../../../core/domain/uid';
 import { MOST_HEADERS } from '../../../core/operations/endpoints/receiver-changes';
 import { typePatterns } from '../fields';
@@ -54,6 +55,11 @@ const settings = z.strictObject({
     .refine((headers) => Object.keys(headers).length <= MOST_HEADERS, `must be at most ${MOST_HEADERS}`)
     .nullable()
     .meta({ description: 'Sent with every request. A value of `***` keeps the one that is stored.' }),
+  transform: script.nullable().meta({
+    description: 'JavaScript that defines `function handler(webhook)`, and reshapes each request before it is signed.',
+  }),
+  transform_enabled: z.boolean().nullable().meta({ description: 'False keeps the script without running it.' }),
+  transform_variables: scriptVariables.nullable(),
   pii_enabled: z.boolean().nullable().meta({ description: 'Admin only.' }),
   max_in_flight: z
     .int()

@@ -16,6 +16,7 @@ import { workflowIdOf } from '../../../core/domain/workflow-id';
 import { signingMethodOf } from '../../../core/operations/endpoints/receiver-changes';
 import { MASK, maskPassword, maskUrl } from '../../../core/domain/endpoint/url-masks';
 import { addressShownTo, mayReadSecretsOf } from '../../../core/domain/endpoint/rights';
+import { shownTransform } from '../../../core/domain/transform/transform-fields';
 import type { Principal } from '../../../core/domain/principal';
 import { destinationSchema, maskedDestination } from '../../../core/destinations/kinds';
 import { publicKeyOf } from '../../../core/destinations/signing/secrets';
@@ -60,6 +61,11 @@ export const endpointSchema = z
     event_types: z.array(z.string()).nullable(),
     tags: z.array(z.string()).nullable(),
     filter: z.record(z.string(), z.unknown()).nullable(),
+    transform: z.string().nullable().meta({ description: '`***` for a caller who may not read the signing secret.' }),
+    transform_enabled: z.boolean(),
+    transform_variables: z
+      .record(z.string(), z.string())
+      .meta({ description: 'Their values are masked as `transform` is.' }),
     pii_enabled: z.boolean(),
     owner_key_id: z.string().nullable(),
     owner_key_status: z.enum(['active', 'expired', 'revoked']).nullable().meta({
@@ -139,6 +145,7 @@ export function endpointView(
     owner_key_id: endpoint.owner_key_id,
     owner_key_status: endpoint.owner && keyStatusOf(endpoint.owner, Date.now()),
     headers: maskValues(receiver.headers),
+    ...shownTransform(receiver, seesSecrets),
     signing: signingMethodOf(receiver),
     public_key: publicKeyOf(receiver.secrets[0]!.secret),
     previous_secret_expires_at: overlapEndsAt > Date.now() ? formatTime(overlapEndsAt) : null,

@@ -51,10 +51,13 @@ export class Connection {
   }
 
   /** `headers` alternates names and values. */
-  post(path: string, headers: string[], body: Buffer, handler: Dispatcher.DispatchHandler): void {
+  send(
+    request: { method: string; path: string; headers: string[]; body: Buffer },
+    handler: Dispatcher.DispatchHandler,
+  ): void {
     this.hasResponseBegun = false;
     this.repair = new ResponseHeadRepair();
-    this.client.dispatch({ method: 'POST', path, headers, body }, handler);
+    this.client.dispatch(request, handler);
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import type { Exchange, LoggedResponse } from '../../domain/delivery/outcome';
-import { credentialsOf, spellingsOf, withoutEchoes } from '../../domain/endpoint/echo-mask';
+import { credentialsOf, scriptedCredentialsOf, spellingsOf, withoutEchoes } from '../../domain/endpoint/echo-mask';
 import type { Receiver } from '../../domain/endpoint/receiver';
 import { urlVersionOf } from '../../domain/endpoint/url-history';
 import { maskUrl } from '../../domain/endpoint/url-masks';
@@ -70,8 +70,10 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
   }
 
   function send(prepared: Prepared, message: SignedMessage, deadline: Deadline, trace: Trace): Promise<RawResponse> {
-    const { target, identity, writeHeaders, tokens } = prepared;
-    const { body, connectTimeoutMs } = message;
+    const { identity, writeHeaders, tokens } = prepared;
+    const { body, connectTimeoutMs, scripted } = message;
+    const target = scripted?.url ? { ...prepared.target, path: parseTarget(scripted.url).path } : prepared.target;
+    const method = scripted?.method;
 
     function post(accessToken: string | null): Promise<RawResponse> {
       const headers = () => {
@@ -80,7 +82,16 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
         message.onSent?.(Date.now());
         return sent;
       };
-      const request = { target, identity, headers, body, keepBytes: LOGGED_BODY_BYTES, connectTimeoutMs, deadline };
+      const request = {
+        target,
+        method,
+        identity,
+        headers,
+        body,
+        keepBytes: LOGGED_BODY_BYTES,
+        connectTimeoutMs,
+        deadline,
+      };
       return transport.post(request, trace);
     }
 
@@ -104,6 +115,7 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
     const startedAt = Date.now();
     const startTick = performance.now();
     const trace: Trace = { remoteIp: null, sentAt: null, requestHeaders: {}, credentials: prepared.credentials };
+    if (message.scripted) trace.credentials = [...trace.credentials, ...scriptedCredentialsOf(message.scripted)];
     const deadline = new Deadline(message.timeoutMs);
 
     let result: HttpResult;
@@ -121,7 +133,8 @@ export function createHttpClient({ guard, proxyUrl, userAgent }: HttpClientOptio
     const { remoteIp, sentAt, requestHeaders } = trace;
     const durationMs = Math.round(performance.now() - startTick);
     const urlVersion = urlVersionOf(receiver);
-    return { result, url: prepared.maskedUrl, urlVersion, remoteIp, requestHeaders, startedAt, sentAt, durationMs };
+    const url = message.scripted?.url ? maskUrl(message.scripted.url) : prepared.maskedUrl;
+    return { result, url, urlVersion, remoteIp, requestHeaders, startedAt, sentAt, durationMs };
   }
 
   return { call, close: async () => transport.close() };

@@ -17,7 +17,7 @@ export type HeaderWriter = (message: SignedMessage, accessToken: string | null) 
 const TRACEPARENT = /^[\da-f]{2}-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
 const PRINTABLE_ASCII = /^[ -~]+$/;
 
-/** Where two sources set one header, the later wins: our defaults, the URL's credentials, custom headers, the message's media type, OAuth2, the wire. */
+/** Where two sources set one header, the later wins: our defaults, the URL's credentials, custom headers, the script's, the message's media type, OAuth2, the wire. */
 export function createHeaderWriter(
   receiver: Receiver,
   { userAgent, basicAuthorization }: { userAgent: string; basicAuthorization: string | null },
@@ -29,10 +29,12 @@ export function createHeaderWriter(
   set(fixed, 'User-Agent', userAgent);
   if (basicAuthorization) set(fixed, 'Authorization', basicAuthorization, `Basic ${MASK}`);
   for (const [name, value] of Object.entries(receiver.headers)) set(fixed, name, value, MASK);
-  const url = signedUrlOf(receiver);
+  const ownUrl = signedUrlOf(receiver);
 
-  return ({ signatureHeaders, mediaType, traceparent, tracestate }, accessToken) => {
+  return ({ signatureHeaders, mediaType, traceparent, tracestate, scripted }, accessToken) => {
     const headers = { sent: fixed.sent.slice(), logged: Object.assign({}, fixed.logged) };
+    const url = scripted?.url ? signedUrlOf({ url: scripted.url }) : ownUrl;
+    if (scripted) for (const [name, value] of Object.entries(scripted.headers)) set(headers, name, value, MASK);
     if (mediaType) set(headers, 'Content-Type', mediaType);
     if (accessToken !== null) set(headers, 'Authorization', `Bearer ${accessToken}`, `Bearer ${MASK}`);
     for (const [name, value] of Object.entries(signatureHeaders())) {

@@ -11,6 +11,8 @@ import type { TlsIdentity } from '../network/tls-identity';
 
 export interface Post {
   target: Target;
+  /** POST unless given. */
+  method?: string | undefined;
   identity: TlsIdentity;
   /** Names and values in turn. Called once a connection is ready, so that a signature is as fresh as can be. */
   headers(): string[];
@@ -50,7 +52,7 @@ export function createTransport({ guard, route }: { guard: AddressGuard; route: 
   }
 
   async function post(request: Post, progress: Progress = { remoteIp: null, sentAt: null }): Promise<RawResponse> {
-    const { target, deadline } = request;
+    const { target, method = 'POST', body, deadline } = request;
     const addresses = await guard.checkedAddresses(target, deadline);
     const key = target.origin + ' ' + request.identity.id;
 
@@ -61,7 +63,7 @@ export function createTransport({ guard, route }: { guard: AddressGuard; route: 
       progress.remoteIp = connection.address;
       try {
         if (deadline.expired) throw timeoutOf(deadline);
-        connection.post(target.path, request.headers(), request.body, reader);
+        connection.send({ method, path: target.path, headers: request.headers(), body }, reader);
         const response = await reader.response;
         idle.put(key, connection);
         return response;

@@ -19,6 +19,7 @@ export function messageHeaders({ headers: custom }: Receiver, message: SignedMes
   add('content-type', mediaType ?? customType ?? 'application/json');
   add('traceparent', traceparent);
   add('tracestate', traceparent && tracestate);
+  for (const [name, value] of Object.entries(message.scripted?.headers ?? {})) add(name, value, MASK);
   for (const [name, value] of Object.entries(custom)) add(name, value, MASK);
   return { sent, logged };
 }

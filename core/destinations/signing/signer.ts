@@ -27,6 +27,7 @@ export function signedMessage(receiver: Receiver, message: Message): SignedMessa
     connectTimeoutMs,
     timeoutMs,
     onSent,
+    scripted: message.scripted,
     body,
     signatureHeaders: signNow,
   };
@@ -55,7 +56,7 @@ export function signatureHeaders(
 }
 
 /** What `{url}` stands for: the URL as the receiver sees it, without a user or password. */
-export function signedUrlOf({ url }: Receiver): string {
+export function signedUrlOf({ url }: Pick<Receiver, 'url'>): string {
   const { scheme, host, path } = urlParts(url);
   return scheme + host + path;
 }
@@ -86,7 +87,7 @@ function placeholderValue(name: Placeholder, receiver: Receiver, message: Messag
     case 'retry_reason':
       return message.retryReason ?? '';
     case 'url':
-      return signedUrlOf(receiver);
+      return signedUrlOf({ url: message.scripted?.url ?? receiver.url });
   }
 }
 

@@ -1,3 +1,5 @@
+import type { LoggedScript } from '../transform/transform';
+
 /** How a broker that was reached can fail to take a message. One that refuses the credentials is `login_failed`. */
 export const BROKER_ERROR_CLASSES = [
   'unroutable',
@@ -33,8 +35,16 @@ export const GATE_ERROR_CLASSES = [
   'not_fetched',
 ] as const;
 
+/** Why the endpoint's script ended a delivery with no call: it failed, or it set `cancel`. */
+const SCRIPT_ERROR_CLASSES = ['transform', 'skipped'] as const;
+
 /** With `sender_unavailable`, our own trouble kept the latest call from being made, and the delivery waits. */
-export const ERROR_CLASSES = [...CALL_ERROR_CLASSES, ...GATE_ERROR_CLASSES, 'sender_unavailable'] as const;
+export const ERROR_CLASSES = [
+  ...CALL_ERROR_CLASSES,
+  ...GATE_ERROR_CLASSES,
+  ...SCRIPT_ERROR_CLASSES,
+  'sender_unavailable',
+] as const;
 
 export type BrokerErrorClass = (typeof BROKER_ERROR_CLASSES)[number];
 export type GateErrorClass = (typeof GATE_ERROR_CLASSES)[number];
@@ -74,6 +84,9 @@ export interface Exchange {
   remoteIp: string | null;
   /** As sent, with credentials masked. */
   requestHeaders: Record<string, string>;
+  /** Both are set if the endpoint's script made the request. */
+  script?: LoggedScript | undefined;
+  scriptedBody?: string | undefined;
   /** Epoch milliseconds at which the attempt began. */
   startedAt: number;
   /** Epoch milliseconds at which the request went onto a connection, or null if it never did. */

@@ -40,6 +40,8 @@ const FAILURES: Record<string, string> = {
   not_fetched: 'no consumer fetched it',
   endpoint_disabled: 'the endpoint is not active',
   ssrf_rejected: 'the address is not allowed',
+  transform: "the endpoint's script failed",
+  skipped: "the endpoint's script skipped it",
   api_key_inactive: "the endpoint's owner key is not active",
   api_key_scope_insufficient: "the endpoint's owner key lacks the scope",
   pii_capability_blocked: 'the endpoint may not receive personal data',
@@ -56,7 +58,7 @@ function lastOutcome(delivery: Delivery): string {
   const call = describeLastCall(delivery);
   if (error_class === 'sender_unavailable')
     return 'Not sent: Hookline could not make the call, which uses no attempt. ';
-  if (status === 'failed' && FAILURES[error_class ?? '']) return `Not sent: ${call}. `;
+  if (error_class === 'skipped' || (status === 'failed' && FAILURES[error_class ?? ''])) return `Not sent: ${call}. `;
   if (error_class === 'rate_limited') return `Attempt ${attempt_count + 1}: ${call}, which uses no attempt. `;
   return attempt_count === 0 ? '' : `Attempt ${attempt_count}: ${call}. `;
 }

@@ -3,6 +3,7 @@
 import { unescape } from 'node:querystring';
 import type { LoggedResponse } from '../delivery/outcome';
 import type { Receiver } from './receiver';
+import type { ScriptedRequest } from '../transform/transform';
 import { MASK, urlParts } from './url-masks';
 
 /** Shorter values would match ordinary text, and keep nothing secret. */
@@ -47,6 +48,12 @@ export function credentialsOf({ url, headers, secrets, oauth2 }: Receiver): stri
   ];
   const parts = [...new Set(values.flatMap(tokensIn))].slice(0, MAX_PARTS);
   return [...new Set([...values, ...parts].flatMap(spellingsOf))];
+}
+
+/** The same for the URL and the headers that a script has set. */
+export function scriptedCredentialsOf({ url, headers }: ScriptedRequest): string[] {
+  if (url === null && Object.keys(headers).length === 0) return [];
+  return credentialsOf({ url: url ?? '', headers, secrets: [], oauth2: null, tls: null });
 }
 
 const isWordCharacter = (character = '') => /\w/.test(character);

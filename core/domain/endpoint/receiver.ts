@@ -1,4 +1,5 @@
 import type { Wire } from '../signing/wire';
+import type { ScriptedRequest, Transform } from '../transform/transform';
 
 export type { Wire };
 
@@ -46,6 +47,9 @@ export interface Receiver {
   secrets: SigningSecret[];
   oauth2: OAuth2Login | null;
   tls: { ca?: string; cert?: string; key?: string } | null;
+  transform?: Transform;
+  /** Encrypts, in the log of attempts, the URLs and headers that its scripts have set. Made with the first script. */
+  logKey?: string;
 }
 
 /** One attempt's request, before it is signed. */
@@ -59,6 +63,8 @@ export interface Message {
   body: string;
   /** `application/json` unless given. */
   mediaType?: string | null;
+  /** What the endpoint's script set, beyond `body` and `mediaType`. */
+  scripted?: ScriptedRequest | undefined;
   /** Counts from 1. A 429 that uses no attempt is followed by the same number. */
   attemptNumber: number;
   /** `timeout`, `connect_failed`, `http_<status>` or `manual_replay`; null on an event's first request. */

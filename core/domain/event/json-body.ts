@@ -11,14 +11,14 @@ type Path = (string | number)[];
 
 export interface JsonBody {
   value: unknown;
-  /** The exact text of `data`, or of each `events[n].data`, by its index. */
+  /** The exact text of `data` or `event.data`, or of each `events[n].data`, by its index. */
   dataTexts: string[];
 }
 
 /** The index of the event whose `data` is at this path, or -1. */
 function eventIndexAt(path: Path, dataFields: Path): number {
   if (!dataFields.includes(path.at(-1)!)) return -1;
-  if (path.length === 1) return 0;
+  if (path.length === 1 || (path.length === 2 && path[0] === 'event')) return 0;
   return path.length === 3 && path[0] === 'events' && typeof path[1] === 'number' ? path[1] : -1;
 }
 

@@ -28,10 +28,15 @@ const MARKER = randomUUID();
 const MARKED_NUMBER = new RegExp(`"${MARKER}([^"]+)"`, 'g');
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
+/** Rewrites each number in valid JSON text, and leaves its strings alone. */
+export function replaceNumbers(text: string, replace: (number: string) => string): string {
+  return text.replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? token : replace(token)));
+}
+
 /** `JSON.parse`, with a `JsonNumber` for each number that needs one. `text` must be valid JSON. */
 export function parseExactJson(text: string): unknown {
-  const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    token[0] === '"' || String(Number(token)) === token ? token : `"${MARKER}${token}"`,
+  const marked = replaceNumbers(text, (number) =>
+    String(Number(number)) === number ? number : `"${MARKER}${number}"`,
   );
   if (marked.length === text.length) return JSON.parse(text);
   return JSON.parse(marked, (_, value: unknown) =>

@@ -38,6 +38,10 @@ const PULL_ADVICE: Partial<Record<ErrorClass, string>> = {
   not_fetched: "Check that a consumer is running, and that it has the endpoint's current poll token.",
 };
 
+const SCRIPT_ADVICE = "Mend the endpoint's script, then replay this event or recover all that were missed.";
+
 /** Null too for a failure from before the endpoint changed between a URL and a destination, as it no longer applies. */
 export const adviceFor = (errorClass: ErrorClass, { destination, pull }: Receiver) =>
-  (pull ? PULL_ADVICE : destination ? BROKER_ADVICE : ADVICE)[errorClass] ?? null;
+  errorClass === 'transform'
+    ? SCRIPT_ADVICE
+    : ((pull ? PULL_ADVICE : destination ? BROKER_ADVICE : ADVICE)[errorClass] ?? null);

@@ -3,6 +3,7 @@ import { gateFor } from '../delivery/gates';
 import { remainingScheduleOf } from '../delivery/retry';
 import { isPulled, LONGEST_UNFETCHED_MS } from '../endpoint/pull';
 import type { WaitReason } from '../endpoint/queue';
+import { activeScriptOf } from '../transform/transform';
 import type { DeliveryFacts } from './facts';
 import { refusalAtGate, replayRefusal } from './refusals';
 
@@ -124,11 +125,15 @@ function onceEnded(facts: DeliveryFacts): NextStep {
     return stepOf('none', { summary: 'Nothing', detail: 'The receiver has acknowledged a replay.' });
   if (replay)
     return stepOf('replay', { summary: 'A replay is under way', detail: 'It has a full schedule of its own.' });
+  const meetsScript =
+    activeScriptOf(facts.endpoint.receiver) && ['transform', 'skipped'].includes(delivery.error_class!);
+  const replayWords = meetsScript
+    ? "A replay runs the endpoint's script again, as it is then."
+    : 'A replay sends the event again, with a full schedule of its own.';
   const hasRunOut = delivery.status === 'dead' || delivery.status === 'exhausted';
   return stepOf('none', {
     summary: hasRunOut ? 'No retries are left' : 'No more attempts',
-    detail:
-      replayRefusal(facts, isErased)?.detail ?? 'A replay sends the event again, with a full schedule of its own.',
+    detail: replayRefusal(facts, isErased)?.detail ?? replayWords,
   });
 }
 

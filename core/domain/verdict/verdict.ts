@@ -33,7 +33,7 @@ function causeOf({ delivery, endpoint, replay, isErased }: DeliveryFacts): Cause
   const { status, error_class, error_message, ended_at } = delivery;
   // A replay that arrives cancels the delivery that it made good, whose own cause is then still its last failure.
   const wasOvertaken = error_class && (replay?.arrivedAt ?? Infinity) <= ended_at!;
-  if (status === 'cancelled' && !wasOvertaken) {
+  if (status === 'cancelled' && !wasOvertaken && error_class !== 'skipped') {
     const detail = isErased ? "It was cancelled, and the event's content has been erased." : 'It was cancelled.';
     return { code: 'cancelled', detail, advice: null };
   }

@@ -10,6 +10,7 @@ import { draftChange, draftEndpoint, type NewEndpoint } from '../endpoints/draft
 import type { EndpointNeeds } from '../endpoints/endpoints';
 import { signingMethodOf, withCheckedUrls, withNewSecret } from '../endpoints/receiver-changes';
 import { DEFAULT_OVERLAP_MS, newestSecretOf } from '../endpoints/secrets';
+import { checkScript } from '../transformations/transform-changes';
 
 /** What is to be stored before the endpoint. A tenant that is not here is read from the store. */
 interface Assumed {
@@ -40,6 +41,7 @@ export async function previewEndpoint(
       `the endpoint belongs to the tenant ${before.tenant_id}, and cannot move to ${tenantId}`,
     );
   const changes = await withCheckedUrls(guard, given, before?.receiver);
+  await checkScript(tenantId, given, before?.receiver);
   const tenant = tenants.get(tenantId) ?? (await findTenant(store.db, tenantId));
   if (!tenant) throw tenantNotFound(tenantId);
 

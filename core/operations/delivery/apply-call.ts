@@ -16,6 +16,7 @@ import { ownTroubleHold, throttledHold } from '../../domain/endpoint/hold';
 import { SLOW_CALL_MS } from '../../domain/endpoint/queue';
 import { timeOfId } from '../../domain/ids';
 import { type Attempt, attemptOf } from '../../store/queries/deliveries/attempts';
+import { endWithoutRequest } from '../transformations/end-without-request';
 import type { CallResult } from './call';
 
 export interface EndedCall extends CallResult {
@@ -45,6 +46,10 @@ export function applyCall(work: QueueWork, row: Delivery, ended: EndedCall, down
   if (isOurs && !decides && row.stage) work.move(row, { stage: null, deadline_at: null });
   countCall(work, call, exchange && (exchange.sentAt ?? exchange.startedAt));
 
+  if (ended.noRequest) {
+    if (decides) endWithoutRequest(work, row, ended.noRequest);
+    return null;
+  }
   if (!exchange || trouble) {
     if (decides) requeueUncharged(work, row, trouble);
     return null;

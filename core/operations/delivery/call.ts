@@ -8,11 +8,13 @@ import { OwnTrouble } from '../../domain/delivery/own-trouble';
 import { classify } from '../../domain/delivery/retry';
 import type { Trouble } from '../../domain/downtime';
 import type { Message } from '../../domain/endpoint/receiver';
+import { activeScriptOf, type NoRequest } from '../../domain/transform/transform';
 import { bodyOf } from '../../domain/event/event';
 import { batched } from '../../store/batched';
 import { eventsOf } from '../../store/queries/events/events';
 import type { Store } from '../../store/store';
 import type { Log } from '../ports';
+import { sendTransformed } from '../transformations/send-transformed';
 import type { TroubleWatch } from './trouble-watch';
 
 export interface CallResult {
@@ -20,6 +22,8 @@ export interface CallResult {
   exchange: Exchange | null;
   /** Set if our own trouble kept the call from being made, or made it fail. The receiver is then not charged. */
   trouble: Trouble | null;
+  /** Set if no call was made because the endpoint's script gave no request. */
+  noRequest?: NoRequest;
 }
 
 export interface CallOptions {
@@ -71,7 +75,7 @@ export function createMakeCall({
   const countingOpen = createOpenCallCounter(store);
   const unreachable = new LRUCache<string, true>(UNREACHABLE);
 
-  async function send(call: Call, onSent: Message['onSent']) {
+  async function send(call: Call, onSent: Message['onSent']): Promise<Exchange | NoRequest | null> {
     const { delivery, endpoint, event: inHand, rules, wire } = call;
     const event = inHand ?? (await readEvent(delivery));
     // Erased since the claim, which has cancelled the delivery.
@@ -79,7 +83,7 @@ export function createMakeCall({
     if (!fitsLease(call, store.clock.now())) {
       throw new Error('The claim took so long to commit that the call could outlast its lease.');
     }
-    return destination.send(endpoint.receiver, {
+    const message: Message = {
       wire,
       eventId: event.id,
       eventType: event.type,
@@ -94,7 +98,11 @@ export function createMakeCall({
       connectTimeoutMs: rules.connect_timeout,
       timeoutMs: rules.timeout,
       onSent,
-    });
+    };
+    if (activeScriptOf(endpoint.receiver) === null) return destination.send(endpoint.receiver, message);
+    return sendTransformed(endpoint, { ...event, data: event.data }, message, (scripted) =>
+      fitsLease(call, store.clock.now()) ? destination.send(endpoint.receiver, scripted) : { kind: 'busy' },
+    );
   }
 
   function troubleOf(error: Error): Trouble {
@@ -105,7 +113,9 @@ export function createMakeCall({
   async function sendAndCheck(call: Call, onSent: Message['onSent']): Promise<CallResult> {
     const result: CallResult = { exchange: null, trouble: null };
     try {
-      result.exchange = await send(call, onSent);
+      const sent = await send(call, onSent);
+      if (sent && 'kind' in sent) return { ...result, noRequest: sent };
+      result.exchange = sent;
       result.trouble = result.exchange && (await troubles.troubleBehind(call.endpoint, result.exchange));
     } catch (error) {
       result.trouble = troubleOf(error as Error);

@@ -1,10 +1,13 @@
 import { closeCircuit } from '../../dispatch/circuit';
 import type { Actor } from '../../domain/actor';
 import { type Endpoint, isLive } from '../../domain/endpoint/endpoint';
+import type { Message } from '../../domain/endpoint/receiver';
+import { activeScriptOf, describeFailure, type NoRequest, SKIPPED_MESSAGE } from '../../domain/transform/transform';
 import { requireCoversEndpoint } from '../../domain/endpoint/rights';
 import { publicAddressOf } from '../../domain/endpoint/url-masks';
 import { bodyOf } from '../../domain/event/event';
 import { newId } from '../../domain/ids';
+import type { ErrorClass } from '../../domain/delivery/outcome';
 import { classify } from '../../domain/delivery/retry';
 import { isStaff } from '../../domain/principal';
 import { Problem } from '../../domain/problem';
@@ -15,6 +18,8 @@ import type { QueueView } from '../../store/queries/endpoints/queues';
 import type { Store } from '../../store/store';
 import { requireRight } from '../change';
 import { offerTest } from '../polling/offer-test';
+import { sendTransformed } from '../transformations/send-transformed';
+import { sandboxBusy } from '../transformations/transform-changes';
 
 const SAMPLE = { type: 'hookline.test', data: '{"message":"This is a test from Hookline."}' };
 
@@ -36,13 +41,20 @@ function takePlace(tenantId: string): () => void {
 }
 
 /** No delivery can reach such an endpoint, so a test that passed would mislead. */
-function refusedForOwner({ receiver }: Endpoint, now: number): Attempt {
+const OWNER_ENDED =
+  'No call was made: the API key that owns the endpoint was revoked or has expired, so its deliveries fail. Give it another owner.';
+
+function withNoCall({ receiver }: Endpoint, now: number, error_class: ErrorClass, error_message: string): Attempt {
   const noCall = { duration_ms: 0, remote_ip: null, request_headers: {} };
   const noResponse = { response_status: null, response_headers: null, response_body: null };
-  const error_message =
-    'No call was made: the API key that owns the endpoint was revoked or has expired, so its deliveries fail. Give it another owner.';
-  const failure = { error_class: 'api_key_inactive', error_message } as const;
+  const failure = { error_class, error_message };
   return { number: 1, started_at: now, url: publicAddressOf(receiver), ...noCall, ...noResponse, ...failure };
+}
+
+function withNoRequest(endpoint: Endpoint, now: number, noRequest: NoRequest): Attempt {
+  if (noRequest.kind === 'busy') throw sandboxBusy();
+  if (noRequest.kind === 'skipped') return withNoCall(endpoint, now, 'skipped', SKIPPED_MESSAGE);
+  return withNoCall(endpoint, now, 'transform', describeFailure(noRequest));
 }
 
 /** Sends a sample once. It is not logged and counts toward no rule, but a success closes an open circuit. `data` is JSON text. */
@@ -55,28 +67,38 @@ export async function sendTest(
   requireRight(actor, 'endpoint.updated');
   requireCoversEndpoint(actor, endpoint);
   const now = store.clock.now();
-  const event = { id: newId('evt'), type, occurred_at: now };
-  const body = bodyOf(event, data ?? (await findEventType(store.db, type))?.example ?? SAMPLE.data, rules.envelope);
-  if (endpoint.owner && !isLive(endpoint.owner, now)) return { ...refusedForOwner(endpoint, now), request_body: body };
+  const sample = data ?? (await findEventType(store.db, type))?.example ?? SAMPLE.data;
+  const event = { id: newId('evt'), type, occurred_at: now, tags: null, raw_media_type: null, data: sample };
+  const body = bodyOf(event, sample, rules.envelope);
+  if (endpoint.owner && !isLive(endpoint.owner, now)) {
+    return { ...withNoCall(endpoint, now, 'api_key_inactive', OWNER_ENDED), request_body: body };
+  }
+  const message: Message = {
+    wire: rules.wire,
+    eventId: event.id,
+    eventType: type,
+    deliveryId: newId('dlv'),
+    body,
+    attemptNumber: 1,
+    retryReason: null,
+    traceparent: null,
+    connectTimeoutMs: rules.connect_timeout,
+    timeoutMs: rules.timeout,
+  };
+  async function send(given: Message) {
+    const sent = await destination.send(endpoint.receiver, given);
+    return sent.toFetch ? offerTest(store, endpoint.id, given, sent) : sent;
+  }
   const freePlace = takePlace(endpoint.tenant_id);
-  const labels = { eventId: event.id, eventType: type, deliveryId: newId('dlv'), timeoutMs: rules.timeout };
-  const exchange = await destination
-    .send(endpoint.receiver, {
-      wire: rules.wire,
-      ...labels,
-      body,
-      attemptNumber: 1,
-      retryReason: null,
-      traceparent: null,
-      connectTimeoutMs: rules.connect_timeout,
-    })
-    .then((sent) => (sent.toFetch ? offerTest(store, endpoint.id, labels, sent) : sent))
+  const sending = activeScriptOf(endpoint.receiver) ? sendTransformed(endpoint, event, message, send) : send(message);
+  const exchange = await sending
     .catch((error: Error) => {
       // The cause is on our side, and may name the operator's proxy or settings.
       const cause = isStaff(actor) ? error.message : 'the trouble is with the sender. Try again later.';
       throw new Problem('unavailable', `The call could not be made: ${cause}`);
     })
     .finally(freePlace);
+  if ('kind' in exchange) return { ...withNoRequest(endpoint, now, exchange), request_body: '' };
   if (exchange.outcome.kind === 'acknowledged' && queue.circuit) await closeCircuit(store, endpoint.id);
-  return { ...attemptOf(exchange, 1, classify(exchange.outcome, rules)), request_body: body };
+  return { ...attemptOf(exchange, 1, classify(exchange.outcome, rules)), request_body: exchange.scriptedBody ?? body };
 }

@@ -15,6 +15,7 @@ import { lockTenant, reviseTenant } from '../../store/queries/accounts/tenants';
 import { endpointFor } from '../accounts/access';
 import { change, requireRight } from '../change';
 import { newPollToken, withPollToken } from '../polling/tokens';
+import { checkScript } from '../transformations/transform-changes';
 import { auditedValues } from './audited-values';
 import { draftChange, type DraftContext, draftEndpoint, type EndpointChanges, type NewEndpoint } from './drafts';
 import { editEndpoint, reviseEndpoint } from './lock';
@@ -47,6 +48,7 @@ export async function createEndpoint(
   requireRight(actor, 'endpoint.created');
   const tenantId = tenantNamedBy(actor, given.tenant_id) ?? DEFAULT_TENANT;
   const changes = await withCheckedUrls(guard, given);
+  await checkScript(tenantId, given);
   return change(store, actor, 'endpoint.created', async (tx, now) => {
     const tenant = await lockTenant(tx, tenantId);
     if (!tenant) throw tenantNotFound(tenantId);
@@ -79,6 +81,7 @@ export async function changeEndpoint(
   requireRight(actor, 'endpoint.updated');
   const seen = await endpointFor(store, actor, id);
   const checked = await withCheckedUrls(guard, given, seen.endpoint.receiver);
+  await checkScript(seen.endpoint.tenant_id, given, seen.endpoint.receiver);
   return editEndpoint(store, actor, 'endpoint.updated', id, async (work, view, tenant) => {
     const before = view.endpoint;
     const defaultPolicy = tenant.default_policy ?? site.defaultPolicy;

@@ -10,9 +10,10 @@ import {
   recentGone,
   ruleMet,
 } from '../../domain/endpoint/health';
+import { timeOfId } from '../../domain/ids';
 import { formatTime } from '../../domain/time';
 import { nextAlertToMail } from '../../store/queries/endpoints/alerts';
-import { newestMadeAt } from '../../store/queries/deliveries/delivery-log';
+import { newestDelivery } from '../../store/queries/deliveries/delivery-log';
 import type { QueueView } from '../../store/queries/endpoints/queues';
 import type { Store } from '../../store/store';
 import { inQueues, type QueueWork } from '../../dispatch/queue-work';
@@ -109,12 +110,14 @@ async function checkAllDead(
   if (window === null) return;
   const windowStart = startOfUptime(downtime, window, work.now);
   const since = Math.max(windowStart, endpoint.status_changed_at);
-  const [dead, pending] = await Promise.all([
-    newestMadeAt(work.tx, endpoint.id, 'undelivered', since),
-    newestMadeAt(work.tx, endpoint.id, 'pending', since),
+  const [undelivered, pending] = await Promise.all([
+    newestDelivery(work.tx, endpoint.id, 'undelivered', since),
+    newestDelivery(work.tx, endpoint.id, 'pending', since),
   ]);
-  if (dead === null) return;
-  const alive = Math.max(pending ?? 0, queue.newest_delivered_at ?? 0);
+  // A script's failure says nothing of the receiver. The next delivery that ends undelivered brings another check.
+  if (!undelivered || undelivered.error_class === 'transform') return;
+  const dead = timeOfId(undelivered.id);
+  const alive = Math.max(pending ? timeOfId(pending.id) : 0, queue.newest_delivered_at ?? 0);
   if (alive < since) queue.tally.met ??= 'auto_7_day_all_dead';
   // The rule can yet be met with no further call: when that delivery leaves the window before the dead one does.
   else if (alive < dead) queue.tally.dead_check_at = work.now + (alive - windowStart) + 1;

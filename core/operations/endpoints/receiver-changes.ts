@@ -8,6 +8,7 @@ import { headerRefusal } from '../../destinations/http/custom-headers';
 import { cleanedTls, tlsRefusal } from '../../destinations/network/pem';
 import { normalizeUrl } from '../../destinations/http/receiver-url';
 import { currentSecret, newSecret, publicKeyOf, secretRefusal } from '../../destinations/signing/secrets';
+import { type TransformChanges, withChangedTransform } from '../transformations/transform-changes';
 import { checkTarget, type TargetChanges, withChangedTarget } from './destination-changes';
 
 const MOST_LIVE_SECRETS = 10;
@@ -15,7 +16,7 @@ export const MOST_HEADERS = 50;
 
 type TokenParams = Record<string, string>;
 
-export interface ReceiverChanges extends TargetChanges {
+export interface ReceiverChanges extends TargetChanges, TransformChanges {
   headers?: Record<string, string> | null;
   /** In place of `headers`: sets these, removes those that are null, and keeps the rest. */
   headerPatch?: Record<string, string | null>;
@@ -126,7 +127,7 @@ export function changedReceiver(before: Receiver, changes: ReceiverChanges): Rec
   const { headerPatch, oauth2, tls } = changes;
   const headers = headerPatch ? patchedHeaders(before.headers, headerPatch) : changes.headers;
   const receiver = {
-    ...withChangedTarget(before, changes),
+    ...withChangedTransform(withChangedTarget(before, changes), changes),
     headers: headers === undefined ? before.headers : changedHeaders(before.headers, headers ?? {}),
     oauth2: oauth2 === undefined ? before.oauth2 : oauth2 && changedOauth2(before.oauth2, oauth2),
     tls: tls === undefined ? before.tls : tls && changedTls(before.tls, tls),

@@ -8,7 +8,7 @@ import type { Exchange, Outcome } from '../../domain/delivery/outcome';
 import { downtimeMsSince } from '../../domain/downtime';
 import { unacknowledged } from '../../domain/endpoint/pull';
 import type { Transaction } from '../../store/database';
-import { attemptsOf } from '../../store/queries/deliveries/attempts';
+import { attemptsWithBodies } from '../../store/queries/deliveries/attempts';
 import type { DeliveryRef } from '../../store/queries/deliveries/deliveries';
 import { deleteFetches, findFetches } from '../../store/queries/deliveries/fetches';
 import { acknowledgeTests } from '../../store/queries/endpoints/polls';
@@ -73,10 +73,11 @@ const takesLateAck = ({ claim_count, stage, status }: Delivery) =>
 
 /** It is logged as a second outcome of the last attempt, so the log keeps both the missed deadline and the arrival. */
 async function lateAck(work: QueueWork, row: Delivery): Promise<EndedCall> {
-  const last = (await attemptsOf(work.tx, row.id)).at(-1);
+  const last = (await attemptsWithBodies(work.tx, row.id)).at(-1);
   const startedAt = last?.started_at ?? work.now;
   const request = { url: last?.url ?? '', requestHeaders: last?.request_headers ?? {}, remoteIp: null };
-  const exchange = { ...request, response: null, startedAt, sentAt: startedAt };
+  const scripted = { script: last?.script, scriptedBody: last?.scripted_body };
+  const exchange = { ...request, ...scripted, response: null, startedAt, sentAt: startedAt };
   const reopened = { ...row, claim_count: row.claim_count + 1, attempt_count: Math.max(0, row.attempt_count - 1) };
   return withOutcome(work, reopened, { exchange, trouble: null }, ACKNOWLEDGED, work.now);
 }

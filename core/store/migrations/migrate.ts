@@ -10,6 +10,7 @@ import { recoveries } from './007-recoveries';
 import { svix } from './008-svix';
 import { boundedWork } from './009-bounded-work';
 import { polling } from './010-polling';
+import { transformations } from './011-transformations';
 import { type Migration, SORTED_TEXT } from './migration';
 import { readFormat } from './ownership';
 import { byDialect, perDialect, raw, sql } from '../sql';
@@ -26,6 +27,7 @@ export const MIGRATIONS: readonly Migration[] = [
   svix,
   boundedWork,
   polling,
+  transformations,
 ];
 
 export { StoreRefused };

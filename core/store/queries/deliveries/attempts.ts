@@ -1,7 +1,8 @@
 import type { ErrorClass, Exchange } from '../../../domain/delivery/outcome';
 import { explain } from '../../../domain/delivery/retry';
+import type { LoggedScript } from '../../../domain/transform/transform';
 import type { Reader, Table, Transaction } from '../../database';
-import { sql } from '../../sql';
+import { raw, sql } from '../../sql';
 
 export interface Attempt {
   number: number;
@@ -19,6 +20,10 @@ export interface Attempt {
   request_headers: Record<string, string>;
   response_headers: Record<string, string> | null;
   response_body: string | null;
+  /** Set if the endpoint's script made the request. */
+  script?: LoggedScript;
+  /** The body that the script made. Only `attemptsWithBodies` reads it, and gives none once the event is erased. */
+  scripted_body?: string;
 }
 
 export function attemptOf(exchange: Exchange, number: number, errorClass: ErrorClass | null, isProbe = false): Attempt {
@@ -37,6 +42,7 @@ export function attemptOf(exchange: Exchange, number: number, errorClass: ErrorC
     request_headers: exchange.requestHeaders,
     response_headers: response?.headers ?? null,
     response_body: response?.body ?? null,
+    ...(exchange.script && { script: exchange.script, scripted_body: exchange.scriptedBody }),
   };
 }
 
@@ -49,7 +55,10 @@ export type AttemptRow = Pick<Attempt, 'number' | 'started_at' | 'duration_ms' |
   response_body: string | null;
 };
 
-const ATTEMPTS: Table<AttemptRow> = {
+/** `scripted_body` is JSON too. A body that retries repeat is kept only in the last row of the run. */
+type WholeRow = AttemptRow & { scripted_body: string | null };
+
+const ATTEMPTS: Table<WholeRow> = {
   name: 'attempts',
   columns: {
     delivery_id: 'text',
@@ -62,8 +71,17 @@ const ATTEMPTS: Table<AttemptRow> = {
     error_class: 'text',
     detail: 'text',
     response_body: 'text',
+    scripted_body: 'text',
   },
 };
+
+/** Those of `AttemptRow`, from `attempts a`. They leave out the request's body, which may be large. */
+export const ATTEMPT_COLUMNS = raw(
+  Object.keys(ATTEMPTS.columns)
+    .filter((name) => name !== 'scripted_body')
+    .map((name) => `a.${name}`)
+    .join(', '),
+);
 
 export interface LoggedAttempt {
   deliveryId: string;
@@ -73,9 +91,10 @@ export interface LoggedAttempt {
 }
 
 export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
-  const rows = logged.map(({ deliveryId, endpointId, claim, attempt }): AttemptRow => {
+  const rows = logged.map(({ deliveryId, endpointId, claim, attempt }): WholeRow => {
     const { probe, error_message, url, url_version, remote_ip, request_headers, response_headers, response_body } =
       attempt;
+    const { script, scripted_body } = attempt;
     return {
       delivery_id: deliveryId,
       endpoint_id: endpointId,
@@ -85,11 +104,27 @@ export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
       duration_ms: attempt.duration_ms,
       response_status: attempt.response_status,
       error_class: attempt.error_class,
-      detail: JSON.stringify({ probe, error_message, url, url_version, remote_ip, request_headers, response_headers }),
+      detail: JSON.stringify({
+        probe,
+        error_message,
+        url,
+        url_version,
+        remote_ip,
+        request_headers,
+        response_headers,
+        script,
+      }),
       response_body: response_body === null ? null : JSON.stringify(response_body),
+      scripted_body: scripted_body === undefined ? null : JSON.stringify(scripted_body),
     };
   });
   tx.insert(ATTEMPTS, rows);
+  for (const { delivery_id, claim, scripted_body } of rows) {
+    if (claim === 1 || scripted_body === null) continue;
+    tx.run(sql`
+      update attempts set scripted_body = null where delivery_id = ${delivery_id} and scripted_body = ${scripted_body}
+      and claim = (select max(claim) from attempts where delivery_id = ${delivery_id} and claim < ${claim})`);
+  }
 }
 
 export function attemptFromRow(row: AttemptRow): Attempt {
@@ -101,12 +136,24 @@ export function attemptFromRow(row: AttemptRow): Attempt {
 /** A week of 429s can log far more calls than one response should hold. */
 const MOST_SHOWN = 1000;
 
+const latestOf = (deliveryId: string) =>
+  sql`from attempts a where delivery_id = ${deliveryId} order by claim desc limit ${MOST_SHOWN}`;
+
 /** The latest attempts, oldest first. */
 export async function attemptsOf(reader: Reader, deliveryId: string): Promise<Attempt[]> {
-  const rows = await reader.all<AttemptRow>(
-    sql`select * from attempts where delivery_id = ${deliveryId} order by claim desc limit ${MOST_SHOWN}`,
-  );
+  const rows = await reader.all<AttemptRow>(sql`select ${ATTEMPT_COLUMNS} ${latestOf(deliveryId)}`);
   return rows.toReversed().map(attemptFromRow);
+}
+
+/** The same, with the body of each request that a script made. */
+export async function attemptsWithBodies(reader: Reader, deliveryId: string): Promise<Attempt[]> {
+  let body: string | undefined;
+  const newestFirst = (await reader.all<WholeRow>(sql`select * ${latestOf(deliveryId)}`)).map((row) => {
+    const attempt = attemptFromRow(row);
+    if (row.scripted_body !== null) body = JSON.parse(row.scripted_body);
+    return attempt.script ? { ...attempt, scripted_body: body } : attempt;
+  });
+  return newestFirst.toReversed();
 }
 
 export async function isLogged(reader: Reader, deliveryId: string, claim: number): Promise<boolean> {

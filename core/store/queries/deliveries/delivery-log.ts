@@ -1,5 +1,4 @@
 import type { Delivery } from '../../../domain/delivery/delivery';
-import { timeOfId } from '../../../domain/ids';
 import { first, type Reader } from '../../database';
 import { sql, unionAll } from '../../sql';
 import { byId, limitOf, type Page, pageOf, type PageRequest } from '../page';
@@ -37,13 +36,13 @@ export async function listDeliveries(
   );
 }
 
-/** When the newest delivery with this status was made, if any was made since `since`. */
-export async function newestMadeAt(
+/** The newest delivery with this status, if any was made since `since`. */
+export async function newestDelivery(
   reader: Reader,
   endpointId: string,
   status: DeliveryFilter['status'],
   since: number,
 ) {
   const [newest] = (await listDeliveries(reader, { endpoint_id: endpointId, status, since }, { limit: 1 })).rows;
-  return newest ? timeOfId(newest.id) : null;
+  return newest;
 }

@@ -4,7 +4,7 @@ import { first, type Reader, type Transaction } from '../../database';
 import { byId, limitOf, olderThanCursor, type Page, pageOf, type PageRequest } from '../page';
 import { allOf, equals, sql } from '../../sql';
 
-export const ALERT_KINDS = ['delivery_exhausted', 'endpoint_disabled', 'owner_key_ended'] as const;
+export const ALERT_KINDS = ['delivery_exhausted', 'endpoint_disabled', 'owner_key_ended', 'transform_failed'] as const;
 
 export interface MailState {
   /** Null for a kind of alert that is not mailed. */
@@ -33,6 +33,21 @@ export function raiseExhausted(tx: Transaction, { id, tenant_id }: Endpoint, cou
     values (${newId('alr')}, 'delivery_exhausted', ${tenant_id}, ${id}, ${count}, ${message}, ${now})
     on conflict (endpoint_id) where kind = 'delivery_exhausted' and acknowledged_at is null
     do update set count = alerts.count + excluded.count, updated_at = excluded.updated_at`);
+}
+
+/** Adds to the endpoint's open alert too. It names the latest line at fault, and not the error, which may quote an event. */
+export function raiseScriptFailed(
+  tx: Transaction,
+  { id, tenant_id }: Endpoint,
+  line: number | null,
+  now: number,
+): void {
+  const message = `The endpoint's script failed${line === null ? '' : ` at line ${line}`}, so events were not sent. Mend it, then recover what was missed.`;
+  tx.run(sql`
+    insert into alerts (id, kind, tenant_id, endpoint_id, count, message, updated_at)
+    values (${newId('alr')}, 'transform_failed', ${tenant_id}, ${id}, 1, ${message}, ${now})
+    on conflict (endpoint_id) where kind = 'transform_failed' and acknowledged_at is null
+    do update set count = alerts.count + 1, message = excluded.message, updated_at = excluded.updated_at`);
 }
 
 export function raiseDisabled(tx: Transaction, { id, tenant_id }: Endpoint, message: string, now: number): void {

@@ -6,7 +6,7 @@ import { firstIdAt } from '../../../domain/ids';
 import { first, type Reader } from '../../database';
 import { endpointWithinEvent, filteredBy, leading, unindexed } from '../../index-choice';
 import { allOf, type Condition, isOneOf, type Sql, sql, unionAll } from '../../sql';
-import { type Attempt, attemptFromRow, type AttemptRow } from '../deliveries/attempts';
+import { type Attempt, ATTEMPT_COLUMNS, attemptFromRow, type AttemptRow } from '../deliveries/attempts';
 import { hasTag } from '../events/event-tags';
 import { EVENT_HEAD, type EventHead, withSeqs } from '../events/events';
 import { withinScopes } from '../within-scopes';
@@ -166,7 +166,7 @@ export async function sliceAttempts(reader: Reader, filter: AttemptFilter, slice
   );
   const order = [...(eventId === undefined ? ['a.endpoint_id'] : []), 'a.started_at', 'a.delivery_id', 'a.claim'];
   const rows = await reader.all<AttemptRow & OfDelivery>(sql`
-    select a.*, d.event_id, d.event_seq, d.event_type, d.contains_pii, d.replay_of, d.recovery_id
+    select ${ATTEMPT_COLUMNS}, d.event_id, d.event_seq, d.event_type, d.contains_pii, d.replay_of, d.recovery_id
     from ${source} and ${conditions} ${inOrder(slice, ...order)}`);
   return rows.map((row): PlacedAttempt => ({
     ...attemptFromRow(row),
