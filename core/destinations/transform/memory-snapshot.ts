@@ -13,9 +13,19 @@ export function snapshotOf(memory: ArrayBuffer): () => void {
   const isUsed = (at: number) => blocks[at]?.equals(EMPTY_BLOCK) === false;
   const saved = new Map([...blocks.keys()].filter(isUsed).map((at) => [at, Buffer.from(blocks[at]!)]));
 
-  /** The heap grows upward from the saved blocks, and the stack downward. */
+  /**
+   * The heap grows upward from the saved blocks, and the stack downward. This clears what they grew into, and looks past
+   * a gap as long as what it has cleared. Anything further off is free memory again, which no script can read.
+   */
   function clearFrom(start: number, direction: 1 | -1): void {
-    for (let at = start; !saved.has(at) && isUsed(at); at += direction) blocks[at]!.fill(0);
+    for (let at = start, cleared = 0, gap = 0; gap <= cleared && !saved.has(at); at += direction) {
+      if (!isUsed(at)) gap++;
+      else {
+        blocks[at]!.fill(0);
+        cleared++;
+        gap = 0;
+      }
+    }
   }
 
   return () => {
