@@ -63,7 +63,7 @@ export interface Route<
   byTenant?: true | 'unchecked';
   /** It gives `Idempotency-Key` a meaning of its own, so the shared handling leaves the header alone. */
   ownIdempotency?: true;
-  /** It mostly waits for another server, so it does not wait for, or hold up, the tenant's other requests. */
+  /** It mostly waits for another server, so it begins in the tenant's turn but does not keep the turn while it waits. */
   waitsOutside?: true;
   /** It counts against the tenant's limit on polls, and takes a turn only while it has work to do. */
   isPoll?: true;

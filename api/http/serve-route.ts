@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setImmediate as nextLoop, setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { JsonBody } from '../../core/domain/event/json-body';
 import { parseInput } from '../../core/domain/input';
@@ -15,6 +16,8 @@ import { type Route, type Services, takesIdempotencyKey } from './route';
 import { stringifyExactJson } from '../../core/domain/json/exact-json';
 
 export const MAX_BODY_BYTES = 256 * 1024;
+/** A route that waits for another server gives up its tenant's turn after this long. */
+const WAIT_IN_TURN_MS = 25;
 const NO_BODY = z.strictObject({});
 
 const tenantParameter = tenantId.optional().meta({ description: 'Keeps the call to this tenant.', example: 'default' });
@@ -71,19 +74,31 @@ export function serveRoute(api: RequestRules, route: Route, shared: Services) {
     return { ...principal, tenant_id };
   }
 
-  return async (request: IncomingMessage, response: ServerResponse, params: Record<string, unknown>): Promise<void> => {
-    measureRequest(route, response);
-    const signedIn = await (route.signIn?.(request, params, shared) ?? api.signIn(request));
-    const services = { ...shared, store: storeForRequest(shared.store, signedIn.tenant_id) };
-    const admission = services.admit(signedIn, response, route.isPoll);
+  /** Checks the caller's role, and reads the query and the body. */
+  async function readInput(response: ServerResponse, params: object, signedIn: Principal, store: Store) {
+    const request = response.req;
     requireRole(signedIn, route.roles);
     if (route.method !== 'GET' || route.action) requireWritable(signedIn);
     if (Object.values(params).some((value) => String(value).includes('\0')))
       throw new Problem('not_found', 'No id holds a NUL.');
     const query = parseInput(querySchema, (api.readQuery ?? readQuery)(request.url!));
-    const principal = await keptTo(query.tenant_id as string | undefined, signedIn, services.store);
+    const principal = await keptTo(query.tenant_id as string | undefined, signedIn, store);
     const { value, dataTexts } = (await readBody?.(request, response)) ?? { value: {}, dataTexts: [] };
-    const body = parseInput(route.body ?? NO_BODY, value);
+    return { principal, query, body: parseInput(route.body ?? NO_BODY, value), dataTexts };
+  }
+
+  return async (request: IncomingMessage, response: ServerResponse, params: Record<string, unknown>): Promise<void> => {
+    measureRequest(route, response);
+    const signedIn = await (route.signIn?.(request, params, shared) ?? api.signIn(request));
+    const services = { ...shared, store: storeForRequest(shared.store, signedIn.tenant_id) };
+    const admission = services.admit(signedIn, response, route.isPoll);
+    const { principal, query, body, dataTexts } = await readInput(response, params, signedIn, services.store).catch(
+      async (error) => {
+        // A refusal takes a turn too, so that a flood of bad requests is slowed like any other.
+        await admission.inTurn(nextLoop);
+        throw error;
+      },
+    );
 
     const input = {
       params,
@@ -115,6 +130,10 @@ export function serveRoute(api: RequestRules, route: Route, shared: Services) {
       admission.sending(rendered.text?.length ?? 0);
       send(response, rendered);
     }
-    await (route.waitsOutside || route.isPoll ? respondAndSend() : admission.inTurn(respondAndSend));
+    if (route.isPoll) return respondAndSend();
+    if (!route.waitsOutside) return admission.inTurn(respondAndSend);
+    let sending: Promise<void> | undefined;
+    await admission.inTurn(() => Promise.race([(sending = respondAndSend()), sleep(WAIT_IN_TURN_MS)]));
+    return sending;
   };
 }
