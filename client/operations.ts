@@ -23,14 +23,17 @@ export type Listing<P extends PathOf<'get'>> = (...args: Arguments<'get', P>) =>
 
 function callOf(method: Method, path: string, args: unknown[], isRepeatable: boolean): Call {
   const names = path.match(/(?<=\{)\w+/g) ?? [];
-  const ids = names.map((name, at) => {
+  const ids: Call['ids'] = {};
+  for (const [at, name] of names.entries()) {
+    const id = args[at];
     // In a URL, these would lead to another route.
-    if (typeof args[at] === 'string' && !/^\.{0,2}$/.test(args[at])) return [name, args[at]];
-    throw new TypeError(`${JSON.stringify(args[at])} cannot be the ${name} in ${path}`);
-  });
+    if (typeof id !== 'string' || /^\.{0,2}$/.test(id))
+      throw new TypeError(`${JSON.stringify(id)} cannot be the ${name} in ${path}`);
+    ids[name] = id;
+  }
   const [input, options] = args.slice(names.length) as [object?, CallOptions?];
-  const given = method === 'get' || method === 'delete' ? { query: input } : { body: input };
-  return { ...options, method, path, ids: Object.fromEntries(ids), ...given, isRepeatable };
+  const [query, body] = method === 'get' || method === 'delete' ? [input] : [undefined, input];
+  return { method, path, ids, query, body, signal: options?.signal, headers: options?.headers, isRepeatable };
 }
 
 /** Like the ids that Hookline makes, it starts with the time, which keeps the store's index compact. */

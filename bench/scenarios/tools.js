@@ -1,4 +1,5 @@
 const { execFile } = require('node:child_process');
+const { randomUUID } = require('node:crypto');
 const { promisify } = require('node:util');
 const { Hookline } = require('../../dist/client');
 const { createVerifier } = require('../../dist/client/verify');
@@ -6,15 +7,23 @@ const { startReceivers } = require('../../test/support/receiver');
 const { PROGRAM } = require('../../test/support/service');
 const { startHookline } = require('../senders');
 const { elapsedMs, inParallel, medianMs } = require('../timing');
+const { comparePublishers } = require('../publishers');
 const { openWarmTraffic } = require('../traffic');
 const { settle } = require('../usage');
 
-/** The client, the verifier and the CLI. Each table's first row is the same work without them. */
+/** The client, the verifier and the CLI. The first row of publishing, and of processes, is the same work without them. */
 module.exports = async function* tools(sized) {
   const hookline = await startHookline();
   const traffic = await openWarmTraffic(hookline, 'direct', sized);
   const client = new Hookline({ url: hookline.url, apiKey: hookline.adminKey });
   const [calls, listed, lines] = [sized(3000), sized(4000), sized(10_000)];
+
+  const post = (headers) => hookline.call('POST', '/v1/events', traffic.nextEvent(), headers);
+  yield* await comparePublishers(traffic, calls, {
+    "The benchmark's own HTTP calls": () => post(),
+    'The same with an `Idempotency-Key`': () => post({ 'idempotency-key': randomUUID() }),
+    'Client: `events.publish`, which sends such a key': () => client.events.publish(JSON.parse(traffic.nextEvent())),
+  });
 
   const receiver = (await startReceivers()).add(204);
   const { secret } = await client.endpoints.create({ url: receiver.url });
@@ -31,12 +40,6 @@ module.exports = async function* tools(sized) {
   const ndjson = Array.from({ length: lines }, () => traffic.nextEvent()).join('\n');
 
   const bulk = [
-    ["Publishing with the benchmark's own HTTP calls", calls, () => traffic.publish(calls)],
-    [
-      'Client: `events.publish`, 64 at once',
-      calls,
-      () => inParallel(calls, 64, () => client.events.publish(JSON.parse(traffic.nextEvent()))),
-    ],
     ['Client: `deliveries.list`', listed, () => client.deliveries.list({ limit: 250 }).toArray(listed)],
     ['Verifier: a 1 KB webhook', lines, () => inParallel(lines, 1, () => verify(raw, headers))],
     ['`hookline publish`, from NDJSON', lines, () => node([PROGRAM, 'publish'], ndjson)],
