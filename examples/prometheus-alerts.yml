@@ -45,6 +45,14 @@ groups:
           summary: Retries are late by {{ $value | humanizeDuration }} on average.
           action: Check Temporal's load and the endpoints' limits, or add workers.
 
+      - alert: HooklineTemporalBacklog
+        expr: max(hookline_temporal_backlog) > 0
+        for: 5m
+        labels: { severity: ticket }
+        annotations:
+          summary: '{{ $value | humanize }} deliveries wait for Temporal to start their workflows.'
+          action: 'Give the busiest endpoints first_attempt: direct, raise HOOKLINE_MAX_WORKFLOW_STARTS, or give Temporal more cores.'
+
       - alert: HooklineBacklogOld
         expr: max(hookline_backlog_age_seconds) > 900
         for: 15m
