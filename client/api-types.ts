@@ -2529,6 +2529,8 @@ export interface components {
       method: 'POST' | 'PUT' | 'PATCH';
       /** @description Masked as the endpoint's is, and always once the endpoint is deleted. */
       url: string;
+      /** @description Null for an HTTP call. Otherwise `url` is the address of a destination, and there is no response. */
+      destination_type: string | null;
       remote_ip: string | null;
       /** @description With credentials masked. */
       request_headers: {
@@ -2751,6 +2753,8 @@ export interface components {
       method: 'POST' | 'PUT' | 'PATCH';
       /** @description Masked as the endpoint's is, and always once the endpoint is deleted. */
       url: string;
+      /** @description Null for an HTTP call. Otherwise `url` is the address of a destination, and there is no response. */
+      destination_type: string | null;
       remote_ip: string | null;
       /** @description With credentials masked. */
       request_headers: {

@@ -2,13 +2,15 @@ import type { Attempt, Delivery } from '../../client';
 import { describeDuration } from '../../core/domain/duration';
 import { counted } from '../terminal/output';
 
-/** "HTTP 503", "timeout", or null before the first attempt. */
-export function shortResult({ response_status, error_class }: Delivery): string | null {
-  return response_status ? `HTTP ${response_status}` : error_class;
+/** "HTTP 503", "timeout", "acknowledged", or null before the first attempt. */
+export function shortResult({ status, response_status, error_class }: Delivery): string | null {
+  if (response_status) return `HTTP ${response_status}`;
+  return status === 'delivered' ? 'acknowledged' : error_class;
 }
 
 export function describeAttempt({ response_status, duration_ms, error_class, error_message }: Attempt): string {
-  if (error_class === null) return `HTTP ${response_status} in ${duration_ms} ms`;
+  if (error_class === null)
+    return `${response_status ? `HTTP ${response_status}` : 'Acknowledged'} in ${duration_ms} ms`;
   return `${error_message?.replace(/\.$/, '')} (${error_class}, ${duration_ms} ms)`;
 }
 

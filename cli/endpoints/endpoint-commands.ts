@@ -7,6 +7,7 @@ const polling = () => require('./poll') as typeof import('./poll');
 
 function withFields(command: Command): Command {
   return command
+    .option('--destination <json>', "in place of a URL: JSON, @file, @- for standard input, or 'poll'")
     .option('--event-types <patterns>', "the types that it gets, such as 'invoice.*,user.created'", items)
     .option('--tag <tag>', 'send it only events with one of these tags; may be repeated', tags)
     .option('--policy <name>', 'how it is retried and disabled')
@@ -52,9 +53,10 @@ export function addEndpointCommands(program: Command): void {
     'create',
     'Create an endpoint, and print its secret.',
     "hookline endpoints create https://example.com/webhooks --event-types 'invoice.*'",
+    'hookline endpoints create --destination @queue.json',
   );
   withFields(create)
-    .argument('<url>', "the receiver's URL")
+    .argument('[url]', "the receiver's URL, unless --destination is given")
     .option('--tenant <id>', 'its tenant (default: "default")', id)
     .option('--secret <secret>', 'a secret of your own')
     .action(lazily(actions, 'create'));
@@ -72,7 +74,7 @@ export function addEndpointCommands(program: Command): void {
     .addOption(new Option('--any-tag', 'send it events whatever their tags').conflicts('tag'))
     .option('--url <url>', "the receiver's URL")
     .action(lazily(actions, 'update'));
-  declareOnOne('test', 'Send a sample event once. Fails unless it gets a 2xx.', 'hookline endpoints test ep_…')
+  declareOnOne('test', 'Send a sample event once. Fails unless it is acknowledged.', 'hookline endpoints test ep_…')
     .option('--type <type>', "the sample's event type")
     .action(lazily(actions, 'test'));
   declareOnOne(

@@ -4,8 +4,10 @@ import { type ApiOptions, connect } from '../connect';
 import { describeAttempt } from '../deliveries/delivery-words';
 import { type ListOptions, printList } from '../terminal/listing';
 import { counted, print, printBlock, printFields, remark, shortTime, show } from '../terminal/output';
+import { readDestination } from './destination-option';
 
 interface Fields extends ApiOptions {
+  destination?: string;
   eventTypes?: string[];
   tag?: string[];
   anyTag?: boolean;
@@ -15,8 +17,9 @@ interface Fields extends ApiOptions {
   maxInFlight?: number;
 }
 
-function bodyOf({ eventTypes, tag, anyTag, policy, description, header, maxInFlight }: Fields) {
+async function bodyOf({ destination, eventTypes, tag, anyTag, policy, description, header, maxInFlight }: Fields) {
   return {
+    destination: await readDestination(destination),
     event_types: eventTypes,
     tags: anyTag ? null : tag,
     policy,
@@ -32,7 +35,8 @@ function statusOf({ status, disabled_reason, circuit, throttled_until }: Endpoin
   return throttled_until ? `${status} (throttled)` : status;
 }
 
-function printEndpoint(endpoint: Endpoint, newSecret?: string): void {
+/** Only the response that creates an endpoint has its secret and its token. */
+function printEndpoint(endpoint: Endpoint & { secret?: string; poll_token?: string }): void {
   const { consecutive_failures, health, backlog, rate_limit, circuit, throttled_until } = endpoint;
   const streak = `${counted(consecutive_failures, 'attempt')} in a row, since ${shortTime(health.failing_since)}`;
   printFields({
@@ -57,7 +61,8 @@ function printEndpoint(endpoint: Endpoint, newSecret?: string): void {
     'Rate limit': rate_limit && `${rate_limit.count} in ${rate_limit.per}`,
     Ordered: endpoint.ordered ? 'yes' : null,
     'Public key': endpoint.public_key,
-    Secret: newSecret,
+    Secret: endpoint.secret,
+    'Poll token': endpoint.poll_token,
   });
 }
 
@@ -75,10 +80,13 @@ export async function list(options: ApiOptions & ListOptions & { tenant?: string
   });
 }
 
-export async function create(url: string, options: Fields & { tenant?: string; secret?: string }) {
-  const fields = { url, tenant_id: options.tenant, secret: options.secret, ...bodyOf(options) };
+export async function create(url: string | undefined, options: Fields & { tenant?: string; secret?: string }) {
+  if ((url === undefined) === (options.destination === undefined)) {
+    throw new CommandError('Give either a URL or --destination.', EXIT.usage);
+  }
+  const fields = { url, tenant_id: options.tenant, secret: options.secret, ...(await bodyOf(options)) };
   const endpoint = await connect(options).endpoints.create(fields);
-  show(options, endpoint, () => printEndpoint(endpoint, endpoint.secret));
+  show(options, endpoint, () => printEndpoint(endpoint));
 }
 
 export async function showOne(id: string, options: ApiOptions) {
@@ -87,7 +95,7 @@ export async function showOne(id: string, options: ApiOptions) {
 }
 
 export async function update(id: string, options: Fields & { url?: string }) {
-  const changes = { url: options.url, ...bodyOf(options) };
+  const changes = { url: options.url, ...(await bodyOf(options)) };
   if (Object.values(changes).every((value) => value === undefined)) {
     throw new CommandError('Say what to change, such as with --url.', EXIT.usage);
   }

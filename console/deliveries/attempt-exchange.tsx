@@ -11,23 +11,27 @@ import { formatLatency } from '../words/quantities';
 export function AttemptExchange({ attempt, body }: { attempt: Attempt; body: string | null }) {
   const { url, remote_ip, request_headers, response_headers, response_body } = attempt;
   const responseHeaders = headerLines(response_headers ?? {});
-  const curl = body !== null && curlCommand({ url, headers: request_headers, body });
+  const isHttp = attempt.destination_type === null;
+  const noun = isHttp ? 'Request' : 'Message';
+  const curl = isHttp && body !== null && curlCommand({ url, headers: request_headers, body });
   return (
     <>
-      <Card title={`Response to ${attempt.probe ? 'a probe' : `attempt ${attempt.number}`}`}>
+      <Card
+        title={`${isHttp ? 'Response to' : 'Outcome of'} ${attempt.probe ? 'a probe' : `attempt ${attempt.number}`}`}
+      >
         <div className="stack tight">
           <AttemptVerdict attempt={attempt} />
           {response_body && <Code label="Response body" text={response_body} />}
           {responseHeaders && <Code label="Response headers" text={responseHeaders} />}
         </div>
       </Card>
-      <Card title="Request" actions={curl && <CopyButton text={curl} label="Copy as curl" showLabel />}>
+      <Card title={noun} actions={curl && <CopyButton text={curl} label="Copy as curl" showLabel />}>
         <div className="stack tight">
           <p>
-            <code>POST {url}</code> {remote_ip && <span className="muted">at {remote_ip}</span>}
+            <code>{isHttp ? `POST ${url}` : url}</code> {remote_ip && <span className="muted">at {remote_ip}</span>}
           </p>
-          <RequestBody body={body} />
-          <Code label="Request headers" text={headerLines(request_headers)} />
+          <RequestBody body={body} label={`${noun} body`} />
+          <Code label={`${noun} headers`} text={headerLines(request_headers)} />
         </div>
       </Card>
     </>
@@ -45,7 +49,7 @@ export function AttemptVerdict({ attempt }: { attempt: Attempt }) {
   );
 }
 
-export function RequestBody({ body }: { body: string | null }) {
-  if (body !== null) return <Code label="Request body" text={body} />;
+export function RequestBody({ body, label = 'Request body' }: { body: string | null; label?: string }) {
+  if (body !== null) return <Code label={label} text={body} />;
   return <Notice tone="neutral" title="The body was erased, or is withheld as personal data" />;
 }

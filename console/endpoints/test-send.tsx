@@ -17,7 +17,9 @@ export function TestForm({ endpoint }: { endpoint: Endpoint }) {
   }
   return (
     <Form action="Send test" submit={submit} disabled={!hasFields}>
-      <p>One signed request, with no retry. It counts toward no disabling rule.</p>
+      <p>
+        One signed {endpoint.destination ? 'message' : 'request'}, with no retry. It counts toward no disabling rule.
+      </p>
       <SampleFields patterns={endpoint.event_types} />
       <TestAnswer attempt={attempt} />
     </Form>

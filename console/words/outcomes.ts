@@ -33,9 +33,10 @@ export const CAUSE_LABELS: Record<ErrorClass, string> = {
 
 const WITH_RESPONSE: ErrorClass[] = ['http_4xx', 'http_5xx', 'redirect_blocked', 'rate_limited', 'gone'];
 
-/** What came of a call: "HTTP 503", "Timed out". Null when nothing has come yet. */
-export function outcomeOf(call: { response_status: number | null; error_class: ErrorClass | null }): string | null {
+/** What came of a call: "HTTP 503", "Timed out", or "Acknowledged" by a destination. Null when nothing has come yet. */
+export function outcomeOf(call: Pick<Delivery, 'response_status' | 'error_class' | 'duration_ms'>): string | null {
   const responded = call.error_class === null || WITH_RESPONSE.includes(call.error_class);
   if (responded && call.response_status !== null) return `HTTP ${call.response_status}`;
-  return call.error_class && CAUSE_LABELS[call.error_class];
+  if (call.error_class) return CAUSE_LABELS[call.error_class];
+  return call.duration_ms === null ? null : 'Acknowledged';
 }

@@ -76,6 +76,28 @@ async function plantEndpoint(api, receivers) {
   return { credentials, labels, content, endpointId: endpoint.id, eventId: event.id, deliveryId };
 }
 
+/** An endpoint of each kind that has credentials, each with a failed delivery: its broker is only an HTTP server. */
+async function plantDestinations(api, receivers) {
+  const credentials = markersFor('sqs', 'rabbitmq', 'kafka');
+  const server = `127.0.0.1:${receivers.port}`;
+  const destinations = [
+    { type: 'sqs', queue_url: `http://${server}/1/q`, access_key_id: 'a', secret_access_key: credentials.sqs },
+    { type: 'rabbitmq', url: `amqp://a:${credentials.rabbitmq}@${server}` },
+    { type: 'kafka', brokers: [server], topic: 't', sasl: { username: 'a', password: credentials.kafka } },
+  ];
+  const planted = [];
+  for (const destination of destinations) {
+    const fields = { tenant_id: TENANT, destination, event_types: [destination.type], policy: 'twice' };
+    const endpoint = await api.post('/v1/webhook-endpoints', fields, { 'idempotency-key': destination.type });
+    const event = await api.post('/v1/events', { tenant_id: TENANT, type: destination.type, data: {} });
+    const deliveryId = event.deliveries[0].id;
+    await until(async () => (await api.get(`/v1/deliveries/${deliveryId}`)).status !== 'pending');
+    await api.post(`/v1/webhook-endpoints/${endpoint.id}/disable`);
+    planted.push({ type: destination.type, endpointId: endpoint.id, eventId: event.id, deliveryId });
+  }
+  return { credentials, planted };
+}
+
 /** All that a key gets from every GET route. */
 async function responsesTo(service, key, { endpointId, eventId, deliveryId }) {
   const ids = { 'webhook-endpoints': endpointId, events: eventId, deliveries: deliveryId, tenants: TENANT };
@@ -115,7 +137,8 @@ test.each(['sqlite', 'postgres'])(
         contacts: { technical: [`${tenant.contact}@example.com`] },
       });
       const [erased, expiring] = [await plantEndpoint(api, receivers), await plantEndpoint(api, receivers)];
-      await until(() => mail.mails.length >= 2);
+      const brokers = await plantDestinations(api, receivers);
+      await until(() => mail.mails.length >= 5);
 
       const newKey = async (fields) => (await api.post('/v1/api-keys', fields)).key;
       const newLink = async (fields) =>
@@ -155,8 +178,15 @@ test.each(['sqlite', 'postgres'])(
         otherTenant: [],
       });
 
+      for (const it of brokers.planted) {
+        for (const role of ['admin', 'tenant', 'portal', 'viewer']) {
+          const found = foundIn(await responsesTo(service, keys[role], it), brokers.credentials);
+          expect([role, found]).toEqual([role, role === 'admin' ? [it.type] : []]);
+        }
+      }
+
       const planted = await atRest(service);
-      expect(foundIn(planted.all, { ...credentials, ...keys })).toEqual([]);
+      expect(foundIn(planted.all, { ...credentials, ...brokers.credentials, ...keys })).toEqual([]);
       expect(foundIn(planted.backup, content)).toEqual(Object.keys(content));
       expect(planted.histories).toContain(erased.deliveryId);
 
@@ -188,7 +218,13 @@ test.each(['sqlite', 'postgres'])(
       expect(foundIn(end.all, expiring.labels)).toEqual([]);
 
       for (const it of [erased, expiring, last]) {
-        const hidden = { ...it.credentials, ...it.content, ...keys, metadata: it.labels.metadata };
+        const hidden = {
+          ...it.credentials,
+          ...brokers.credentials,
+          ...it.content,
+          ...keys,
+          metadata: it.labels.metadata,
+        };
         const places = { logs: service.output.join('\n'), mails: JSON.stringify(mail.mails), histories: end.histories };
         for (const [place, text] of Object.entries(places)) expect([place, foundIn(text, hidden)]).toEqual([place, []]);
       }

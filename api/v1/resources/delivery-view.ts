@@ -42,6 +42,9 @@ export const attemptSchema = z
     ...outcome,
     method: z.enum(SCRIPT_METHODS).meta({ description: 'POST unless a script chose another.' }),
     url: z.string().meta({ description: "Masked as the endpoint's is, and always once the endpoint is deleted." }),
+    destination_type: z.string().nullable().meta({
+      description: 'Null for an HTTP call. Otherwise `url` is the address of a destination, and there is no response.',
+    }),
     remote_ip: z.string().nullable(),
     request_headers: z.record(z.string(), z.string()).meta({ description: 'With credentials masked.' }),
     request_body: z.string().optional().meta({
@@ -108,6 +111,7 @@ export function attemptView<Given extends Attempt>(given: Given, receiver: Recei
     request_headers,
     url: url ? maskPassword(url) : attempt.url,
     probe: attempt.probe ?? false,
+    destination_type: attempt.destination_type ?? null,
     started_at: formatTime(attempt.started_at),
   };
 }

@@ -69,7 +69,7 @@ export function createMessagingDestination(network: Network): Pick<Destination<S
     }
     const durationMs = Math.round(performance.now() - startTick);
     const where = { url: receiver.url, urlVersion: urlVersionOf(receiver), remoteIp: attempt.remoteIp };
-    return { outcome, response: null, ...where, ...sending, startedAt, durationMs };
+    return { outcome, response: null, destinationType: destination.type, ...where, ...sending, startedAt, durationMs };
   }
 
   async function close(): Promise<void> {

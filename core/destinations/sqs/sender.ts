@@ -19,7 +19,9 @@ interface SendOptions {
   response: { status?: number };
 }
 
-const regionIn = (host: string) => /(?:^|\.)([a-z]{2,4}(?:-[a-z]+)+-\d+)\./.exec(host)?.[1];
+/** From `sqs.<region>.…`, or the older `<region>.queue.…`. */
+const regionIn = (host: string) =>
+  /(?:^|\.)sqs(?:-fips)?\.([a-z-]+-\d+)\.|^([a-z-]+-\d+)\.queue\./.exec(host)?.slice(1).find(Boolean);
 
 /** Every setting that the SDK would look for in the host's environment, files or metadata service is given here. */
 function createClient(transport: Transport, config: SqsConfig): SQSClient {
@@ -55,6 +57,7 @@ function createClient(transport: Transport, config: SqsConfig): SQSClient {
     authSchemePreference: [],
     useDualstackEndpoint: false,
     useFipsEndpoint: false,
+    disableClockSkewCorrection: false,
     useQueueUrlAsEndpoint: false,
     userAgentAppId: 'hookline',
     defaultUserAgentProvider: async () => [],

@@ -81,6 +81,8 @@ export interface Exchange {
   url: string;
   /** Which of the endpoint's URLs that was: see url-history.ts. */
   urlVersion?: number;
+  /** Absent for an HTTP call. */
+  destinationType?: string;
   remoteIp: string | null;
   /** As sent, with credentials masked. */
   requestHeaders: Record<string, string>;

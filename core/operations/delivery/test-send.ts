@@ -45,7 +45,7 @@ const OWNER_ENDED =
   'No call was made: the API key that owns the endpoint was revoked or has expired, so its deliveries fail. Give it another owner.';
 
 function withNoCall({ receiver }: Endpoint, now: number, error_class: ErrorClass, error_message: string): Attempt {
-  const noCall = { duration_ms: 0, remote_ip: null, request_headers: {} };
+  const noCall = { duration_ms: 0, destination_type: receiver.destination?.type, remote_ip: null, request_headers: {} };
   const noResponse = { response_status: null, response_headers: null, response_body: null };
   const failure = { error_class, error_message };
   return { number: 1, started_at: now, url: publicAddressOf(receiver), ...noCall, ...noResponse, ...failure };

@@ -16,6 +16,8 @@ export interface Attempt {
   /** Masked. `url_version` finds the whole URL in the endpoint's receiver. */
   url: string;
   url_version?: number;
+  /** Absent for an HTTP call. */
+  destination_type?: string;
   remote_ip: string | null;
   request_headers: Record<string, string>;
   response_headers: Record<string, string> | null;
@@ -38,6 +40,7 @@ export function attemptOf(exchange: Exchange, number: number, errorClass: ErrorC
     error_message: explain(exchange.outcome, errorClass),
     url: exchange.url,
     url_version: exchange.urlVersion,
+    destination_type: exchange.destinationType,
     remote_ip: exchange.remoteIp,
     request_headers: exchange.requestHeaders,
     response_headers: response?.headers ?? null,
@@ -109,6 +112,7 @@ export function insertAttempts(tx: Transaction, logged: LoggedAttempt[]): void {
         error_message,
         url,
         url_version,
+        destination_type: attempt.destination_type,
         remote_ip,
         request_headers,
         response_headers,
