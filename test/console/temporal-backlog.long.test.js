@@ -21,15 +21,14 @@ test('the console, the metrics and doctor say that Temporal holds deliveries bac
   const browser = await startBrowser();
   const beats = startLoop({ name: 'heartbeat', log: console, everyMs: 200, round: () => heartbeat(store, null) });
   try {
-    await until(
-      async () => expect((await api.request('GET', '/metrics')).text).toMatch(/^hookline_temporal_backlog 3$/m) ?? true,
-    );
-    const warning = {
+    await until(async () => /^hookline_temporal_backlog 3$/m.test((await api.request('GET', '/metrics')).text));
+    // A heartbeat that is late on a busy machine is reported instead, for a moment.
+    const finding = await until(() => checkSending(location).then((it) => it.detail.startsWith('Temporal') && it));
+    expect(finding).toEqual({
       status: 'warning',
-      detail: expect.stringContaining('Temporal holds back 3 deliveries'),
+      detail: expect.stringContaining('holds back 3 deliveries'),
       fix: expect.stringMatching(WAYS_OUT),
-    };
-    await until(async () => expect(await checkSending(location)).toEqual(warning) ?? true);
+    });
     await browser.visit(url, { key: admin.key }, async (page) => {
       await sees(page, 'Deliveries are waiting for Temporal');
       await sees(page, WAYS_OUT);
