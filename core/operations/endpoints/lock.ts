@@ -39,11 +39,6 @@ export async function withEndpointLocked<Result>(
   return result;
 }
 
-/** The same in a transaction of its own, for background work that no actor asked for. */
-export function inEndpoint<Result>(store: Store, endpoint: EndpointRef, edit: Edit<Result>): Promise<Result> {
-  return store.db.transaction((tx) => withEndpointLocked(store, tx, endpoint, edit));
-}
-
 /** An actor's change to an endpoint itself. The audit entry holds whatever `edit` changed in `view.endpoint`. */
 export async function editEndpoint(
   store: Store,
