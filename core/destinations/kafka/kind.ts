@@ -64,7 +64,8 @@ const schema = z
     topic: z
       .string()
       .trim()
-      .regex(/^(?!\.\.?$)[\w.-]{1,249}$/, 'must be 1 to 249 letters, digits, ".", "_" or "-"')
+      .regex(/^[\w.-]{1,249}$/, 'must be 1 to 249 letters, digits, ".", "_" or "-"')
+      .refine((name) => name !== '.' && name !== '..', 'must not be "." or ".."')
       .meta({ title: 'Topic', description: 'It must exist: it is never created.', example: 'webhooks' }),
     tls: z
       .boolean()
