@@ -4649,7 +4649,10 @@ export interface operations {
   };
   pollEndpoint: {
     parameters: {
-      query?: never;
+      query?: {
+        /** @description Keeps the call to this tenant. */
+        tenant_id?: string;
+      };
       header?: never;
       path: {
         id: string;

@@ -44,7 +44,7 @@ export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: stri
           hint="Equality, $ne, $in, $nin, $gt, $gte, $lt, $lte, $exists, $and and $or, on dotted paths."
         />
       </Section>
-      <FlowControl endpoint={endpoint} />
+      <FlowControl endpoint={endpoint} isPolling={target === 'poll'} />
       <Headers endpoint={endpoint} />
       {target === 'url' && <OAuth2 endpoint={endpoint} />}
       <Tls endpoint={endpoint} />
@@ -87,7 +87,7 @@ export function EndpointFields({ endpoint, tenantId }: Props & { tenantId?: stri
   );
 }
 
-function FlowControl({ endpoint }: Props) {
+function FlowControl({ endpoint, isPolling }: Props & { isPolling: boolean }) {
   const per = endpoint?.rate_limit?.per ?? '1s';
   const periods = Object.fromEntries(['1s', '1m', '1h', per].map((period) => [period, spellDuration(period)]));
   return (
@@ -99,15 +99,15 @@ function FlowControl({ endpoint }: Props) {
       <div className="field-row">
         <TextField
           name="max_in_flight"
-          label="Most calls open at once"
+          label={isPolling ? 'Most unacknowledged at once' : 'Most calls open at once'}
           type="number"
           min={1}
-          placeholder="64"
+          placeholder={isPolling ? '512' : '64'}
           defaultValue={endpoint?.max_in_flight}
         />
         <TextField
           name="rate_limit.count"
-          label="Most calls in a period"
+          label={isPolling ? 'Most messages in a period' : 'Most calls in a period'}
           type="number"
           min={1}
           placeholder="No limit"

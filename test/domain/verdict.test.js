@@ -65,7 +65,13 @@ function factsOf(names) {
   };
   return {
     delivery,
-    endpoint: { ...chosen('endpoint'), status_changed_at: NOW - DAY, owner: chosen('owner'), settings: {} },
+    endpoint: {
+      ...chosen('endpoint'),
+      status_changed_at: NOW - DAY,
+      owner: chosen('owner'),
+      settings: {},
+      receiver: {},
+    },
     endpointRules: chosen('policy'),
     rules: chosen('policy'),
     waitingFor,

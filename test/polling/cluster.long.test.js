@@ -48,6 +48,6 @@ test('a poll that waits at one process gets a test and an event from the other, 
   // A stop that waited for the poll would cut its connection in the end.
   const last = poll({ wait: '60s', ack: ids });
   await until(async () => (await cluster.api.get(endpoint.path)).backlog.pending === 0);
-  await cluster.apis[1].stop();
+  await cluster.apis[1].kill('SIGTERM');
   expect(await last).toEqual([]);
 });

@@ -1,3 +1,4 @@
+const { verify } = require('../../dist/client/verify');
 const { MINUTE } = require('../../dist/core/domain/duration');
 const { useApiInProcess } = require('../accounts/api-in-process');
 const { DIALECTS } = require('../store/stores');
@@ -41,8 +42,8 @@ describe.each(DIALECTS)('%s', (dialect) => {
   test('an ordered endpoint gives one message of each key, however many are in the way', async () => {
     const endpoint = await add({ ordered: true });
     const ids = await endpoint.publish([...Array(450).fill({ ordering_key: 'a' }), { ordering_key: 'b' }]);
-    const fetched = [...(await endpoint.poll())];
-    fetched.push(...(await until(async () => (await endpoint.poll()).find(Boolean)).then((it) => [it])));
+    const fetched = await endpoint.poll();
+    fetched.push(...(await endpoint.poll({ wait: '60s' })));
     expect(idsOf(fetched)).toEqual([ids[0], ids[450]]);
     expect(await waitingFor(ids[1])).toBe('ordering');
     expect(idsOf(await endpoint.poll({ ack: [ids[0]] }))).toEqual([ids[1]]);
@@ -80,6 +81,24 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(Math.max(...pages.map(({ text }) => text.length))).toBeLessThan(4 * 2 ** 20);
     const messages = pages.flatMap(({ body }) => body.data);
     expect(messages.map((it) => [it.delivery_id, it.attempt])).toEqual(ids.map((id) => [id, 1]));
+  });
+
+  test('a message is what the script made of it, and one that the script skips or fails on is not offered', async () => {
+    const transform = `function handler(webhook) {
+      if (webhook.payload.n === 1) throw new Error('No ones');
+      return { ...webhook, cancel: webhook.payload.n === 0, payload: { text: 'Number ' + webhook.payload.n } };
+    }`;
+    const endpoint = await add({ transform });
+    const ids = await endpoint.publish(3);
+    const messages = await endpoint.poll({ limit: 1, wait: '60s' });
+    expect(messages).toMatchObject([{ delivery_id: ids[2], body: '{"text":"Number 2"}' }]);
+    expect(() => verify(messages[0].body, messages[0].headers, { secret: endpoint.secret })).not.toThrow();
+    await endpoint.poll({ ack: [ids[2]] });
+    expect(await Promise.all(ids.map((id) => service.api.get(`/v1/deliveries/${id}`)))).toMatchObject([
+      { status: 'cancelled', error_class: 'skipped' },
+      { status: 'failed', error_class: 'transform' },
+      { status: 'delivered', request_body: messages[0].body },
+    ]);
   });
 
   test('each of several waiting polls gets its share', async () => {

@@ -59,7 +59,7 @@ const QUERIES = [
   ['the first with a key', (db) => deliveries.firstWithKey(db, 'ep_1', 'k'), 'deliveries_ordered'],
   ['overdue deliveries', (db) => deliveries.deadlinesIn(db, 'sleeping', 5, 100), 'deliveries_by_deadline'],
   ['held retries', (db) => deliveries.retriesIn(db, 'ep_1', 'held', 100), 'deliveries_waiting'],
-  ['leases', deliveries.expireLeases, 'deliveries_by_deadline'],
+  ['leases', deliveries.expireLeases, 'deliveries_by_deadline fetches_pkey'],
   ['held retries', (db) => deliveries.retriesIn(db, 'ep_1', 'held', 100), 'deliveries_waiting'],
   ["an endpoint's pending", (db) => pendingAfter(db, 'ep_1', '', 100), 'deliveries_by_endpoint_status'],
   ['attempts', (db) => attempts.attemptsOf(db, 'd'), 'attempts_pkey'],

@@ -5,7 +5,7 @@ import { duration, text } from '../../../core/domain/input';
 import { formatTime } from '../../../core/domain/time';
 import { rotatePollToken, signInWithPollToken } from '../../../core/operations/polling/tokens';
 import { readBearerKey } from '../../http/read-request';
-import { ADMIN_OR_TENANT, route, TENANT_ACCESS } from '../../http/route';
+import { route, TENANT_ACCESS } from '../../http/route';
 import { timestamp } from '../fields';
 
 const MOST_IN_A_POLL = 1000;
@@ -59,7 +59,7 @@ export const pollTokenSchema = z
 
 export const pollingRoutes = [
   route({
-    roles: ADMIN_OR_TENANT,
+    ...TENANT_ACCESS,
     method: 'POST',
     path: '/v1/webhook-endpoints/{id}/poll',
     name: 'pollEndpoint',

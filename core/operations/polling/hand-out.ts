@@ -34,6 +34,8 @@ interface Page {
 
 /** Bounds how far past a page's size the bodies in memory can grow, as a script may make them much larger. */
 const PREPARED_AT_ONCE = 50;
+/** A slow script gives a shorter page, well before the claims run out. */
+const PREPARING_MS = 1000;
 const MESSAGES_IN_A_COMMIT = 512;
 
 function preparedOf(call: Call, result: CallResult): Prepared {
@@ -92,7 +94,9 @@ export function createHandOut(store: Store, makeCall: (call: Call) => Promise<Ca
   return async function handOut(calls: Call[], ackWithinMs: number | undefined, signal: AbortSignal) {
     const prepared: Prepared[] = [];
     let bytes = 0;
-    while (prepared.length < calls.length && bytes <= MAX_PAGE_BYTES) {
+    const until = performance.now() + PREPARING_MS;
+    const hasRoom = () => bytes <= MAX_PAGE_BYTES && (prepared.length === 0 || performance.now() < until);
+    while (prepared.length < calls.length && hasRoom()) {
       const some = calls.slice(prepared.length, prepared.length + PREPARED_AT_ONCE);
       for (const next of await Promise.all(some.map(async (call) => preparedOf(call, await makeCall(call))))) {
         const isFirst = bytes === 0;

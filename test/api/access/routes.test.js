@@ -49,6 +49,8 @@ const ACCESS = {
   [`GET ${ENDPOINT}/credentials`]: [ADMIN],
   [`POST ${ENDPOINT}/secret/rotate`]: [TENANTS],
   [`POST ${ENDPOINT}/test`]: [TENANTS],
+  [`POST ${ENDPOINT}/poll`]: [TENANTS],
+  [`POST ${ENDPOINT}/poll-token/rotate`]: [TENANTS],
   [`GET ${ENDPOINT}/deliveries`]: [TENANTS],
   [`POST ${ENDPOINT}/deliveries/{eventId}/replay`]: [TENANTS],
   [`POST ${ENDPOINT}/recoveries`]: [TENANTS, { since: '2020-01-01' }],
@@ -99,10 +101,11 @@ async function furnishedTenant() {
     alerts: (await s.owner.ids('/v1/alerts'))[0],
   };
   const { name: unusedPolicy } = await s.api.put(`/v1/policies/${s.tenantId}-unused`, {});
+  const polling = await s.owner.post('/v1/webhook-endpoints', { destination: { type: 'poll' }, event_types: ['none'] });
   const calls = Object.entries(ACCESS).map(([name, [roles, body]]) => {
     const [method, template] = name.split(' ');
     const id = name === 'DELETE /v1/policies/{name}' ? unusedPolicy : ids[template.split('/')[2]];
-    const path = template.replace('{eventId}', ids.events).replace(/\{\w+\}/, id);
+    const path = template.replace('{eventId}', ids.events).replace(/\{\w+\}/, name.includes('/poll') ? polling.id : id);
     return { name, roles, method, path, body: typeof body === 'function' ? body(s) : body };
   });
   return { ...s, ids, calls };
@@ -171,11 +174,12 @@ test.concurrent.each([
 test.concurrent('every call that changes something or reveals a secret leaves one audit entry', async () => {
   const s = await furnishedTenant();
   const admin = await s.addKey({ role: 'admin', tenant_id: null });
-  // Events are the record of publishing, and a test send and a preview store nothing.
+  // Events are the record of publishing and attempts that of polling, and a test send and a preview store nothing.
   const unaudited = [
     'POST /v1/events',
     'POST /v1/events/batch',
     `POST ${ENDPOINT}/test`,
+    `POST ${ENDPOINT}/poll`,
     'POST /v1/configuration/preview',
   ];
   const seen = new Set();
