@@ -64,6 +64,6 @@ export function addEventCommands(program: Command): void {
     .option('--fail [count]', 'fail the first <count> requests for each event, or all', wholeNumber(0))
     .option('--status <code>', 'fail with this HTTP status (default: 500)', wholeNumber(300, 599))
     .option('--retry-after <seconds>', 'fail with this Retry-After header', wholeNumber(0))
-    .option('--delay <duration>', 'wait this long before each answer', milliseconds)
+    .option('--delay <duration>', 'wait this long before each response', milliseconds)
     .action(lazily(() => require('../listen/listen') as typeof import('../listen/listen'), 'listen'));
 }

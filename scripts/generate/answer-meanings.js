@@ -4,7 +4,7 @@ const { policyTable } = require('./policy-table');
 const retried = () => 'Retried';
 
 module.exports = () =>
-  policyTable('Your answer', {
+  policyTable('Your response', {
     'Any 2xx': ({ timeout }) => `Delivered, if it comes within ${describeDuration(timeout)}`,
     '410 Gone': ({ on_410 }) => (on_410 === 'stop' ? 'Not retried: the delivery is `failed`' : retried()),
     '429 Too Many Requests': ({ on_429 }) =>
@@ -13,7 +13,7 @@ module.exports = () =>
           `${describeDuration(on_429.default_wait)} without it. Given up after ${describeDuration(on_429.give_up_after)}`
         : retried(),
     'Any 3xx, any other 4xx, any 5xx': retried,
-    'No answer': ({ timeout }) => `Retried, once ${describeDuration(timeout)} have passed`,
+    'No response': ({ timeout }) => `Retried, once ${describeDuration(timeout)} have passed`,
     'No connection': ({ connect_timeout }) => `Retried, once ${describeDuration(connect_timeout)} have passed`,
     'A DNS, TLS or connection error': retried,
   });
