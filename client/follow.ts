@@ -19,7 +19,7 @@ export interface FollowOptions extends Pick<Input<'post', PollPath>, 'ack_within
 }
 
 /** Under the 60 s after which many load balancers drop a silent connection. */
-const WAIT = '50s';
+const WAIT = '55s';
 const FIRST_PAGE_SIZE = 10;
 /** A page is sized to be handled in about this time, so that its acknowledgements are not late. */
 const PAGE_MS = 2000;

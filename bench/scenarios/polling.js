@@ -8,7 +8,7 @@ const ROUNDS = 3;
 const EVENTS = 10_000;
 const IDLE_POLLS = 1000;
 /** What the client's iterator asks for. */
-const WAIT_SECONDS = 50;
+const WAIT_SECONDS = 55;
 const IDLE_MS = 10_000;
 const STORES = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
 

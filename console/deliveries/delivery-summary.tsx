@@ -68,7 +68,10 @@ function outcome(delivery: DeliveryDetail): Answer {
   }
   if (cause.code === 'cancelled') return { headline: 'Cancelled', detail: cause.detail };
   if (cause.code === 'not_tried') {
-    return { headline: step.step === 'response' ? 'It is being sent' : 'It has not been sent', detail: cause.detail };
+    return {
+      headline: step.step === 'response' ? 'It is not acknowledged yet' : 'It has not been sent',
+      detail: cause.detail,
+    };
   }
   return { headline: outcomeOf(delivery), detail: [cause.detail, cause.advice].filter(Boolean).join(' ') };
 }

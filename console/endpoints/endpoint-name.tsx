@@ -3,9 +3,12 @@ import { Link } from 'wouter';
 import { statusOf } from '../api/client';
 import { endpointQuery, SETTLED_MS } from '../api/queries';
 import type { Endpoint } from '../api/resources';
+import { isPolling } from '../words/polling';
 
+/** Polling endpoints all have the same address, so the end of the id tells them apart. */
 export const endpointName = (endpoint: Endpoint) =>
-  endpoint.description || endpoint.address.replace(/^https?:\/\//, '');
+  endpoint.description ||
+  (isPolling(endpoint) ? `Polling endpoint ${endpoint.id.slice(-6)}` : endpoint.address.replace(/^https?:\/\//, ''));
 
 /** An endpoint by its name, where only its id is at hand. Rows that share an endpoint share one request. */
 export function EndpointLink({ id, strong }: { id: string; strong?: boolean }) {

@@ -6,6 +6,7 @@ import { SampleFields, useHasSampleFields } from '../event-types/sample-fields';
 import { Form } from '../forms/form';
 import type { FormValues } from '../forms/form-values';
 import { Code } from '../ui/code';
+import { isPolling } from '../words/polling';
 
 export function TestForm({ endpoint }: { endpoint: Endpoint }) {
   const [attempt, setAttempt] = useState<Attempt>();
@@ -19,6 +20,7 @@ export function TestForm({ endpoint }: { endpoint: Endpoint }) {
     <Form action="Send test" submit={submit} disabled={!hasFields}>
       <p>
         One signed {endpoint.destination ? 'message' : 'request'}, with no retry. It counts toward no disabling rule.
+        {isPolling(endpoint) && ' Start a consumer first: the test waits for it to fetch and acknowledge the message.'}
       </p>
       <SampleFields patterns={endpoint.event_types} />
       <TestAnswer attempt={attempt} />

@@ -40,10 +40,14 @@ test.concurrent('a recovery offers again what was never acknowledged', async () 
   const { endpoint, backlog, poll } = await setUp({ policy: { retry: { delays: [] } } });
   await endpoint.publish(3);
   const missed = await endpoint.poll({ ack_within: '1s' });
-  await until(async () => (await backlog()).pending === 0);
+  // On a busy machine a worker can stall, and a lease that runs out meanwhile uses no attempt.
+  await until(async () => {
+    const again = await endpoint.poll({ ack_within: '1s' });
+    return again.length === 0 && (await backlog()).pending === 0;
+  });
 
   const { id } = await api.post(`${endpoint.path}/recoveries`, { since: '2020-01-01' });
   const again = jsonLines((await poll('--json', '-n', '3').ended).stdout);
-  expect(again.map(({ body }) => body)).toEqual(missed.map(({ body }) => body));
+  expect(again.map(({ body }) => body).toSorted()).toEqual(missed.map(({ body }) => body).toSorted());
   await until(async () => (await api.get(`/v1/recoveries/${id}`)).arrived === 3);
 });

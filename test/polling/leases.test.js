@@ -1,6 +1,7 @@
 const { createVerifier } = require('../../dist/client/verify');
 const { DAY, MINUTE, SECOND } = require('../../dist/core/domain/duration');
 const { reviewHealth } = require('../../dist/core/operations/endpoints/health');
+const { heartbeat } = require('../../dist/core/operations/upkeep/heartbeat');
 const { expireLeases } = require('../../dist/core/store/queries/deliveries/deliveries');
 const { readOverview } = require('../../dist/core/store/queries/upkeep/overview');
 const { sql } = require('../../dist/core/store/sql');
@@ -89,7 +90,7 @@ describe.each(DIALECTS)('%s', (dialect) => {
     await endpoint.poll({ ack: [id] });
     const attempts = [
       { number: 1, error_class: 'unacknowledged' },
-      { number: 1, error_class: null },
+      { number: 1, error_class: null, destination_type: 'poll' },
     ];
     expect(await delivery(id)).toMatchObject({ status: 'delivered', attempt_count: 1, attempts });
     expect((await service.api.get(endpoint.path)).backlog.pending).toBe(0);
@@ -159,6 +160,17 @@ describe.each(DIALECTS)('%s', (dialect) => {
     await write(service.store.db, expireLeases);
     await pass(0);
     expect(await service.api.get(endpoint.path)).toMatchObject({ consecutive_failures: 0, backlog: { in_flight: 1 } });
+  });
+
+  test('a lease that runs out while Hookline is stopped uses no attempt', async () => {
+    const endpoint = await add();
+    const [id] = await endpoint.publish();
+    await pass(0);
+    await endpoint.poll();
+    service.skip(MINUTE);
+    await heartbeat(service.store, null);
+    await pass(0);
+    expect(await endpoint.poll()).toMatchObject([{ delivery_id: id, attempt: 1 }]);
   });
 
   test('a cancelled or erased delivery is not offered again', async () => {

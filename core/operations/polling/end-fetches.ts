@@ -5,7 +5,7 @@ import { QueueWork } from '../../dispatch/queue-work';
 import type { Call, Released } from '../../dispatch/released';
 import type { Delivery, OwnedStage } from '../../domain/delivery/delivery';
 import type { Exchange, Outcome } from '../../domain/delivery/outcome';
-import { downtimeMsSince } from '../../domain/downtime';
+import { stoppedWithin } from '../../domain/downtime';
 import { unacknowledged } from '../../domain/endpoint/pull';
 import type { Transaction } from '../../store/database';
 import { attemptsWithBodies } from '../../store/queries/deliveries/attempts';
@@ -75,7 +75,13 @@ const takesLateAck = ({ claim_count, stage, status }: Delivery) =>
 async function lateAck(work: QueueWork, row: Delivery): Promise<EndedCall> {
   const last = (await attemptsWithBodies(work.tx, row.id)).at(-1);
   const startedAt = last?.started_at ?? work.now;
-  const request = { url: last?.url ?? '', requestHeaders: last?.request_headers ?? {}, remoteIp: null };
+  const { url, destination } = work.viewOf(row).endpoint.receiver;
+  const request = {
+    url,
+    destinationType: destination?.type,
+    requestHeaders: last?.request_headers ?? {},
+    remoteIp: null,
+  };
   const scripted = { script: last?.script, scriptedBody: last?.scripted_body };
   const exchange = { ...request, ...scripted, response: null, startedAt, sentAt: startedAt };
   const reopened = { ...row, claim_count: row.claim_count + 1, attempt_count: Math.max(0, row.attempt_count - 1) };
@@ -119,7 +125,7 @@ async function recordUnacknowledged(store: Store, tx: Transaction, due: Delivery
     if (!fetch) return [];
     const { startedAt } = fetch.exchange;
     // The consumer may have tried to acknowledge it while Hookline was down.
-    if (downtimeMsSince(downtime, startedAt, work.now) > 0) return givenBack(callOf(work, row));
+    if (stoppedWithin(downtime, work.now - startedAt, work.now)) return givenBack(callOf(work, row));
     return withOutcome(work, row, fetch, unacknowledged(row.deadline_at! - startedAt), row.deadline_at!);
   });
   return record(work, ended);
