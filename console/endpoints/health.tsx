@@ -35,7 +35,7 @@ export function Health({ endpoint }: { endpoint: Endpoint }) {
   );
 }
 
-function gaugesOf({ disable_rules: rules, health, consecutive_failures }: Endpoint, now: number) {
+function gaugesOf({ disable_rules: rules, health, consecutive_failures, destination }: Endpoint, now: number) {
   const gauges: { label: string; share: number }[] = [];
   if (rules.consecutive_failures) {
     gauges.push({
@@ -50,7 +50,7 @@ function gaugesOf({ disable_rules: rules, health, consecutive_failures }: Endpoi
       share: failingMs / durationMs(rules.no_success_for),
     });
   }
-  if (rules.gone) {
+  if (rules.gone && !destination) {
     gauges.push({
       label: `${health.recent_gone} of ${counted(rules.gone.count, 'response')} of 410 Gone in ${spellDuration(rules.gone.within)}`,
       share: health.recent_gone / rules.gone.count,

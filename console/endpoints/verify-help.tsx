@@ -1,9 +1,10 @@
 import { placeholdersIn, type ResolvedWire, resolveWires } from '../../client/verify-definition';
 import type { Endpoint } from '../api/resources';
 import { Code } from '../ui/code';
+import { isPolling } from '../words/polling';
 
 const MEANINGS: Record<string, string> = {
-  body: 'the request’s body, byte for byte as it arrived',
+  body: 'the body, byte for byte as it arrived',
   id: 'the event’s id',
   delivery_id: 'the delivery’s id',
   type: 'the event’s type',
@@ -25,22 +26,46 @@ const LIBRARIES: Partial<Record<ResolvedWire['name'], string>> = {
 };
 
 /** The steps by which a receiver checks a request, written out from the definition of the endpoint's wire. */
-export function VerifyHelp({ endpoint }: { endpoint: Pick<Endpoint, 'wire' | 'signing'> }) {
+export function VerifyHelp({ endpoint }: { endpoint: Pick<Endpoint, 'wire' | 'signing'> & Partial<Endpoint> }) {
+  const noun = endpoint.destination ? 'message' : 'request';
+  // A poll signs a message as it hands it out, but a broker keeps the message with the signature that it came with.
+  const isQueued = !!endpoint.destination && !isPolling({ destination: endpoint.destination });
+  const limit = isQueued ? 'further back than one may wait in your queue' : 'more than five minutes from now';
   const wires = resolveWires(endpoint.wire);
   return (
     <details className="help">
-      <summary>How to verify a request</summary>
+      <summary>How to verify a {noun}</summary>
       <div className="stack">
-        {wires.length > 1 && <p>Each request is signed in {wires.length} ways. Checking one of them is enough.</p>}
+        {wires.length > 1 && (
+          <p>
+            Each {noun} is signed in {wires.length} ways. Checking one of them is enough.
+          </p>
+        )}
         {wires.map((wire) => (
-          <Steps key={wire.signatureHeader} wire={wire} hasKeyPair={endpoint.signing === 'ed25519'} />
+          <Steps
+            key={wire.signatureHeader}
+            wire={wire}
+            hasKeyPair={endpoint.signing === 'ed25519'}
+            noun={noun}
+            limit={limit}
+          />
         ))}
       </div>
     </details>
   );
 }
 
-function Steps({ wire, hasKeyPair }: { wire: ResolvedWire; hasKeyPair: boolean }) {
+function Steps({
+  wire,
+  hasKeyPair,
+  noun,
+  limit,
+}: {
+  wire: ResolvedWire;
+  hasKeyPair: boolean;
+  noun: string;
+  limit: string;
+}) {
   const ed25519 = hasKeyPair ? wire.ed25519_signature : undefined;
   const library = !ed25519 && LIBRARIES[wire.name];
   const headers = Object.entries(wire.headers).map(([name, template]) => `${name}: ${template}`);
@@ -72,8 +97,8 @@ function Steps({ wire, hasKeyPair }: { wire: ResolvedWire; hasKeyPair: boolean }
         </li>
         <li>
           {wire.signedTime
-            ? 'Refuse a request whose time is more than five minutes from now.'
-            : 'No time is signed, so a copy of an old request still verifies: skip events that you have handled.'}
+            ? `Refuse a ${noun} whose time is ${limit}.`
+            : `No time is signed, so a copy of an old ${noun} still verifies: skip events that you have handled.`}
         </li>
       </ol>
       {library && <p>{library} can check the signature for you.</p>}

@@ -32,7 +32,11 @@ function EndpointPolicy({ endpoint }: { endpoint: Endpoint }) {
               <Schedule policy={policy} />
             </Card>
             <Card title="Rules">
-              {isPolling(endpoint) ? <PollingRules policy={policy} /> : <PolicyRules policy={policy} />}
+              {isPolling(endpoint) ? (
+                <PollingRules policy={policy} />
+              ) : (
+                <PolicyRules policy={policy} isHttp={!endpoint.destination} />
+              )}
             </Card>
           </div>
         )}

@@ -30,26 +30,32 @@ export function PollingRules({ policy }: { policy: Policy }) {
   );
 }
 
-/** Everything in a policy but its schedule, in sentences. */
-export function PolicyRules({ policy }: { policy: Policy }) {
+/** Everything in a policy but its schedule, in sentences. A broker gives no HTTP statuses, so rules for those can be left out. */
+export function PolicyRules({ policy, isHttp = true }: { policy: Policy; isHttp?: boolean }) {
   const { isStaff } = useCaller();
   const { on_429, circuit_breaker: breaker } = policy;
-  const disabling = disablingRules(policy.disable);
+  const disabling = disablingRules(isHttp ? policy.disable : { ...policy.disable, gone: null });
   return (
     <Facts
       facts={{
         Extends: policy.extends && <PolicyLink name={policy.extends} />,
         ...messageFacts(policy),
         Timeouts: `${spellDuration(policy.connect_timeout)} to connect, ${spellDuration(policy.timeout)} in all`,
-        'On HTTP 429': on_429
-          ? `Sends nothing to the endpoint for as long as Retry-After asks (${spellDuration(on_429.default_wait)} if absent, at most ${spellDuration(on_429.max_wait)}) and uses no attempt. Gives up after ${spellDuration(on_429.give_up_after)}.`
-          : 'Retried like any failure',
+        'On HTTP 429':
+          isHttp &&
+          (on_429
+            ? `Sends nothing to the endpoint for as long as Retry-After asks (${spellDuration(on_429.default_wait)} if absent, at most ${spellDuration(on_429.max_wait)}) and uses no attempt. Gives up after ${spellDuration(on_429.give_up_after)}.`
+            : 'Retried like any failure'),
         'On HTTP 503':
-          on_429 && policy.retry_after_on_503 && 'A Retry-After lengthens the next wait. The attempt is used.',
+          isHttp &&
+          on_429 &&
+          policy.retry_after_on_503 &&
+          'A Retry-After lengthens the next wait. The attempt is used.',
         'In an outage':
           breaker &&
           `After ${counted(breaker.after, 'failure')} in a row, retries are held and one at a time probes the receiver: after ${spellDuration(breaker.min_wait)}, then at longer waits of up to ${spellDuration(breaker.max_wait)}. Any success releases them.`,
-        'On HTTP 410': policy.on_410 === 'stop' ? 'The delivery fails, with no retry' : 'Retried like any failure',
+        'On HTTP 410':
+          isHttp && (policy.on_410 === 'stop' ? 'The delivery fails, with no retry' : 'Retried like any failure'),
         'While not active': WHILE_INACTIVE[policy.while_inactive],
         'Disables after': disabling.length === 0 ? 'Never' : disabling.map((rule) => <div key={rule}>{rule}</div>),
         'Then mails': policy.notify

@@ -73,3 +73,19 @@ test('a tenant that changes the destination loses the permission for personal da
   expect(await change(masked)).toBe(true);
   expect(await change({ ...masked, queue_url: `${queue_url}-2` })).toBe(false);
 });
+
+test.each([
+  ['another queue of the same server', destination, { ...masked, queue_url: `${queue_url}-2` }],
+  [
+    'a further broker',
+    { type: 'kafka', brokers: ['127.0.0.1:9'], topic: 'a' },
+    { type: 'kafka', brokers: ['127.0.0.1:9', '127.0.0.2:9'], topic: 'a' },
+  ],
+  ['a consumer that polls', destination, { type: 'poll' }],
+])("a tenant cannot read an endpoint's masked headers by sending them to %s", async (_, from, to) => {
+  const { id } = await api.post(ENDPOINTS, { destination: from, headers: { 'X-Token': 'hidden' } });
+  const tenant = apiAs((await api.post('/v1/api-keys', { role: 'tenant', tenant_id: 'default' })).key);
+  const change = async (body) => (await tenant.request('PATCH', `${ENDPOINTS}/${id}`, body)).body;
+  expect(await change({ destination: to })).toMatchObject({ status: 422, field: 'headers.X-Token' });
+  expect(await change({ destination: to, headers: null })).toMatchObject({ destination: to });
+});

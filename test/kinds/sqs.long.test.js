@@ -8,13 +8,15 @@ let server;
 beforeAll(async () => (server = await startElasticMq()));
 afterAll(() => server?.stop());
 
-describeBehaviours({
-  failure: 'unroutable',
-  newInbox() {
-    // Only a FIFO queue gives its messages back in order.
-    const { destination, create, messages } = server.queue(`${randomUUID()}.fifo`);
-    return { fields: { destination }, open: create, messages };
-  },
+describe('like every kind', () => {
+  describeBehaviours({
+    failure: 'unroutable',
+    newInbox() {
+      // Only a FIFO queue gives its messages back in order.
+      const { destination, create, messages } = server.queue(`${randomUUID()}.fifo`);
+      return { fields: { destination }, open: create, messages };
+    },
+  });
 });
 
 describe('SQS itself', () => {
@@ -61,7 +63,8 @@ describe('SQS itself', () => {
 
   test('a message that is too large says so', async () => {
     const it = await start('');
-    const { deliveryId } = await it.publish({ data: { text: 'x'.repeat(1024 * 1024 - 200) } });
+    // The event is just under 1 MiB, and its envelope takes it over.
+    const { deliveryId } = await it.publish({ data: { text: 'x'.repeat(1024 * 1024 - 100) } });
     expect((await it.deliveryWhen(deliveryId, { attempt_count: 1 })).error_class).toBe('message_too_large');
   });
 

@@ -5,7 +5,7 @@ import type { Server } from '../../destinations/network/server';
 import { withMasksFilled } from '../../destinations/secret-fields';
 import type { DestinationConfig, Receiver } from '../../domain/endpoint/receiver';
 import { withUrl } from '../../domain/endpoint/url-history';
-import { MASK } from '../../domain/endpoint/url-masks';
+import { MASK, originOf } from '../../domain/endpoint/url-masks';
 import { invalid, Problem } from '../../domain/problem';
 
 /** An endpoint has one of the two. Giving either takes the place of the other, and null counts as not given. */
@@ -22,6 +22,12 @@ function newServersOf(destination: DestinationConfig, before: DestinationConfig 
   return kindOf(destination)
     .servers(destination)
     .filter((server) => !isKnown(server));
+}
+
+/** Whether someone else could now read the messages. One broker has many owners, so there another queue is enough. */
+export function hasOtherReaders(before: Receiver, after: Receiver): boolean {
+  if (!after.destination) return !!before.destination || originOf(before.url) !== originOf(after.url);
+  return before.url !== after.url || newServersOf(after.destination, before.destination).length > 0;
 }
 
 /** Throws a Problem if the endpoint would have both a URL and a destination, or neither, or a server that is not allowed. */

@@ -9,7 +9,7 @@ import { cleanedTls, tlsRefusal } from '../../destinations/network/pem';
 import { normalizeUrl } from '../../destinations/http/receiver-url';
 import { currentSecret, newSecret, publicKeyOf, secretRefusal } from '../../destinations/signing/secrets';
 import { type TransformChanges, withChangedTransform } from '../transformations/transform-changes';
-import { checkTarget, type TargetChanges, withChangedTarget } from './destination-changes';
+import { checkTarget, hasOtherReaders, type TargetChanges, withChangedTarget } from './destination-changes';
 
 const MOST_LIVE_SECRETS = 10;
 export const MOST_HEADERS = 50;
@@ -137,14 +137,15 @@ export function changedReceiver(before: Receiver, changes: ReceiverChanges): Rec
   return receiver;
 }
 
-/** Throws a Problem if stored credentials would follow the URL to another server, whose owner could read them. */
+/** Throws a Problem if stored credentials would follow the endpoint to another server or queue, whose owner could read them. */
 export function refuseCarriedCredentials(
   before: Receiver,
   after: Receiver,
   { headers, oauth2 }: ReceiverChanges,
 ): void {
-  if (isSameServer(before.url, after.url)) return;
-  const refusal = (field: string) => invalid(field, 'is not carried to another server: give it again, or remove it');
+  if (!hasOtherReaders(before, after)) return;
+  const place = after.destination ? 'destination' : 'server';
+  const refusal = (field: string) => invalid(field, `is not carried to another ${place}: give it again, or remove it`);
   const carried = Object.entries(headers === undefined ? before.headers : (headers ?? {})).find(
     ([, value]) => headers === undefined || value === MASK,
   );
