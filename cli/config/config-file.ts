@@ -29,7 +29,7 @@ export type Sections = Partial<Record<Section, Entry[]>>;
 const TEXT_FIELDS = new Set(
   [
     'id name uid tenant_id url description policy default_policy extends event_types tags feature_flag',
-    'secret previous_secrets headers oauth2 wire',
+    'secret previous_secrets headers transform_variables oauth2 wire',
   ].flatMap((names) => names.split(' ')),
 );
 /** These name an entry or say where it belongs, so they are read here as well as by the server. */

@@ -67,6 +67,15 @@ function limitingOwner({ owner_key_id, owner_key_status, event_types }: Endpoint
   return passesAll ? {} : { owner_key_id };
 }
 
+/** A script is configuration, and its variables are where its secrets go. */
+function transformFields(
+  { transform, transform_enabled, transform_variables: variables }: Endpoint,
+  withSecrets: boolean,
+) {
+  if (transform === null && Object.keys(variables).length === 0) return { transform };
+  return { transform, transform_enabled, transform_variables: withSecrets ? variables : masked(variables) };
+}
+
 const ENDPOINT_FIELDS = [
   'id',
   'tenant_id',
@@ -104,7 +113,14 @@ async function readConfiguration(hookline: Hookline, withSecrets: boolean) {
     tenants: sorted(current.tenants).map(({ created_at: _createdAt, ...tenant }) => tenant),
     endpoints: endpoints.flatMap((endpoint, at) => {
       const settings = Object.fromEntries(ENDPOINT_FIELDS.map((name) => [name, endpoint[name]]));
-      return credentials[at] ? { ...settings, ...limitingOwner(endpoint, scopesOf), ...credentials[at] } : [];
+      return credentials[at]
+        ? {
+            ...settings,
+            ...transformFields(endpoint, withSecrets),
+            ...limitingOwner(endpoint, scopesOf),
+            ...credentials[at],
+          }
+        : [];
     }),
   };
 }

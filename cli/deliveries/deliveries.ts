@@ -53,7 +53,14 @@ function printAttempt(attempt: Attempt, verbose: boolean): void {
   const line = `${attempt.probe ? 'Probe' : `Attempt ${attempt.number}`}  ${shortTime(attempt.started_at)}  ${describeAttempt(attempt)}`;
   print(line, attempt.error_class ? 'red' : 'green');
   if (verbose) {
-    printHeaders(`Sent to ${attempt.url}`, attempt.request_headers);
+    printHeaders(
+      `Sent${attempt.method === 'POST' ? '' : ` by ${attempt.method}`} to ${attempt.url}`,
+      attempt.request_headers,
+    );
+    if (attempt.request_body !== undefined) {
+      print('  Body up to this attempt, after which the script changed it', 'dim');
+      printBlock(attempt.request_body);
+    }
     printHeaders(`Answer from ${attempt.remote_ip}`, attempt.response_headers);
   }
   if (!attempt.response_body || !(verbose || attempt.error_class)) return;

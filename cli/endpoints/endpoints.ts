@@ -56,6 +56,7 @@ function printEndpoint(endpoint: Endpoint & { secret?: string; poll_token?: stri
     'Event types': endpoint.event_types?.join(', ') ?? 'all',
     Tags: endpoint.tags?.join(', '),
     Filter: endpoint.filter && stringifyJson(endpoint.filter),
+    Script: endpoint.transform && (endpoint.transform_enabled ? 'runs on each event' : 'switched off'),
     Headers: Object.keys(endpoint.headers ?? {}).join(', '),
     'Max in flight': endpoint.max_in_flight,
     'Rate limit': rate_limit && `${rate_limit.count} in ${rate_limit.per}`,

@@ -21,12 +21,19 @@ interface ListedEndpoint extends Named {
   channels?: string[] | null;
 }
 
+interface SvixTransformation {
+  code?: string | null;
+  enabled?: boolean;
+  variables?: Record<string, string> | null;
+}
+
 export interface SvixEndpoint extends ListedEndpoint {
   key: string;
   headers: Record<string, string>;
   /** The names of the headers whose values Svix does not give. */
   sensitive: string[];
-  isTransformed: boolean;
+  /** Null if the server has no transformations. */
+  transformation: SvixTransformation | null;
 }
 
 export interface SvixApplication extends Named {
@@ -91,12 +98,9 @@ export async function readSvix(svix: SvixClient) {
     // Svix's open server lacks this call, so it is given up once the server has said that.
     const transformation =
       hasTransformations &&
-      (await svix
-        .get<{ enabled?: boolean; code?: string | null }>(`${path}/transformation`)
-        .catch(unless([403, 404, 405, 501])));
+      (await svix.get<SvixTransformation>(`${path}/transformation`).catch(unless([403, 404, 405, 501])));
     if (transformation === null) await svix.get(path).then(() => (hasTransformations = false));
-    const isTransformed = !!transformation && !!transformation.enabled && !!transformation.code;
-    return { application, endpoint: { ...endpoint, key, headers, sensitive, isTransformed } };
+    return { application, endpoint: { ...endpoint, key, headers, sensitive, transformation: transformation || null } };
   }
   const all = found.flatMap(({ each }) => each);
   const doing = `Reading the secrets and headers of ${counted(all.length, 'endpoint')}`;

@@ -66,14 +66,21 @@ function headersOf({ id, headers, sensitive }: SvixEndpoint, { current, warn }: 
   return { ...headers, ...Object.fromEntries(kept) };
 }
 
+const USES_CLOCK_OR_RANDOMNESS = /\bDate\.now\b|\bDate\(\s*\)|\bMath\.random\b/;
+
+function transformOf({ transformation }: SvixEndpoint, { warn }: Context): Partial<DesiredEndpoint> {
+  if (!transformation) return {};
+  const { code, enabled = false, variables = null } = transformation;
+  if (code && enabled && USES_CLOCK_OR_RANDOMNESS.test(code))
+    warn('Its transformation seems to use the clock or randomness, which would fail here. Preview it, and mend it.');
+  if (code && enabled && /\.url\b/.test(code))
+    warn("Its transformation seems to use webhook.url, which has /*** for the URL's path and query here. Preview it.");
+  return { transform: code || null, transform_enabled: code ? enabled : null, transform_variables: variables };
+}
+
 function endpointOf(app: SvixApplication, endpoint: SvixEndpoint, context: Context): DesiredEndpoint {
   const found = context.current.endpoints.get(endpoint.id);
   const rate = endpoint.throttleRate ?? endpoint.rateLimit ?? app.throttleRate ?? app.rateLimit;
-  if (endpoint.isTransformed)
-    context.warn(
-      'It has a transformation, which Hookline does not offer. It is paused, as its receiver expects another body.',
-    );
-  const isOff = endpoint.disabled || endpoint.isTransformed;
   return {
     id: endpoint.id,
     tenant_id: app.id,
@@ -85,8 +92,9 @@ function endpointOf(app: SvixApplication, endpoint: SvixEndpoint, context: Conte
     tags: endpoint.channels ?? null,
     rate_limit: rate ? { count: rate, per: '1s' } : null,
     headers: headersOf(endpoint, context),
+    ...transformOf(endpoint, context),
     secret: isPublicKey(endpoint) ? undefined : endpoint.key,
-    status: !isOff ? 'active' : found?.status === 'disabled' ? undefined : 'paused',
+    status: !endpoint.disabled ? 'active' : found?.status === 'disabled' ? undefined : 'paused',
     policy: found ? undefined : context.policy,
   };
 }

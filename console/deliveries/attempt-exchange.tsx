@@ -9,11 +9,11 @@ import { formatLatency } from '../words/quantities';
 
 /** What came back from one attempt, and what was sent. */
 export function AttemptExchange({ attempt, body }: { attempt: Attempt; body: string | null }) {
-  const { url, remote_ip, request_headers, response_headers, response_body } = attempt;
+  const { method, url, remote_ip, request_headers, response_headers, response_body } = attempt;
   const responseHeaders = headerLines(response_headers ?? {});
   const isHttp = attempt.destination_type === null;
   const noun = isHttp ? 'Request' : 'Message';
-  const curl = isHttp && body !== null && curlCommand({ url, headers: request_headers, body });
+  const curl = isHttp && body !== null && curlCommand({ method, url, headers: request_headers, body });
   return (
     <>
       <Card
@@ -28,7 +28,8 @@ export function AttemptExchange({ attempt, body }: { attempt: Attempt; body: str
       <Card title={noun} actions={curl && <CopyButton text={curl} label="Copy as curl" showLabel />}>
         <div className="stack tight">
           <p>
-            <code>{isHttp ? `POST ${url}` : url}</code> {remote_ip && <span className="muted">at {remote_ip}</span>}
+            <code>{isHttp ? `${method} ${url}` : url}</code>{' '}
+            {remote_ip && <span className="muted">at {remote_ip}</span>}
           </p>
           <RequestBody body={body} label={`${noun} body`} />
           <Code label={`${noun} headers`} text={headerLines(request_headers)} />

@@ -30,6 +30,8 @@ export function EndpointDetails({ endpoint }: { endpoint: Endpoint }) {
           Receives: event_types ? <Chips values={event_types} /> : 'All events',
           'With a tag of': endpoint.tags && <Chips values={endpoint.tags} />,
           Filter: filter && <code>{stringifyJson(filter)}</code>,
+          Transformation:
+            endpoint.transform && (endpoint.transform_enabled ? 'A script reshapes each event' : 'Switched off'),
           'Personal data': endpoint.pii_enabled ? 'Allowed' : 'Not sent',
           [isPolling(endpoint) ? 'Unacknowledged' : 'Calls open']:
             `${formatCount(backlog.in_flight)} of at most ${formatCount(endpoint.max_in_flight)}`,

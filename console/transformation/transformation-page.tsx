@@ -46,9 +46,11 @@ function TransformationForm({ endpoint }: { endpoint: Endpoint }) {
   const readVariables = () => (edited.variables === undefined ? undefined : parseVariables(edited.variables));
   const choice = useEventChoice(endpoint);
   const preview = usePreview({ endpointId: endpoint.id, script, variables: edited.variables, event: choice.event });
+  const [submitted, setSubmitted] = useState<string>();
   const back = `/endpoints/${endpoint.id}`;
 
   async function save() {
+    setSubmitted(script);
     const transform = endpoint.transform ? edited.script : script;
     const body = { transform, transform_enabled: enabled, transform_variables: readVariables() };
     await bodyOf(api.PATCH('/v1/webhook-endpoints/{id}', { ...byId(endpoint.id), body }));
@@ -71,6 +73,7 @@ function TransformationForm({ endpoint }: { endpoint: Endpoint }) {
           <ReadyMade onChoose={(chosen) => edit({ script: chosen })} />
           <ScriptEditor
             script={script}
+            isAsSubmitted={script === submitted}
             onChange={(changed) => edit({ script: changed })}
             lineAtFault={preview.data?.error?.line ?? null}
           />

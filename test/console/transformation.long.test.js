@@ -1,4 +1,4 @@
-const { follow, press, sees } = require('../support/browser');
+const { accessibilityFaults, follow, press, sees } = require('../support/browser');
 const { setUpStage, stage, tearDownStage } = require('./stage');
 
 beforeAll(setUpStage);
@@ -15,7 +15,6 @@ test('a customer mends a script in the portal, with a preview on the event that 
   await stage.visit(`/deliveries/${delivery.id}`, async (page) => {
     await sees(page.locator('.headline'), 'The script failed');
     await sees(page, 'The endpoint’s script has made no request');
-    await page.screenshot({ path: '/tmp/scripts-1.png' });
   });
   await stage.browser.visit(await tenant.portalLink(), {}, async (page) => {
     await follow(page, 'Endpoints');
@@ -23,7 +22,6 @@ test('a customer mends a script in the portal, with a preview on the event that 
     await follow(page, 'Transformation');
     await sees(page.getByRole('status'), 'The script failed at line 2: TypeError');
     await sees(page.locator('.at-fault'), '2');
-    await page.screenshot({ path: '/tmp/scripts-2.png' });
 
     await page.getByLabel('JavaScript').fill('function handler(w) {\n\n  w.;\n}');
     await press(page, 'Save');
@@ -31,13 +29,12 @@ test('a customer mends a script in the portal, with a preview on the event that 
 
     await page.getByLabel('Start from').selectOption('Slack');
     await sees(page.getByRole('group', { name: 'Body' }), 'id: 1234567890123456789');
-    await page.screenshot({ path: '/tmp/scripts-3.png', fullPage: true });
+    expect(await page.getByText('line 3: SyntaxError').count()).toBe(0);
+    expect(await accessibilityFaults(page)).toEqual([]);
     await page.getByLabel('Preview with').selectOption('webhook.test');
     await page.getByLabel('Data').fill('{"typed": 1}');
     await sees(page.getByRole('group', { name: 'Body' }), 'typed: 1');
     await page.getByLabel('Variables').fill('KEY = a=b');
-    await page.setViewportSize({ width: 390, height: 800 });
-    await page.screenshot({ path: '/tmp/scripts-4.png', fullPage: true });
     await press(page, 'Save');
     await sees(page, 'Transformation saved');
   });

@@ -59,6 +59,23 @@ function describeBehaviours(adapter) {
       expect(delivery.attempts).toMatchObject([{ url: it.endpoint.address, error_class: null, request_headers }]);
     });
 
+    test.concurrent("a script's body and headers are what arrives, is signed and is logged", async () => {
+      const transform = `function handler(w) {
+        w.cancel = w.payload.skip;
+        w.headers['x-kind'] = w.eventType;
+        w.payload = { n: w.payload.list.length };
+        return w;
+      }`;
+      const it = await start({ endpoint: { transform } });
+      const [skipped, failed] = await Promise.all([{ skip: true, list: [] }, {}].map((data) => it.deliver({ data })));
+      expect([skipped.error_class, failed.error_class]).toEqual(['skipped', 'transform']);
+      expect(await it.deliver({ data: { list: [1] } })).toMatchObject({
+        request_body: '{"n":1}',
+        attempts: [{ error_class: null, request_headers: { 'x-kind': 'invoice.paid' } }],
+      });
+      expect(await it.arrived(1)).toMatchObject([{ body: '{"n":1}', headers: { 'x-kind': 'invoice.paid' } }]);
+    });
+
     test.concurrent('a failure has a cause and advice, and is retried until it arrives', async () => {
       const it = await start({ isOpen: false });
       const { deliveryId } = await it.publish();

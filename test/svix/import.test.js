@@ -106,15 +106,18 @@ test('it tells what Svix hides or Hookline lacks, keeps a header that was set by
   });
 
   await target.svix.patch('/app/acme/endpoint/main/headers', { headers: { authorization: 'Bearer hidden' } });
-  s.intercept = (path) =>
-    path.endsWith('/transformation') ? [200, { enabled: path.includes(off.id), code: 'x' }] : null;
+  s.intercept = () => null;
+  const transformation = { code: 'const handler = (w) => (Date.now(), w);', enabled: true, variables: { A: '1' } };
+  await source.svix.patch('/app/acme/endpoint/off/transformation', transformation);
   expect(await s.summary()).toMatchObject({
     code: 0,
     changes: [{ id: off.id, action: 'create' }],
     warnings: [{ id: off.id, message: expect.stringContaining('transformation') }],
   });
   expect((await target.svix.get('/app/acme/endpoint/main/headers')).sensitive).toEqual(['authorization']);
-  expect((await target.svix.get('/app/acme/endpoint/off')).disabled).toBe(true);
+  expect((await target.svix.get('/app/acme/endpoint/off')).disabled).toBe(false);
+  expect(await target.svix.get('/app/acme/endpoint/off/transformation')).toMatchObject(transformation);
+  expect((await s.summary()).changes).toEqual([]);
 
   await source.svix.delete('/app/acme/endpoint/off');
   expect((await s.summary()).warnings).toEqual([

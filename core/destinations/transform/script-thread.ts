@@ -4,8 +4,15 @@ import { MINUTE } from '../../domain/duration';
 import type { Run } from './interpreter';
 import type { Finished, ThreadData } from './thread-main';
 
-/** The first runs of the batch that were finished; or the position of one that took the thread down with it. */
-export type BatchResult = { finished: Finished[] } | { lostAt: number; cause: 'time' | 'crash'; durationMs: number };
+/** A run that took the thread down with it. `lostAt` is its index in the batch. */
+export interface LostRun {
+  lostAt: number;
+  cause: 'time' | 'crash';
+  durationMs: number;
+}
+
+/** `finished` has the first runs of the batch, as many as there was time for. */
+type BatchResult = { finished: Finished[] } | LostRun;
 
 const WATCH_EVERY_MS = 25;
 const IDLE_MS = MINUTE;
@@ -37,7 +44,7 @@ export class ScriptThread {
         idleTimer.refresh();
         worker.off('message', onMessage).off('error', onError);
       };
-      const lose = (position: number, cause: 'time' | 'crash') => {
+      const lose = (position: number, cause: LostRun['cause']) => {
         end();
         this.stop();
         resolve({ lostAt: position - 1, cause, durationMs: performance.now() - sentAt });

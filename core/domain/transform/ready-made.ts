@@ -4,26 +4,41 @@
 const FIELDS = String.raw`
 // The payload's first fields, as [name, text].
 function fieldsOf(payload, most) {
-  const isObject = Object.prototype.toString.call(payload) === '[object Object]';
+  const isObject =
+    Object.prototype.toString.call(payload) === '[object Object]';
   return Object.entries(isObject ? payload : { data: payload })
     .slice(0, most)
-    .map(([name, value]) => [name, typeof value === 'string' ? value : JSON.stringify(value)]);
+    .map(([name, value]) => [
+      name,
+      typeof value === 'string' ? value : JSON.stringify(value),
+    ]);
 }
 
 // Never empty, and never ends in half of a character.
 function cut(text, most) {
   const shown = text.trim() || '-';
-  return shown.length <= most ? shown : shown.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '') + '…';
+  return shown.length <= most
+    ? shown
+    : shown.slice(0, most - 1).replace(/[\ud800-\udbff]$/, '') + '…';
 }
 `;
 
 const SLACK = String.raw`function handler(webhook) {
   // Slack reads no markup and no mention in plain_text.
-  const plain = (text, most) => ({ type: 'plain_text', text: cut(text, most), emoji: false });
-  const fields = fieldsOf(webhook.payload, 10).map(([name, text]) => plain(name + ': ' + text, 2000));
+  const plain = (text, most) => ({
+    type: 'plain_text',
+    text: cut(text, most),
+    emoji: false,
+  });
+  const fields = fieldsOf(webhook.payload, 10).map(([name, text]) =>
+    plain(name + ': ' + text, 2000),
+  );
   webhook.payload = {
     // Shown in notifications.
-    text: webhook.eventType.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
+    text: webhook.eventType
+      .replaceAll('&', '&amp;')
+      .replaceAll('<', '&lt;')
+      .replaceAll('>', '&gt;'),
     mrkdwn: false,
     blocks: [
       { type: 'header', text: plain(webhook.eventType, 150) },
@@ -53,7 +68,9 @@ const TEAMS = String.raw`function handler(webhook) {
   };
   webhook.payload = {
     type: 'message',
-    attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content: card }],
+    attachments: [
+      { contentType: 'application/vnd.microsoft.card.adaptive', content: card },
+    ],
   };
   return webhook;
 }
@@ -61,13 +78,24 @@ ${FIELDS}`;
 
 const DISCORD = String.raw`function handler(webhook) {
   // A backslash keeps Discord from reading a character as Markdown. It can double the length.
-  const plain = (text, most) => cut(text, most).replace(/[\\*_~\x60|<>[\]()#@:]|^ *-/gm, (mark) => '\\' + mark.trim());
+  const plain = (text, most) =>
+    cut(text, most).replace(
+      /[\\*_~\x60|<>[\]()#@:]|^ *-/gm,
+      (mark) => '\\' + mark.trim(),
+    );
   const fields = fieldsOf(webhook.payload, 10).map(([name, text]) => ({
     name: plain(name, 40),
     value: plain(text, 230),
   }));
   webhook.payload = {
-    embeds: [{ title: plain(webhook.eventType, 128), fields, footer: { text: webhook.id }, timestamp: webhook.occurredAt }],
+    embeds: [
+      {
+        title: plain(webhook.eventType, 128),
+        fields,
+        footer: { text: webhook.id },
+        timestamp: webhook.occurredAt,
+      },
+    ],
     allowed_mentions: { parse: [] },
   };
   return webhook;

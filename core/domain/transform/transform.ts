@@ -40,7 +40,7 @@ export type NoRequest = ScriptFailure | { kind: 'skipped' } | { kind: 'busy' };
 export type Transformed = { kind: 'request'; request: ScriptedRequest } | NoRequest;
 
 export const describeFailure = ({ line, message }: ScriptFailure) =>
-  `The script failed${line === null ? '' : ` at line ${line}`}: ${message}`;
+  `The script failed${line === null ? '' : ` at line ${line}`}: ${message.replace(/(?<![.!?])$/, '.')}`;
 
 /** What the log of attempts keeps of a scripted request, since the script may be edited afterwards. */
 export interface LoggedScript {

@@ -21,6 +21,7 @@ export function auditedValues({ status, disabled_reason, locked, policy, ...endp
     tls,
     ...others
   } = endpoint.receiver;
+  const hasContent = transform && (transform.script !== null || Object.keys(transform.variables).length > 0);
   return {
     url: destination ? null : new Masked(url, maskUrl(url)),
     ...(destination && { destination: new Masked(destination, maskedDestination(destination)) }),
@@ -33,7 +34,7 @@ export function auditedValues({ status, disabled_reason, locked, policy, ...endp
     headers: withMaskedValues(headers),
     secret: new Masked(secrets),
     ...(pull?.tokenHash && { poll_token: new Masked(pull.tokenHash) }),
-    ...(transform && {
+    ...(hasContent && {
       transform: transform.script && new Masked(transform.script),
       transform_enabled: transform.enabled ?? true,
       transform_variables: withMaskedValues(transform.variables),
