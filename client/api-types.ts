@@ -153,7 +153,7 @@ export interface paths {
     head?: never;
     /**
      * Change an endpoint
-     * @description `{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`, and for another server must give its headers and OAuth2 secret again.
+     * @description `{"status": "active"}` resumes it. A tenant key that changes `url` or `destination` clears `pii_enabled`, and for another server or queue must give its headers and OAuth2 secret again.
      *
      *     Roles: admin, tenant.
      *
@@ -2523,7 +2523,7 @@ export interface components {
       /** @description The cause, in words. */
       error_message: string | null;
       /**
-       * @description POST unless a script chose another.
+       * @description POST unless a script chose another. It means nothing for a destination.
        * @enum {string}
        */
       method: 'POST' | 'PUT' | 'PATCH';
@@ -2747,7 +2747,7 @@ export interface components {
       /** @description The cause, in words. */
       error_message: string | null;
       /**
-       * @description POST unless a script chose another.
+       * @description POST unless a script chose another. It means nothing for a destination.
        * @enum {string}
        */
       method: 'POST' | 'PUT' | 'PATCH';
@@ -4215,7 +4215,7 @@ export interface operations {
         status?: 'active' | 'paused' | 'disabled';
         /** @description Only those that are disabled or failing, or whose owner key has ended. */
         attention?: boolean;
-        /** @description Text in the id, the description, or the host of the URL. */
+        /** @description Text in the id, the description, the host of the URL, or the address of the destination. */
         q?: string;
         /** @description Keeps the call to this tenant. */
         tenant_id?: string;

@@ -40,7 +40,9 @@ export const attemptSchema = z
     started_at: timestamp,
     duration_ms: z.int(),
     ...outcome,
-    method: z.enum(SCRIPT_METHODS).meta({ description: 'POST unless a script chose another.' }),
+    method: z
+      .enum(SCRIPT_METHODS)
+      .meta({ description: 'POST unless a script chose another. It means nothing for a destination.' }),
     url: z.string().meta({ description: "Masked as the endpoint's is, and always once the endpoint is deleted." }),
     destination_type: z.string().nullable().meta({
       description: 'Null for an HTTP call. Otherwise `url` is the address of a destination, and there is no response.',

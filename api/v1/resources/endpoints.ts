@@ -67,7 +67,11 @@ export const endpointRoutes = [
       attention: flag
         .optional()
         .meta({ description: 'Only those that are disabled or failing, or whose owner key has ended.' }),
-      q: text(255).optional().meta({ description: 'Text in the id, the description, or the host of the URL.' }),
+      q: text(255)
+        .optional()
+        .meta({
+          description: 'Text in the id, the description, the host of the URL, or the address of the destination.',
+        }),
     }),
     response: listOf(endpointSchema),
     async handle({ principal, query }, { store }) {
@@ -113,7 +117,7 @@ export const endpointRoutes = [
     action: 'endpoint.updated',
     summary: 'Change an endpoint',
     description:
-      '`{"status": "active"}` resumes it. A tenant key that changes `url` clears `pii_enabled`, and for another server must give its headers and OAuth2 secret again.',
+      '`{"status": "active"}` resumes it. A tenant key that changes `url` or `destination` clears `pii_enabled`, and for another server or queue must give its headers and OAuth2 secret again.',
     body: endpointChanges,
     response: endpointSchema,
     problems: ['url_not_allowed', 'policy_not_found', 'endpoint_quota_exceeded', 'already_exists'],

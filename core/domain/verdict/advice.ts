@@ -40,7 +40,7 @@ const PULL_ADVICE: Partial<Record<ErrorClass, string>> = {
 
 const SCRIPT_ADVICE = "Mend the endpoint's script, then replay this event or recover all that were missed.";
 
-/** Null too for a failure from before the endpoint changed between a URL and a destination, as it no longer applies. */
+/** It fits the endpoint as it is now, so it is null for a class that only the endpoint's earlier kind could have. */
 export const adviceFor = (errorClass: ErrorClass, { destination, pull }: Receiver) =>
   errorClass === 'transform'
     ? SCRIPT_ADVICE
