@@ -30,6 +30,8 @@ const ACCESS = {
   'GET /v1/event-types/{name}': [TENANTS],
   'DELETE /v1/event-types/{name}': [ADMIN],
   'POST /v1/configuration/preview': [ADMIN, { resources: [] }],
+  'POST /v1/transformations/preview': [TENANTS, { transform: 'const handler = (w) => w', event: {} }],
+  'GET /v1/transformations/ready-made': [TENANTS],
   'POST /v1/events': [PUBLISHERS, event],
   'POST /v1/events/batch': [PUBLISHERS, { events: [event] }],
   'GET /v1/events': [TENANTS],
@@ -79,7 +81,7 @@ const ACCESS = {
 };
 
 const REVEALS_SECRETS = /\/(secret|credentials)$/;
-const SHARED_BY_ALL_TENANTS = /^\/v1\/(me|branding|policies|event-types)/;
+const SHARED_BY_ALL_TENANTS = /^\/v1\/(me|branding|policies|event-types|transformations\/ready-made)/;
 
 const scenario = useCheckedScenarios();
 
