@@ -21,6 +21,7 @@ const tenantDeletion = require('../../dist/core/store/queries/upkeep/tenant-dele
 const { readRollups } = require('../../dist/core/store/queries/upkeep/rollups');
 const { sql } = require('../../dist/core/store/sql');
 const tenants = require('../../dist/core/store/queries/accounts/tenants');
+const { findReady } = require('../../dist/core/store/queries/endpoints/polls');
 const turns = require('../../dist/core/store/queries/endpoints/turns');
 const { indexesUsedBy } = require('./query-plans');
 const rows = require('./rows');
@@ -59,6 +60,7 @@ const QUERIES = [
   ['the first with a key', (db) => deliveries.firstWithKey(db, 'ep_1', 'k'), 'deliveries_ordered'],
   ['overdue deliveries', (db) => deliveries.deadlinesIn(db, 'sleeping', 5, 100), 'deliveries_by_deadline'],
   ['held retries', (db) => deliveries.retriesIn(db, 'ep_1', 'held', 100), 'deliveries_waiting'],
+  ['queues that polls may fetch from', (db) => findReady(db, { since: 5 }, 5), 'poll_tests_by_expiry queues_by_group'],
   ['leases', deliveries.expireLeases, 'deliveries_by_deadline fetches_pkey'],
   ['held retries', (db) => deliveries.retriesIn(db, 'ep_1', 'held', 100), 'deliveries_waiting'],
   ["an endpoint's pending", (db) => pendingAfter(db, 'ep_1', '', 100), 'deliveries_by_endpoint_status'],

@@ -86,7 +86,7 @@ export function createPoller({ store, destination, log }: { store: Store; destin
   const handOut = createHandOut(store, createMakeCall({ store, destination, troubles: NO_TROUBLE_WATCH, log }));
   const whatIsReady = batched(
     async (endpointIds: string[]) => {
-      const ready = await findReady(store.db, endpointIds, store.clock.now());
+      const ready = await findReady(store.db, { endpointIds }, store.clock.now());
       return endpointIds.map((id) => ready.filter((it) => it.endpoint_id === id).map((it) => it.has));
     },
     { maxWeight: POLLS_IN_A_QUERY },

@@ -2,8 +2,10 @@ import { SECOND } from '../../domain/duration';
 import { findReady } from '../../store/queries/endpoints/polls';
 import type { Store } from '../../store/store';
 
-/** A wake-up from the store can be missed, so it is also asked this often while any poll waits. */
+/** A wake-up from the store can be missed, so every waiting poll's endpoint is also checked this often. */
 const CHECK_EVERY_MS = SECOND;
+/** After a wake-up, only queues that have become ready within this time are read, however many polls wait. */
+const RECENT_MS = 2 * SECOND;
 
 /** One long poll's place among those that wait for its endpoint. */
 export class Waiter {
@@ -73,9 +75,9 @@ export class WaitingPolls {
   }
 
   private join(endpointId: string, waiter: Waiter): void {
-    if (!this.isListening) this.store.db.listen('pull', () => void this.check());
+    if (!this.isListening) this.store.db.listen('pull', () => void this.checkRecent());
     this.isListening = true;
-    this.timer ??= setInterval(() => void this.check(), CHECK_EVERY_MS);
+    this.timer ??= setInterval(() => void this.wakeReady({ endpointIds: [...this.waiters.keys()] }), CHECK_EVERY_MS);
     this.waiters.set(endpointId, (this.waiters.get(endpointId) ?? new Set<Waiter>()).add(waiter));
   }
 
@@ -94,17 +96,21 @@ export class WaitingPolls {
     this.waiters.get(endpointId)?.values().next().value?.wake();
   }
 
-  private async check(): Promise<void> {
+  /** Wake-ups that come during a query share the next one. */
+  private async checkRecent(): Promise<void> {
     this.mustCheck = true;
     if (this.isChecking) return;
     this.isChecking = true;
-    const { db, clock } = this.store;
     while (this.mustCheck && this.waiters.size > 0) {
       this.mustCheck = false;
-      // If the store is out of reach, the timer asks again.
-      const ready = await findReady(db, [...this.waiters.keys()], clock.now()).catch(() => []);
-      for (const { endpoint_id } of ready) this.wakeFirst(endpoint_id);
+      await this.wakeReady({ since: this.store.clock.now() - RECENT_MS });
     }
     this.isChecking = false;
+  }
+
+  private async wakeReady(among: Parameters<typeof findReady>[1]): Promise<void> {
+    // If the store is out of reach, the timer asks again.
+    const ready = await findReady(this.store.db, among, this.store.clock.now()).catch(() => []);
+    for (const { endpoint_id } of ready) this.wakeFirst(endpoint_id);
   }
 }

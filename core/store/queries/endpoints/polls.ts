@@ -7,10 +7,16 @@ export interface Ready {
   has: 'deliveries' | 'test';
 }
 
-export function findReady(reader: Reader, endpointIds: string[], now: number): Promise<Ready[]> {
+/** Among these endpoints, or among those whose queues have become ready since a time. It gives every waiting test. */
+export function findReady(
+  reader: Reader,
+  among: { endpointIds: string[] } | { since: number },
+  now: number,
+): Promise<Ready[]> {
+  const condition = 'since' in among ? sql`turn_at >= ${among.since}` : sql`endpoint_id ${isOneOf(among.endpointIds)}`;
   return reader.all(sql`
     select endpoint_id, 'deliveries' as has from endpoint_queues
-    where dispatch_group = 'pull' and endpoint_id ${isOneOf(endpointIds)}
+    where dispatch_group = 'pull' and ${condition}
     union all select endpoint_id, 'test' from poll_tests where state = 'offered' and expires_at > ${now}`);
 }
 
