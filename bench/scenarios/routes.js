@@ -78,6 +78,9 @@ function callsOf({ ids, activeId, spareId, sentId }, receiver) {
     createEndpoint: { body: () => ({ url: receiver.url, event_types: ['none'] }) },
     updateEndpoint: { body: (n) => ({ ordered: n % 2 === 0 }) },
     rotateSecret: { body: () => ({ overlap: '0s' }) },
+    previewTransformation: {
+      body: () => ({ transform: 'function handler(webhook) { return webhook; }', event: ids.events }),
+    },
     replayEvent: { ids: sentAgain },
     listDeliveries: { query: 'status=delivered' },
     // Resumed, the endpoint with the backlog would start to deliver, which is not what is measured here.
