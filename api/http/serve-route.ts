@@ -92,12 +92,10 @@ export function serveRoute(api: RequestRules, route: Route, shared: Services) {
     const signedIn = await (route.signIn?.(request, params, shared) ?? api.signIn(request));
     const services = { ...shared, store: storeForRequest(shared.store, signedIn.tenant_id) };
     const admission = services.admit(signedIn, response, route.isPoll);
+    // A refusal takes a turn too, so that a flood of bad requests is slowed like any other.
+    const refuseInTurn = (error: unknown) => admission.inTurn(nextLoop).then(() => Promise.reject(error));
     const { principal, query, body, dataTexts } = await readInput(response, params, signedIn, services.store).catch(
-      async (error) => {
-        // A refusal takes a turn too, so that a flood of bad requests is slowed like any other.
-        await admission.inTurn(nextLoop);
-        throw error;
-      },
+      refuseInTurn,
     );
 
     const input = {
@@ -130,8 +128,8 @@ export function serveRoute(api: RequestRules, route: Route, shared: Services) {
       admission.sending(rendered.text?.length ?? 0);
       send(response, rendered);
     }
-    if (route.isPoll) return respondAndSend();
-    if (!route.waitsOutside) return admission.inTurn(respondAndSend);
+    if (route.isPoll) return respondAndSend().catch(refuseInTurn);
+    if (!route.waitsOutside) return admission.inTurn(respondAndSend, route.action ? 'change' : 'read');
     let sending: Promise<void> | undefined;
     await admission.inTurn(() => Promise.race([(sending = respondAndSend()), sleep(WAIT_IN_TURN_MS)]));
     return sending;

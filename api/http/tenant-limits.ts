@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { SECOND } from '../../core/domain/duration';
 import type { Principal } from '../../core/domain/principal';
 import { Problem } from '../../core/domain/problem';
-import { pollTurns, TenantTurns } from './tenant-turns';
+import { pollTurns, TenantTurns, type TurnKind } from './tenant-turns';
 
 export interface RequestLimits {
   /** Requests that are being read, waiting, running or being sent. */
@@ -48,7 +48,7 @@ interface Usage {
 /** One admitted request. */
 export interface Admission {
   /** Runs `work` in the tenant's turn. */
-  inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+  inTurn<Result>(work: () => Promise<Result>, kind?: TurnKind): Promise<Result>;
   /** Call with the size of the response as it is written. */
   sending(bytes: number): void;
 }
@@ -107,12 +107,12 @@ export function createTenantLimits({ atOnce, perSecond, pollsAtOnce, limitPublis
       usage.unsentBytes -= unsentBytes;
     });
 
-    const inTurn: Admission['inTurn'] = (work) =>
+    const inTurn: Admission['inTurn'] = (work, kind) =>
       usage.turns.run(async () => {
         if (response.closed) throw new Problem('malformed_request', 'The connection has closed.');
         requireRoom(usage, 0);
         return work();
-      });
+      }, kind);
 
     return {
       // Publishes are cheap only because many share one commit.

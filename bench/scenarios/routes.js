@@ -180,6 +180,9 @@ module.exports = async function* walkRoutes(sized) {
     const row = rowOf(`\`${call.name}\``, await timeBystander());
     console.error(`${row['Over quiet'].toFixed(1)} times quiet: ${call.name} ${JSON.stringify(await load.stop())}`);
     rows.push(row);
+    // Recoveries would go on in the background, and be charged to the routes that come next.
+    for (const { id } of (await hookline.api.get('/v1/recoveries?status=running')).data)
+      await hookline.api.delete(`/v1/recoveries/${id}`);
   }
   yield* rows.toSorted((a, b) => b['Over quiet'] - a['Over quiet']).slice(0, WORST_SHOWN);
   yield {

@@ -8,8 +8,8 @@ function simulated() {
     busyMs: () => spent.busy,
     sleep: async (ms) => void (spent.paused += ms),
   });
-  async function request(count, kind, ms) {
-    for (let n = 0; n < count; n++) await turns.run(async () => void (spent[kind] += ms));
+  async function request(count, kind, ms, turnKind) {
+    for (let n = 0; n < count; n++) await turns.run(async () => void (spent[kind] += ms), turnKind);
   }
   return { turns, spent, request };
 }
@@ -27,6 +27,12 @@ test("no pause follows a short burst, waiting for the store, or others' work bet
   spent.busy += 60_000;
   await request(20, 'busy', 10);
   expect(spent.paused).toBe(0);
+});
+
+test('changes also pay for their wait for the store', async () => {
+  const { spent, request } = simulated();
+  await request(2000, 'idle', 10, 'change');
+  expect(spent.idle / (spent.idle + spent.paused)).toBeCloseTo(0.2, 2);
 });
 
 test('one long request is followed by a pause of a second at most', async () => {
