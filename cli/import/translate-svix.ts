@@ -73,8 +73,6 @@ function transformOf({ transformation }: SvixEndpoint, { warn }: Context): Parti
   const { code, enabled = false, variables = null } = transformation;
   if (code && enabled && USES_CLOCK_OR_RANDOMNESS.test(code))
     warn('Its transformation seems to use the clock or randomness, which would fail here. Preview it, and mend it.');
-  if (code && enabled && /\.url\b/.test(code))
-    warn("Its transformation seems to use webhook.url, which has /*** for the URL's path and query here. Preview it.");
   return { transform: code || null, transform_enabled: code ? enabled : null, transform_variables: variables };
 }
 

@@ -4,9 +4,9 @@ const { handlerOf, runScript } = require('./run-script');
 const run = (statements, options) => runScript(handlerOf(statements), options);
 
 test.each([
-  ['https://a.test/hook?k=1', "w.url += '/more?x=2'", 'https://a.test/hook/more?k=1&x=2'],
+  ['https://a.test/v1/hook?k=1', "w.url = w.url.replace('/v1', '/v2')", 'https://a.test/v2/hook?k=1'],
   ['https://a.test/hook?k=1', "w.url += '&x=2'", 'https://a.test/hook?k=1&x=2'],
-  ['https://a.test/hook/', "w.url += '/more'", 'https://a.test/hook/more'],
+  ['https://a.test/hook', "w.url += '/more'", 'https://a.test/hook/more'],
   ['https://a.test/', "w.url += '/more'", 'https://a.test/more'],
   ['https://u:p@a.test/hook', "w.url = 'https://A.test:443/other é?q=***'", 'https://u:p@a.test/other%20%C3%A9?q=***'],
   ['https://a.test/hook', "w.url = '/other'", 'https://a.test/other'],

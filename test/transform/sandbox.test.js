@@ -10,7 +10,7 @@ const failed = (line, message) => ({ kind: 'failed', line, message: expect.strin
 
 describe('what a script is given', () => {
   test('the event, and no credential of the endpoint', async () => {
-    const receiver = { url: 'https://user:pass@example.com/T0KEN?key=K', headers: { Authorization: 'Bearer B' } };
+    const receiver = { url: 'https://user:pass@example.com/hook?v=1', headers: { Authorization: 'Bearer B' } };
     const options = { data: '{"a":1}', event: { tags: '["t"]' }, metadata: { m: 2 }, variables: { v: '3' }, receiver };
     expect(JSON.parse(await bodyOf('w.payload = { ...w }', options))).toEqual({
       payload: { a: 1 },
@@ -21,7 +21,7 @@ describe('what a script is given', () => {
       metadata: { m: 2 },
       env: { v: '3' },
       method: 'POST',
-      url: 'https://example.com/***',
+      url: 'https://example.com/hook?v=1',
       headers: {},
       cancel: false,
     });

@@ -9,7 +9,8 @@ import { isJsonObject } from '../../domain/json/exact-json';
 import type { Wire } from '../../domain/signing/wire';
 import { headerRefusal, headerSetByWire } from '../http/custom-headers';
 import { MAX_HEAD_LENGTH, MAX_HEADERS } from './limits';
-import { urlFromScript, urlShownToScript } from './script-url';
+import { signedUrlOf } from '../signing/signer';
+import { urlFromScript } from './script-url';
 
 /** The request as it would be with no script. */
 export interface Defaults {
@@ -47,7 +48,7 @@ function methodOf(given: unknown): ScriptedRequest['method'] {
 }
 
 function urlOf(given: unknown, ownUrl: string): string | null {
-  if (given === undefined || given === urlShownToScript(ownUrl)) return null;
+  if (given === undefined || given === signedUrlOf({ url: ownUrl })) return null;
   if (typeof given !== 'string') throw new BadOutput('webhook.url must be a string');
   try {
     return urlFromScript(ownUrl, given);

@@ -6,11 +6,11 @@ import { type Event, tagsOf } from '../../domain/event/event';
 import { stringifyExactJson } from '../../domain/json/exact-json';
 import type { Wire } from '../../domain/signing/wire';
 import { formatTime } from '../../domain/time';
+import { signedUrlOf } from '../signing/signer';
 import type { Owner } from './fair-turns';
 import { MAX_HEAD_LENGTH, maxBodyBytes } from './limits';
 import { bodyTooLarge, readOutput } from './read-output';
 import { Sandbox } from './sandbox';
-import { urlShownToScript } from './script-url';
 
 export type ScriptEvent = Pick<Event, 'id' | 'type' | 'occurred_at' | 'tags' | 'raw_media_type'> & { data: string };
 
@@ -39,7 +39,7 @@ function inputOf({ event, metadata, variables, receiver }: Transformation): stri
     tags: tagsOf(event),
     env: variables,
     method: 'POST',
-    url: receiver.destination ? null : urlShownToScript(receiver.url),
+    url: receiver.destination ? null : signedUrlOf(receiver),
     headers: {},
     cancel: false,
   });
