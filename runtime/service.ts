@@ -32,8 +32,11 @@ interface Service {
   stop(): Promise<void>;
 }
 
-/** By default V8 lets a heap grow to four times what is live, and gives each later thread a large young space. */
-const V8_FLAGS = ['--heap-growing-percent=60', '--max-semi-space-size=4'];
+/**
+ * By default V8 lets a heap grow to four times what is live, and gives each later thread a large young space. It also
+ * takes the objects of open calls for long-lived ones, and collecting them as such costs a tenth of a backlog's CPU.
+ */
+const V8_FLAGS = ['--heap-growing-percent=60', '--max-semi-space-size=4', '--no-allocation-site-pretenuring'];
 
 async function startTemporal({ dataDir, temporal }: Settings, log: Logger) {
   const { address, uiUrl, cliPath } = temporal;
