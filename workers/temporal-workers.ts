@@ -9,7 +9,7 @@ import { UntimedWorker } from './untimed-worker';
 const RESTART_AFTER_MS = 1000;
 const POLLS = 2;
 
-/** Each workflow slot of the healthy task queue may be waiting for a receiver. Half are kept for other tasks. */
+/** Each workflow slot of a task queue of deliveries may be waiting for a receiver. Half are kept for other tasks. */
 export const mostLocalSends = ({ openCalls }: CapacitySettings) => Math.ceil(openCalls / 16);
 
 interface TemporalWorkersOptions {
@@ -21,26 +21,22 @@ interface TemporalWorkersOptions {
 }
 
 function taskQueues({ activities, capacity }: TemporalWorkersOptions): WorkerOptions[] {
-  const healthySlots = 2 * mostLocalSends(capacity) + POLLS;
-  // Most of these poll for runs that are under way, so that those keep up with the starts.
-  const slowPolls = startsFor('slow', capacity) + POLLS;
+  const slots = 2 * mostLocalSends(capacity) + POLLS;
+  const ofDeliveries = {
+    activities: activities.delivery,
+    maxConcurrentWorkflowTaskExecutions: slots,
+    maxConcurrentLocalActivityExecutions: slots,
+    maxCachedWorkflows: 2 * slots,
+  };
   return [
+    { ...ofDeliveries, taskQueue: TASK_QUEUES.healthy, enableNonLocalActivities: false },
     {
-      taskQueue: TASK_QUEUES.healthy,
-      activities: activities.delivery,
-      enableNonLocalActivities: false,
-      maxConcurrentWorkflowTaskExecutions: healthySlots,
-      maxConcurrentLocalActivityExecutions: healthySlots,
-      maxCachedWorkflows: 2 * healthySlots,
-    },
-    {
-      // Few workflow slots bound the CPU that a storm of retries takes. A call that hangs holds only an activity slot.
+      ...ofDeliveries,
       taskQueue: TASK_QUEUES.slow,
-      activities: activities.delivery,
-      maxConcurrentWorkflowTaskExecutions: slowPolls + startsFor('slow', capacity),
-      maxConcurrentWorkflowTaskPolls: slowPolls,
+      // Few polls bound the CPU that a storm of retries takes. Most are for runs under way, which so keep up with starts.
+      maxConcurrentWorkflowTaskPolls: startsFor('slow', capacity) + POLLS,
+      // A call that hangs holds only one of these.
       maxConcurrentActivityTaskExecutions: capacity.openCalls,
-      maxCachedWorkflows: healthySlots,
     },
     {
       taskQueue: TASK_QUEUES.endpoints,
@@ -49,7 +45,7 @@ function taskQueues({ activities, capacity }: TemporalWorkersOptions): WorkerOpt
       maxConcurrentWorkflowTaskPolls: POLLS,
       maxConcurrentActivityTaskPolls: POLLS,
       maxConcurrentActivityTaskExecutions: capacity.openCalls,
-      maxCachedWorkflows: healthySlots,
+      maxCachedWorkflows: slots,
     },
   ];
 }

@@ -34,15 +34,15 @@ export class WorkflowClient {
     step: Step,
   ): Promise<boolean> {
     const { id, tenant_id, endpoint_id, event_id, event_type } = delivery;
-    const is_slow = endpointClass === 'slow';
-    const input: DeliveryInput = { id, endpoint_id, event_type, timeout_ms: timeoutMs, is_slow, first_step: step };
+    const isSlow = endpointClass === 'slow';
+    const input: DeliveryInput = { id, endpoint_id, event_type, timeout_ms: timeoutMs, first_step: step };
     const { eagerlyStarted } = await this.client.workflow.start('delivery', {
       workflowId: workflowIdOf('delivery', id),
       workflowIdConflictPolicy: 'TERMINATE_EXISTING',
-      taskQueue: is_slow ? TASK_QUEUES.slow : TASK_QUEUES.healthy,
+      taskQueue: isSlow ? TASK_QUEUES.slow : TASK_QUEUES.healthy,
       args: [input],
       // A slow endpoint's call waits its turn in the task queue, so that starts slow down when that falls behind.
-      requestEagerStart: !is_slow || delivery.stage !== 'starting',
+      requestEagerStart: !isSlow || delivery.stage !== 'starting',
       typedSearchAttributes: searchableBy(tenant_id, endpoint_id, event_id, event_type),
       staticSummary: `${delivery.replay_of ? 'Replay' : 'Deliver'} ${asCode(event_type)}`,
     });

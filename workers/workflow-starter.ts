@@ -83,9 +83,9 @@ export class WorkflowStarter {
     await Promise.all([this.claimWatch.stop(), this.underWay.settled()]);
   }
 
-  private async start({ delivery, endpointClass, timeoutMs }: Start): Promise<boolean> {
+  private async start({ delivery, endpointClass, isQuick, timeoutMs }: Start): Promise<boolean> {
     const { store, workflows, log } = this.options;
-    const step = stepFor(delivery, store.clock.now(), endpointClass === 'healthy');
+    const step = stepFor(delivery, store.clock.now(), isQuick);
     try {
       return await workflows.startDelivery(delivery, endpointClass, timeoutMs, step);
     } catch (error) {

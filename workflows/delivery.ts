@@ -21,8 +21,6 @@ export interface DeliveryInput {
   /** For whoever reads the history. */
   event_type: string;
   timeout_ms: number;
-  /** Whether the endpoint was slow or failing when this run began, which put it on the slow task queue. */
-  is_slow: boolean;
   first_step: Step;
 }
 
@@ -67,8 +65,8 @@ export async function delivery(input: DeliveryInput): Promise<string> {
 }
 
 /** A local activity is the cheapest that Temporal has, but holds a workflow slot, so it is for prompt receivers only. */
-function send({ id, endpoint_id, timeout_ms, is_slow }: DeliveryInput, step: Step, wakeUp?: WakeUp): Promise<Step> {
-  const is_local = step.send!.isQuick && !is_slow;
+function send({ id, endpoint_id, timeout_ms }: DeliveryInput, step: Step, wakeUp?: WakeUp): Promise<Step> {
+  const is_local = step.send!.isQuick;
   const isRecheck = wakeUp && wakeUp.retry_now_after_claims === undefined;
   const number = step.attempts + 1;
   const summary = isRecheck ? `Read the delivery again; attempt ${number} if it is due` : `Attempt ${number}`;

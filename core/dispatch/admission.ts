@@ -9,7 +9,7 @@ import { firstWithKey } from '../store/queries/deliveries/deliveries';
 import type { Capacity } from './capacity';
 import { needsWorkflow } from './next-turn';
 import type { QueueWork } from './queue-work';
-import type { Call, Released } from './released';
+import { type Call, type Released, startOf } from './released';
 import { hold } from './retry-waits';
 
 /**
@@ -46,7 +46,7 @@ export class Admission {
     if (needsWorkflow(view)) {
       capacity.freeStarts[endpointClass]--;
       work.move(delivery, { has_workflow: 1, ...ownedBy('starting', work.now) });
-      this.released.starts.push({ delivery, endpointClass, timeoutMs: work.rulesOf(delivery).timeout });
+      this.released.starts.push(startOf(work, delivery));
     } else {
       this.lease(delivery, { event });
     }

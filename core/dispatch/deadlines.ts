@@ -3,14 +3,13 @@
 import { type Delivery, ended, type OwnedStage, ownedBy, queued } from '../domain/delivery/delivery';
 import { scheduleEndOf } from '../domain/delivery/retry';
 import { downtimeMsSince } from '../domain/downtime';
-import { classOf } from '../domain/endpoint/queue';
 import { deadlinesIn, type DeliveryRef } from '../store/queries/deliveries/deliveries';
 import { readDowntime } from '../store/queries/upkeep/downtime';
 import type { Store } from '../store/store';
 import { Admission } from './admission';
 import type { Capacity } from './capacity';
 import { type QueueWork, withDeliveries } from './queue-work';
-import type { Released, Start } from './released';
+import { type Released, type Start, startOf } from './released';
 import { releaseHeld } from './retry-waits';
 
 export const OVERDUE_AT_ONCE = 250;
@@ -55,9 +54,8 @@ export async function takeUnscheduled(store: Store, limit: number): Promise<Star
     return rows
       .filter((row) => row.stage === 'unscheduled')
       .map((delivery) => {
-        const endpointClass = classOf(work.viewOf(delivery).queue, work.now);
         work.move(delivery, { ...ownedBy('sleeping', delivery.next_attempt_at!), has_workflow: 1 });
-        return { delivery, endpointClass, timeoutMs: work.rulesOf(delivery).timeout };
+        return startOf(work, delivery);
       });
   });
 }

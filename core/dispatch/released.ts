@@ -1,9 +1,10 @@
 import type { Delivery } from '../domain/delivery/delivery';
 import type { Endpoint } from '../domain/endpoint/endpoint';
-import type { EndpointClass } from '../domain/endpoint/queue';
+import { classOf, type EndpointClass, speedOf } from '../domain/endpoint/queue';
 import type { Event } from '../domain/event/event';
 import type { Rules } from '../domain/policy/policy';
 import type { Capacity } from './capacity';
+import type { QueueWork } from './queue-work';
 
 /** A claimed delivery, with all that its call and its record need. */
 export interface Call {
@@ -28,7 +29,15 @@ export interface Call {
 export interface Start {
   delivery: Delivery;
   endpointClass: EndpointClass;
+  /** Whether the endpoint has been responding promptly, even if with errors. */
+  isQuick: boolean;
   timeoutMs: number;
+}
+
+export function startOf(work: QueueWork, delivery: Delivery): Start {
+  const { queue } = work.viewOf(delivery);
+  const isQuick = speedOf(queue, work.now) === 'healthy';
+  return { delivery, endpointClass: classOf(queue, work.now), isQuick, timeoutMs: work.rulesOf(delivery).timeout };
 }
 
 /** What a committed transaction has let go. */

@@ -66,10 +66,15 @@ export const URGENT = 0;
 export const inFlight = (queue: EndpointQueue) => queue.starting + queue.sending;
 export const pendingIn = (queue: Record<Stage, number>) => STAGES.reduce((sum, stage) => sum + queue[stage], 0);
 
-export function classOf(queue: EndpointQueue, now: number): EndpointClass {
+/** The class that the duration of its calls gives an endpoint, whatever their outcome. */
+export function speedOf(queue: EndpointQueue, now: number): EndpointClass {
   const isHanging = queue.sending > 0 && now - queue.progress_at > SLOW_CALL_MS;
+  return isHanging ? 'slow' : queue.speed;
+}
+
+export function classOf(queue: EndpointQueue, now: number): EndpointClass {
   const isFailing = Math.min(queue.tally.consecutive_failures, pendingIn(queue)) >= FAILURES_OF_A_SLOW_ENDPOINT;
-  return isHanging || isFailing ? 'slow' : queue.speed;
+  return isFailing ? 'slow' : speedOf(queue, now);
 }
 
 export const mostInFlight = (queue: EndpointQueue, { settings }: Endpoint) =>
