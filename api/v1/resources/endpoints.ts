@@ -67,11 +67,9 @@ export const endpointRoutes = [
       attention: flag
         .optional()
         .meta({ description: 'Only those that are disabled or failing, or whose owner key has ended.' }),
-      q: text(255)
-        .optional()
-        .meta({
-          description: 'Text in the id, the description, the host of the URL, or the address of the destination.',
-        }),
+      q: text(255).optional().meta({
+        description: 'Text in the id, the description, the host of the URL, or the address of the destination.',
+      }),
     }),
     response: listOf(endpointSchema),
     async handle({ principal, query }, { store }) {
