@@ -13,7 +13,8 @@ function readPem(env: Environment, part: 'SERVER_CA_CERT' | 'CLIENT_CERT' | 'CLI
     // Where a variable cannot hold a line break, people write \n.
     text = file ? readFileSync(file, 'utf8') : data?.replaceAll('\\n', '\n');
   } catch (error) {
-    throw new StartupError(`${pathName} must name a file that can be read (${(error as Error).message}).`);
+    const { code } = error as NodeJS.ErrnoException;
+    throw new StartupError(`${pathName} must name a file that can be read (${code}: ${JSON.stringify(file)}).`);
   }
   if (text === undefined) return undefined;
   if (text.includes('-----BEGIN ')) return Buffer.from(`${text.trim()}\n`);

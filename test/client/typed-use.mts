@@ -13,8 +13,8 @@ export async function use(hookline: Hookline, error: HooklineError): Promise<unk
 
   // @ts-expect-error An event needs its type.
   await hookline.events.publish({ data: 1 });
-  // @ts-expect-error An endpoint needs its URL.
-  await hookline.endpoints.create();
+  // @ts-expect-error A queue needs its URL and its keys.
+  await hookline.endpoints.create({ destination: { type: 'sqs' } });
   // @ts-expect-error A replay needs two ids.
   await hookline.endpoints.replay('ep');
   // @ts-expect-error There is no such status.

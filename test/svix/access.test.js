@@ -33,6 +33,8 @@ const ACCESS = {
   [`PUT ${ENDPOINT}/headers`]: [TENANTS, { headers: { A: '1' } }, 'endpoint.updated'],
   [`PATCH ${ENDPOINT}/headers`]: [TENANTS, { headers: { B: '2' } }, 'endpoint.updated'],
   [`GET ${ENDPOINT}/headers`]: [TENANTS, undefined, 'endpoint.secret_read'],
+  [`PATCH ${ENDPOINT}/transformation`]: [TENANTS, { code: 'function handler(w) { return w; }' }, 'endpoint.updated'],
+  [`GET ${ENDPOINT}/transformation`]: [TENANTS],
   [`GET ${ENDPOINT}/stats`]: [TENANTS],
   [`GET ${ENDPOINT}/msg`]: [TENANTS],
   [`POST ${ENDPOINT}/send-example`]: [ADMIN, { eventType: 'svix.ping' }],

@@ -9,7 +9,7 @@ const scenario = useCheckedScenarios();
 test.concurrent('a delivery shows its attempts, oldest first, with what was sent and answered', async () => {
   const failure = { status: 503, headers: { 'X-Served-By': 'web-1' }, body: 'x'.repeat(5000) };
   const s = await scenario({ policy: THREE_QUICK_ATTEMPTS, answers: [failure, { status: 200, body: 'thanks' }] });
-  const { attempts, request_body, upcoming, ...row } = await s.deliver({ id: 'logged' });
+  const { attempts, request_body, upcoming, transformed, ...row } = await s.deliver({ id: 'logged' });
   expect(row).toMatchObject({
     tenant_id: s.tenantId,
     event_id: 'logged',
@@ -24,7 +24,7 @@ test.concurrent('a delivery shows its attempts, oldest first, with what was sent
     workflow_id: `delivery-${row.id}`,
   });
   expect(await s.api.list(`${s.path}/deliveries`)).toEqual([row]);
-  expect([request_body, upcoming]).toEqual([s.receiver.requests[0].body, []]);
+  expect([request_body, upcoming, transformed]).toEqual([s.receiver.requests[0].body, [], false]);
   expect(attempts).toMatchObject([
     {
       number: 1,
