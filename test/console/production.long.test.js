@@ -107,7 +107,7 @@ test('only the named site may frame the portal, where a customer adds an https r
     await sendTest('HTTP 401');
     const { token_url, client_id, client_secret } = tokens.oauth2;
     await edit('A bearer token', { 'Token URL': token_url, 'Client id': client_id, 'Client secret': 'not the secret' });
-    await sendTest('OAuth2 login failed');
+    await sendTest('Could not get an OAuth2 token');
     await edit(null, { 'Client secret': client_secret });
     await sendTest('HTTP 204');
   });

@@ -12,7 +12,7 @@ const { addFollowUps } = require('../../dist/core/store/queries/deliveries/follo
 const { insertBookmarks } = require('../../dist/core/store/queries/recoveries/bookmarks');
 const { insertRecovery } = require('../../dist/core/store/queries/recoveries/recoveries');
 const { foldCounts, logCounts } = require('../../dist/core/store/queries/upkeep/rollups');
-const { raw } = require('../../dist/core/store/sql');
+const { raw, sql } = require('../../dist/core/store/sql');
 const { tablesOf } = require('../../dist/core/store/backup/tables');
 const { addDeliveries, addEndpoint, aKey, anAttempt, anEventType, aRecovery } = require('../store/rows');
 const { write } = require('../store/stores');
@@ -65,6 +65,8 @@ async function fill(store, { deliveries = 1100, largeEvents = 0 } = {}) {
       old_values: null,
       new_values: AWKWARD,
     });
+    tx.run(sql`insert into fetches values (${made[0].id}, 3, ${AWKWARD})`);
+    tx.run(sql`insert into poll_tests values ('dlv_1', ${endpoint.id}, ${AWKWARD}, 1, 'offered')`);
     count(tx);
   });
   await store.db.transaction((tx) => claimIdempotencyKey(tx, { id: 'key', request_id: 'req_1' }, 1, 2));
