@@ -98,7 +98,7 @@ async function runRounds({ store, seed, faults, rounds, deliveriesPerWave, say }
       findings = audit(ledger, await readLog(deployment.api));
       findings.stuck.unshift(...missing);
       const soFar = Object.entries(findings).map(([kind, all]) => `${all.length} ${kind}`);
-      for (const kind of ['lost', 'stuck', 'wronglyCharged'])
+      for (const kind of ['lost', 'stuck', 'needlessDuplicates', 'wronglyCharged'])
         findings[kind].slice(0, FIRST_FINDINGS).forEach((it) => say(it));
       say(`round ${healingMs.length} of ${rounds} waited ${healingMs.at(-1)} ms to heal; so far ${soFar.join(', ')}`);
     }
