@@ -83,6 +83,18 @@ describe('timeout', () => {
     expect((await newCall()(server.url, { timeoutMs: SHORT_MS })).result.status).toBe(204);
   });
 
+  test('ends a call that a long freeze caught before its request went out, and nothing is sent', async () => {
+    const receiver = (await httpReceivers()).add();
+    const call = newCall();
+    await call(receiver.url);
+
+    const caught = call(receiver.url, { timeoutMs: SHORT_MS });
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, SHORT_MS + 2100);
+    expect(await caught).toMatchObject({ result: { kind: 'failure' }, sentAt: null });
+    await call(receiver.url);
+    expect(receiver.requests).toHaveLength(2);
+  });
+
   test('cannot follow once its deadline is cancelled', async () => {
     const [cancelled, later] = [new Deadline(1), new Deadline(20)];
     cancelled.cancel();

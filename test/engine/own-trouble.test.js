@@ -1,4 +1,5 @@
 // Hookline's own trouble is charged to nobody.
+const { setTimeout: sleep } = require('node:timers/promises');
 const { OwnTrouble } = require('../../dist/core/domain/delivery/own-trouble');
 const { DAY, HOUR, MINUTE, SECOND } = require('../../dist/core/domain/duration');
 const { ADMIN_KEY } = require('../../dist/core/domain/principal');
@@ -132,15 +133,29 @@ describe('a call that gets no response', () => {
   test.each([
     ['deleted', (sim, { id }) => deleteEndpoint(sim.store, ADMIN_KEY, id)],
     ['paused', (sim, { id }) => changeStatus(sim.store, ADMIN_KEY, id, 'paused')],
-  ])("is the receiver's when the others that fail with it have been %s, and those are left alone", async (_, end) => {
+  ])("is the receiver's when the others that fail with it have been %s", async (_, end) => {
     const { sim, endpoints } = await healthyEndpoints(3);
     for (const other of endpoints.slice(1)) await end(sim, other);
-    const tried = [];
-    sim.reach = ({ url }) => (tried.push(url), 'connect_failed');
+    sim.reach = () => 'connect_failed';
     endpoints[0].respond = () => 'connect_failed';
     await endpoints[0].publish();
     await sim.run(SECOND);
-    expect([await statusOf(endpoints[0]), sim.troubles.current, tried]).toEqual(['disabled', null, []]);
+    expect([await statusOf(endpoints[0]), sim.troubles.current]).toEqual(['disabled', null]);
+  });
+
+  test('is ours when it was cut by an outage that is over by the time that the store responds', async () => {
+    const { sim, endpoints } = await healthyEndpoints(6);
+    const { db } = sim.store;
+    const read = db.all;
+    endpoints[0].respond = () => {
+      endpoints[0].respond = () => 204;
+      sim.reach = () => 'connect_failed';
+      db.all = (query) => sleep(50).then(() => ((sim.reach = () => 'reached'), (db.all = read)(query)));
+      return 'transport';
+    };
+    const ids = await endpoints[0].publish();
+    await sim.run(MINUTE);
+    expect(await sim.rows(ids)).toMatchObject([{ status: 'delivered', attempt_count: 1 }]);
   });
 
   test("is the receiver's once the others have been gone for a day", async () => {

@@ -59,10 +59,11 @@ export function createTransport({ guard, route }: { guard: AddressGuard; route: 
     // At most two tries: one on a kept-alive connection, if there is any, and one on a fresh connection.
     for (let reused = idle.take(key, addresses); ; reused = undefined) {
       const connection = reused ?? (await open(request, key, addresses, progress));
+      const isTooLate = deadline.expired;
       const reader = new ResponseReader(connection, request.keepBytes, deadline);
       progress.remoteIp = connection.address;
       try {
-        if (deadline.expired) throw timeoutOf(deadline);
+        if (isTooLate) throw timeoutOf(deadline);
         connection.send({ method, path: target.path, headers: request.headers(), body }, reader);
         const response = await reader.response;
         idle.put(key, connection);

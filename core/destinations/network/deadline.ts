@@ -7,14 +7,24 @@ const MAX_GRACE_MS = 1000;
  * time means: the same limit is `connect_failed` while connecting and `timeout` once connected.
  */
 export class Deadline {
-  expired = false;
   onExpiry: (() => void) | null = null;
   private timer: NodeJS.Timeout;
   private cancelled = false;
+  private hasExpired = false;
+  private readonly dueAt: number;
 
   constructor(readonly limitMs: number) {
-    const dueAt = performance.now() + limitMs;
-    this.timer = setTimeout(() => this.giveBackStall(performance.now() - dueAt), limitMs);
+    this.dueAt = performance.now() + limitMs;
+    this.timer = setTimeout(() => this.giveBackStall(performance.now() - this.dueAt), limitMs);
+  }
+
+  /**
+   * Ask before sending. A process that wakes from a long freeze may get here before its timers have run, and by then
+   * its lease has run out and another may have sent the same message.
+   */
+  get expired(): boolean {
+    if (performance.now() > this.dueAt + 2 * MAX_GRACE_MS) this.expire();
+    return this.hasExpired;
   }
 
   /** Settles as `step` does, or rejects with `failure()` when time runs out first. */
@@ -39,10 +49,12 @@ export class Deadline {
 
   /** Timers run before sockets are read, and immediates after: a response that has already arrived wins. */
   private expireAfterPendingIo(): void {
-    setImmediate(() => {
-      if (this.cancelled) return;
-      this.expired = true;
-      this.onExpiry?.();
-    });
+    setImmediate(() => this.expire());
+  }
+
+  private expire(): void {
+    if (this.cancelled || this.hasExpired) return;
+    this.hasExpired = true;
+    this.onExpiry?.();
   }
 }

@@ -7,7 +7,7 @@ import type { Trouble } from '../../domain/downtime';
 import { SECOND } from '../../domain/duration';
 import type { Address, RecentReceivers } from './recent-receivers';
 
-const MOST_TRIED = 5;
+export const MOST_TRIED = 5;
 /** With the host that failed, this makes three that fail together. Two may do so by chance. */
 const OTHER_HOSTS = 2;
 const TIMEOUT_MS = 2 * SECOND;
@@ -49,11 +49,9 @@ export class NetworkCheck {
     const wasCut = errorClass === 'transport' || errorClass === 'tls';
     if (wasCut && (await this.reach(failed, now)) === 'reached') return this.blame(failed);
 
-    if (errorClass === 'dns') {
-      const named = await this.receivers.otherThan(failed, MOST_TRIED, (other) => other.needsDns);
-      if (await this.all(named, failed, now, (reach) => reach === 'dns')) return DNS_DOWN;
-    }
-    const others = await this.receivers.otherThan(failed, MOST_TRIED);
+    const others = () => this.receivers.otherThan(failed);
+    const named = () => others().filter((other) => other.needsDns);
+    if (errorClass === 'dns' && (await this.all(named, failed, now, (reach) => reach === 'dns'))) return DNS_DOWN;
     if (await this.all(others, failed, now, (reach) => reach !== 'reached')) return NETWORK_DOWN;
     return this.blame(failed);
   }
@@ -64,11 +62,19 @@ export class NetworkCheck {
   }
 
   /** Whether there are enough other hosts, and all of them fail. One connection is enough to show that they do not. */
-  private async all(tried: Address[], failed: Address, since: number, isFailure: (reach: Reach) => boolean) {
+  private async all(
+    others: () => Address[],
+    failed: Address,
+    since: number,
+    isFailure: (reach: Reach) => boolean,
+  ): Promise<boolean> {
+    const tried = others().slice(0, MOST_TRIED);
     const hosts = new Set(tried.map(({ hostname }) => hostname).filter((hostname) => hostname !== failed.hostname));
     const fails = async (other: Address) => isFailure(await this.reach(other, since));
     if (hosts.size < OTHER_HOSTS || !(await fails(tried[0]!))) return false;
-    return (await Promise.all(tried.slice(1).map(fails))).every(Boolean);
+    if (!(await Promise.all(tried.slice(1).map(fails))).every(Boolean)) return false;
+    // The store is asked only now, since a short outage could be over before it responds.
+    return !(await this.receivers.forgetUnused(tried)) || this.all(others, failed, since, isFailure);
   }
 
   /** Failures share a connection, but only one that began after them: an earlier one may have met a network that worked. */

@@ -59,32 +59,22 @@ export class RecentReceivers {
     if (hosts?.get(hostname)?.address.origin === origin) hosts.delete(hostname);
   }
 
-  /**
-   * Up to `count` other receivers, least related first. One whose endpoint has since been deleted, stopped or moved
-   * may well be gone, and is no longer ours to connect to, so it is forgotten.
-   */
-  async otherThan(failed: Address, count: number, isWanted = (_: Address) => true): Promise<Address[]> {
-    for (;;) {
-      const others = this.ranked(failed, this.store.clock.now()).filter(isWanted).slice(0, count);
-      const outOfUse = await this.outOfUse(others);
-      if (outOfUse.length === 0) return others;
-      for (const address of outOfUse) this.forget(address);
-    }
-  }
-
-  private async outOfUse(addresses: Address[]): Promise<Address[]> {
-    const ids = addresses.map(({ endpoint }) => endpoint.id);
+  /** Forgets those whose endpoint has since been deleted, stopped or moved, as they may well be gone. True if there were any. */
+  async forgetUnused(candidates: Address[]): Promise<boolean> {
+    const ids = candidates.map(({ endpoint }) => endpoint.id);
     // If the store is out of reach too, what this process remembers must do.
     const views = await readQueues(this.store, this.store.db, ids).catch(() => null);
-    if (!views) return [];
-    return addresses.filter(({ endpoint: { id }, origin }) => {
-      const endpoint = views.get(id)?.endpoint;
-      return endpoint?.status !== 'active' || addressOf(endpoint)?.origin !== origin;
+    const unused = candidates.filter(({ endpoint: { id }, origin }) => {
+      const endpoint = views?.get(id)?.endpoint;
+      return views && (endpoint?.status !== 'active' || addressOf(endpoint)?.origin !== origin);
     });
+    for (const address of unused) this.forget(address);
+    return unused.length > 0;
   }
 
   /** All but the given one, least related first: one of each other tenant, one of its own, then a second of each. */
-  private ranked({ endpoint, origin }: Address, now: number): Address[] {
+  otherThan({ endpoint, origin }: Address): Address[] {
+    const now = this.store.clock.now();
     const ranked = [...this.tenants.entries()].flatMap(([tenantId, hosts]) =>
       [...hosts.values()]
         .filter(({ address, at }) => address.origin !== origin && now - at < REMEMBERED_FOR_MS)

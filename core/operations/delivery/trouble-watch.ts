@@ -7,7 +7,7 @@ import { OPERATOR_TENANT } from '../../domain/principal';
 import { readQueues } from '../../store/queries/endpoints/queues';
 import { lastDeliveredTo } from '../../store/queries/upkeep/downtime';
 import type { Store } from '../../store/store';
-import { NetworkCheck } from './network-check';
+import { MOST_TRIED, NetworkCheck } from './network-check';
 import { type Address, addressOf, RecentReceivers, REMEMBERED } from './recent-receivers';
 import { StallWatch } from './stall-watch';
 
@@ -37,6 +37,7 @@ export class TroubleWatch {
     this.receivers = new RecentReceivers(store);
     this.stalls = new StallWatch(store.clock);
     this.network = new NetworkCheck(destination, this.receivers, store.clock);
+    this.recallReceivers().catch(() => {});
   }
 
   get current(): Trouble | null {
@@ -80,7 +81,8 @@ export class TroubleWatch {
       // If the store is out of reach too, the receivers that this process has met must do.
       this.recall = { at: now, done: this.recallReceivers().catch(() => {}) };
     }
-    await this.recall.done;
+    // A short outage could be over before the store responds.
+    if (this.receivers.otherThan(failed).length < MOST_TRIED) await this.recall.done;
     const found = await this.network.troubleBehind(failed, errorClass);
     if (found) return this.report(found, durationMs);
     // The trouble that broke a call may have passed before the check. This does not make it last any longer.
