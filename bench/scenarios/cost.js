@@ -11,8 +11,9 @@ const ACTIONS = ['workflowExecutionStarted', 'markerRecorded', 'timerStarted', '
 
 async function readHistory(hookline, tenantId) {
   const { data } = await hookline.api.get(`/v1/deliveries?tenant_id=${tenantId}&limit=250`);
+  // The newest is taken, since a new endpoint's first call costs more.
   // A `direct` retry that falls due before it has been given a workflow goes out without one.
-  const workflow_id = data.findLast((delivery) => delivery.workflow_id)?.workflow_id;
+  const workflow_id = data.find((delivery) => delivery.workflow_id)?.workflow_id;
   if (!workflow_id) return { writes: 0, actions: 0 };
   const handle = hookline.temporal().workflow.getHandle(workflow_id);
   await handle.result();
